@@ -1,0 +1,1 @@
+"""Spectre hardening for SpiderMonkey, and a harness that prices each mitigation."""
