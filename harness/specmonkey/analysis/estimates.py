@@ -1,0 +1,84 @@
+"""What analysis gives to reports, and what `--json` prints.
+
+A cost is extra time over the `off` arm, in percent, unless its comment says otherwise.
+"""
+
+from pydantic import BaseModel
+
+
+class Interval(BaseModel, frozen=True):
+    """An estimate with its 95% confidence interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @property
+    def excludes_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+
+class Finding(Interval, frozen=True):
+    # Whether it stands after allowing for all the comparisons in its table.
+    significant: bool
+
+
+class Spread(BaseModel, frozen=True):
+    """How one cost is spread over a suite's tests."""
+
+    minimum: float
+    lower_quartile: float
+    median: float
+    upper_quartile: float
+    maximum: float
+    geometric_mean: float
+
+
+class Comparison(BaseModel, frozen=True):
+    """`hardened` beside `upstream`."""
+
+    # Hardened's cost minus upstream's, in points.
+    difference: Interval
+    # Hardened's cost over upstream's; None while upstream's cannot be told from zero.
+    ratio: Interval | None
+
+
+class ScoreLost(BaseModel, frozen=True):
+    """A ladder in the published study's unit, `1 - t_off / t_on` in percent."""
+
+    # Keyed by the study's columns: index_masking, object_mitigations, other_js, ssbd.
+    steps: dict[str, Interval]
+    total: Interval
+
+
+class JobEstimates(BaseModel, frozen=True):
+    job: str
+    rounds: int
+    # The tests that count, and those that failed, with the reason.
+    tests: list[str]
+    failed: dict[str, str]
+    # Why there are no estimates, such as too few rounds. All that follows is then empty.
+    inconclusive: str | None = None
+    # All of the plan's factors on.
+    total: Interval | None = None
+    # By factor. In a factorial or a ladder they add up to the total.
+    shares: dict[str, Interval] = {}
+    # The total minus the sum of what each factor costs alone, where the design can tell.
+    interaction: Interval | None = None
+    control: Interval | None = None
+    # By featured arm.
+    arms: dict[str, Interval] = {}
+    comparison: Comparison | None = None
+    # By test, then by factor or featured arm.
+    by_test: dict[str, dict[str, Finding]] = {}
+    # By factor or featured arm.
+    spread: dict[str, Spread] = {}
+    # The suite's score, for the baseline and each featured arm.
+    scores: dict[str, float] = {}
+    # The geometric mean of the baseline's times, in milliseconds.
+    baseline_time: float | None = None
+    score_lost: ScoreLost | None = None
+
+
+class Estimates(BaseModel, frozen=True):
+    jobs: list[JobEstimates]

@@ -1,0 +1,1 @@
+"""The `specmonkey` command. Its modules parse and print, nothing more."""

@@ -1,0 +1,39 @@
+"""A plan: the arms of one job, and which of them run side by side."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from specmonkey.catalogue import Prefs
+
+Design = Literal["factorial", "ladder", "solo", "leave-one-out"]
+Codegen = Literal["hardened", "upstream"]
+
+BASELINE = "off"
+# A second copy of the baseline: whatever it seems to cost is a false finding.
+CONTROL = "control"
+
+
+class Arm(BaseModel, frozen=True):
+    name: str
+    # Differences from the `off` preset.
+    prefs: Prefs
+    # The plan's factors that are on here; None for an arm outside the design.
+    factors: list[str] | None = None
+
+
+class Plan(BaseModel, frozen=True):
+    design: Design
+    seed: int
+    # Whose instruction sequences the factors switch on.
+    codegen: Codegen
+    # Each is a mitigation's name, or `<tier>.<mitigation>`.
+    factors: list[str]
+    arms: list[Arm]
+    # The arms that the report shows by name: presets and the user's own.
+    featured: list[str]
+    # Each block names arms that are alive together. A round runs every block once.
+    blocks: list[list[str]]
+
+    def arm(self, name: str) -> Arm:
+        return next(arm for arm in self.arms if arm.name == name)

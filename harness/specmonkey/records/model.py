@@ -1,0 +1,109 @@
+"""What a run folder holds: a manifest, and a log with one line for each finished test."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from specmonkey.catalogue import Prefs
+from specmonkey.host import Host
+from specmonkey.plan import Plan
+
+FORMAT_VERSION = 1
+
+Venue = Literal["shell", "firefox", "command"]
+Schedule = Literal["interleaved", "sequential", "official"]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+
+
+class EngineIdentity(BaseModel, frozen=True):
+    # Such as "SpiderMonkey 153.9.0", "Firefox 153.9.0" or a command's program.
+    title: str
+    # SHA-256 of the binary that holds the JIT, or of the command's program.
+    digest: str
+    # False for a stock engine, which has upstream's five switches and sequences alone.
+    patched: bool
+
+
+class WorkloadIdentity(BaseModel, frozen=True):
+    # A suite's name, or the name of the user's file, folder or program.
+    name: str
+    title: str
+    # SHA-256 over its files and its driver.
+    digest: str
+    tests: list[str]
+    # Tests that were asked for and cannot run here, each with the reason.
+    skipped: dict[str, str] = {}
+    # Why its score is not the suite's official one; empty if it is, or if it has no score.
+    unofficial: list[str] = []
+
+
+class Job(BaseModel, frozen=True):
+    """One workload in one venue."""
+
+    name: str
+    venue: Venue
+    workload: WorkloadIdentity
+    engine: EngineIdentity
+    schedule: Schedule
+    plan: Plan
+    # Mitigations and presets that were asked for, each with why it cannot be measured here.
+    unmeasurable: dict[str, str] = {}
+    # The state that each arm read back from the process that ran the workload.
+    states: dict[str, Prefs] = {}
+
+
+class Manifest(BaseModel, frozen=True):
+    format_version: int = FORMAT_VERSION
+    specmonkey_version: str
+    started: datetime
+    host: Host
+    jobs: list[Job]
+    # The half-width in points that the run aimed for, if it stopped by precision.
+    precision: float | None = None
+    finished: bool = False
+
+
+class Sample(BaseModel, frozen=True):
+    """One test in one process."""
+
+    # What the suite's own scoring makes of the iterations, in milliseconds: lower is better.
+    time: Positive
+    # The test's score, if its suite gives one. A suite's score is their geometric mean.
+    score: Positive | None = None
+    # What `time` was made from, such as JetStream's first, worst and average iterations.
+    parts: dict[str, Positive] = {}
+
+
+class Measurement(BaseModel, frozen=True):
+    """One test in every arm of one block."""
+
+    kind: Literal["measurement"] = "measurement"
+    job: str
+    round: int
+    block: int
+    test: str
+    # In the order in which the arms took their turns.
+    samples: dict[str, Sample]
+    # Wall time since the line before, so that a budget holds across a resume.
+    seconds: float
+
+
+class Failure(BaseModel, frozen=True):
+    """A test that failed in one arm, and so counts in no arm and no round of its job."""
+
+    kind: Literal["failure"] = "failure"
+    job: str
+    round: int
+    test: str
+    arm: str
+    reason: str
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Run:
+    manifest: Manifest
+    measurements: list[Measurement]
+    failures: list[Failure]

@@ -1,0 +1,89 @@
+"""Reads and writes a run folder, so that a crash at any moment loses no finished line."""
+
+import json
+import os
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, TypeAdapter
+
+from specmonkey.errors import UserError
+from specmonkey.records.model import FORMAT_VERSION, Failure, Manifest, Measurement, Run
+
+MANIFEST = "manifest.json"
+SAMPLES = "samples.jsonl"
+
+_LINE: TypeAdapter[Measurement | Failure] = TypeAdapter(
+    Annotated[Measurement | Failure, Field(discriminator="kind")]
+)
+
+
+def write_atomically(path: Path, text: str) -> None:
+    draft = path.with_name(f".{path.name}.draft")
+    with draft.open("w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    write_atomically(folder / MANIFEST, manifest.model_dump_json(indent=1) + "\n")
+
+
+def append(folder: Path, line: Measurement | Failure) -> None:
+    with (folder / SAMPLES).open("a", encoding="utf-8") as log:
+        log.write(line.model_dump_json(exclude_none=True) + "\n")
+        log.flush()
+        os.fsync(log.fileno())
+
+
+def drop_torn_line(folder: Path) -> None:
+    """Cuts off a line that a crash or a full disk left unfinished, so that appending is safe."""
+    with (folder / SAMPLES).open("a+b") as log:
+        log.seek(0)
+        log.truncate(log.read().rfind(b"\n") + 1)
+
+
+def _load_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise UserError(
+            f"{folder} is not a run folder: it has no {MANIFEST}.",
+            "Give the folder that `specmonkey measure` wrote.",
+        )
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields["format_version"] > FORMAT_VERSION:
+            raise UserError(
+                f"{folder} has format {fields['format_version']}, and this specmonkey reads up to "
+                f"{FORMAT_VERSION}.",
+                "Upgrade specmonkey.",
+            )
+        return Manifest.model_validate(fields)
+    except (ValueError, LookupError, TypeError) as error:
+        raise UserError(
+            f"{path} is damaged, or is not specmonkey's: {error}",
+            "Restore it from a copy, or measure again.",
+        ) from error
+
+
+def load_run(folder: Path) -> Run:
+    manifest = _load_manifest(folder)
+    log = folder / SAMPLES
+    lines = log.read_bytes().split(b"\n") if log.exists() else []
+    run = Run(manifest, [], [])
+    # What follows the last newline was never finished.
+    for number, text in enumerate(lines[:-1], 1):
+        try:
+            line = _LINE.validate_json(text)
+        except ValueError as error:
+            raise UserError(
+                f"Line {number} of {log} is damaged: {error}",
+                "Restore the file from a copy, or delete that line.",
+            ) from error
+        if isinstance(line, Measurement):
+            run.measurements.append(line)
+        else:
+            run.failures.append(line)
+    return run
