@@ -1,0 +1,99 @@
+"""Downloads Debian's source archive through a private copy of the system's apt sources."""
+
+import re
+import shlex
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from specmonkey.build import progress, release
+from specmonkey.errors import UserError
+
+_PACKAGE = "firefox-esr"
+_APT_HELPER = "/usr/lib/apt/apt-helper"
+
+# The system's hooks would clean or refresh the system's own caches.
+_NO_HOOKS = """\
+#clear APT::Update::Pre-Invoke;
+#clear APT::Update::Post-Invoke;
+#clear APT::Update::Post-Invoke-Success;
+"""
+
+
+@dataclass(frozen=True)
+class Offer:
+    uri: str
+    name: str
+    checksum: str
+
+
+def locate(folder: Path) -> Offer | None:
+    """The newest supported archive that the system's mirrors have. apt's state goes in `folder`."""
+    options = _configure(folder)
+    # A source that has no source packages fails the update, and the others still serve.
+    progress.run(
+        "Looking for Debian's source package", ["apt-get", *options, "update"], folder / "log"
+    )
+    records = _output("apt-cache", *options, "showsrc", "--only-source", _PACKAGE)
+    offers = []
+    for version in set(re.findall(rf"^Version: ((?:\d+:)?{release.MAJOR}\..*)$", records, re.M)):
+        command = ["source", "--only-source", "--print-uris", f"{_PACKAGE}={version}"]
+        listing = _output("apt-get", *options, *command, cwd=folder)
+        for found in re.findall(r"^'(.+)' (\S+) \d+ (SHA(?:256|512):\w+)", listing, re.M):
+            offers.append(Offer(*found))
+    return max(
+        (offer for offer in offers if release.is_supported_archive(offer.name)),
+        key=lambda offer: release.version_in_name(offer.name),
+        default=None,
+    )
+
+
+def download(offer: Offer, downloads: Path) -> Path:
+    """apt checks the hash, which it has from the mirror's signed index."""
+    partial = downloads / f"{offer.name}.partial"
+    log = downloads / "log"
+    if progress.run(
+        f"Downloading {offer.name}",
+        [_APT_HELPER, "download-file", offer.uri, partial, offer.checksum],
+        log,
+        detail=lambda: f"{partial.stat().st_size // 10**6 if partial.exists() else 0} MB",
+    ):
+        raise UserError(
+            f"The download of {offer.name} failed:\n{progress.tail(log)}",
+            "Check the network and run the command again, or give --source.",
+        )
+    return partial.replace(downloads / offer.name)
+
+
+def _configure(folder: Path) -> list[str]:
+    parts = folder / "sources.list.d"
+    shutil.rmtree(parts, ignore_errors=True)
+    for needed in (parts, folder / "lists/partial", folder / "cache"):
+        needed.mkdir(parents=True, exist_ok=True)
+    for number, system_file in enumerate(_system_sources()):
+        text = system_file.read_text(errors="replace")
+        text = re.sub(r"(?im)^Types:.*$", "Types: deb-src", text)
+        text = re.sub(r"(?m)^[ \t]*deb(?=\s)", "deb-src", text)
+        (parts / f"{number}{system_file.suffix}").write_text(text)
+    (folder / "apt.conf").write_text(_NO_HOOKS)
+    return [
+        *("-c", str(folder / "apt.conf")),
+        *("-o", "Dir::Etc::SourceList=/dev/null"),
+        *("-o", f"Dir::Etc::SourceParts={parts}"),
+        *("-o", f"Dir::State::Lists={folder / 'lists'}"),
+        *("-o", f"Dir::Cache={folder / 'cache'}"),
+    ]
+
+
+def _system_sources() -> list[Path]:
+    query = ("main", "Dir::Etc::SourceList/f", "parts", "Dir::Etc::SourceParts/d")
+    places = dict(
+        word.split("=", 1) for word in shlex.split(_output("apt-config", "shell", *query))
+    )
+    found = [Path(places["main"]), *sorted(Path(places["parts"]).glob("*"))]
+    return [path for path in found if path.suffix in (".list", ".sources") and path.is_file()]
+
+
+def _output(*command: str, cwd: Path | None = None) -> str:
+    return subprocess.run(command, capture_output=True, text=True, cwd=cwd).stdout

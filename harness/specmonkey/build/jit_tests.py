@@ -1,0 +1,117 @@
+"""Runs upstream's jit-test suite, ours among it, and tells new failures from upstream's own."""
+
+import os
+import random
+import re
+import shlex
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path, PurePosixPath
+
+from specmonkey.build import progress
+from specmonkey.build.shell import ensure_shell
+from specmonkey.build.unpack import SourceTree
+from specmonkey.errors import UserError
+
+KNOWN_FAILURES = {
+    "gc/helper-thread-params.js": "expects 3 helper threads, which two cores do not give",
+}
+
+_SUITE = "js/src/jit-test"
+_TESTS = f"{_SUITE}/tests"
+_RESULT = re.compile(rf"^TEST-(PASS|UNEXPECTED-FAIL) \| {_TESTS}/(.+?) \| (.*)$", re.M)
+_FINISHED = re.compile(r"^(PASSED ALL|FAILURES:)$", re.M)
+_INTERRUPTED = "Test execution interrupted by user"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    passed: frozenset[str]
+    """With those that skipped themselves, which upstream's runner reports as passed."""
+    failed: Mapping[str, str]
+    """Each failing test's message."""
+
+
+def all_tests(source: SourceTree) -> list[str]:
+    folder = source.path / _TESTS
+    return sorted(
+        path.relative_to(folder).as_posix()
+        for path in folder.rglob("*.js")
+        if path.name not in ("shell.js", "browser.js") and path.is_file()
+    )
+
+
+def select(tests: list[str], names: Sequence[str], count: int | None, seed: int) -> list[str]:
+    """The named tests and folders, or all; then a seeded sample of `count` of them."""
+    if names:
+        tests = sorted({test for name in names for test in _named(tests, name)})
+    if count is not None and count < len(tests):
+        tests = sorted(random.Random(seed).sample(tests, count))
+    return tests
+
+
+def run(source: SourceTree, shell: Path, flags: Sequence[str], tests: Sequence[str]) -> Outcome:
+    with tempfile.TemporaryDirectory(prefix="specmonkey-") as name:
+        folder = Path(name)
+        log = folder / "log"
+        (folder / "tests").write_text("".join(f"{test}\n" for test in tests))
+        command = [sys.executable, "-u", "-B", str(source.path / _SUITE / "jit_test.py")]
+        command += ["--format=automation", "--no-progress", "--no-show-failed"]
+        command += [f"--worker-count={len(os.sched_getaffinity(0))}", "--read-tests=tests"]
+        command += [f"--args={shlex.join(flags)}", str(shell)]
+        # A stray option would overrule the preset that the result is reported under.
+        env = {key: value for key, value in os.environ.items() if not key.startswith("JIT_OPTION_")}
+
+        def count() -> str:
+            outcome = _parse(log.read_text(errors="replace"))
+            return f"{len(outcome.passed)} of {len(tests)} passed, {len(outcome.failed)} failed"
+
+        title = f"Running {len(tests)} jit-tests"
+        status = progress.run(title, command, log, cwd=folder, env=env, detail=count)
+        output = log.read_text(errors="replace")
+        outcome = _parse(output)
+        is_whole = _FINISHED.search(output) and _INTERRUPTED not in output
+        if not is_whole or status != (2 if outcome.failed else 0):
+            raise UserError(
+                f"Upstream's test runner gave no complete result:\n{progress.tail(log)}",
+                "Check that the shell runs, and that not all the chosen tests are marked slow.",
+            )
+    return outcome
+
+
+def failures_of_unpatched(
+    source: Path | None, version: str, failing: Sequence[str]
+) -> dict[str, str]:
+    """Those of `failing` that fail in upstream's own shell too, with the reason."""
+    unpatched = ensure_shell(source, patched=False)
+    if unpatched.source.version != version:
+        raise UserError(
+            f"The patched tree is Firefox {version}, and the other {unpatched.source.version}.",
+            "Delete the older tree's folder, so that it is made again from the same archive.",
+        )
+    shared = sorted(set(failing) & set(all_tests(unpatched.source)))
+    failed = run(unpatched.source, unpatched.path, [], shared).failed if shared else {}
+    return {test: f"the unpatched shell fails too: {message}" for test, message in failed.items()}
+
+
+def _named(tests: list[str], name: str) -> list[str]:
+    wanted = PurePosixPath(name).as_posix().rpartition("jit-test/tests/")[2]
+    found = [t for t in tests if t in (wanted, f"{wanted}.js") or t.startswith(f"{wanted}/")]
+    if not found:
+        folders = {test.rpartition("/")[0] for test in tests}
+        nearest = get_close_matches(wanted, [*tests, *folders], n=1)
+        raise UserError(
+            f"No jit-test is named {name}.",
+            f"Did you mean {nearest[0]}?" if nearest else f"Name a file or folder in {_TESTS}.",
+        )
+    return found
+
+
+def _parse(output: str) -> Outcome:
+    """A test runs once for each of its variants, and passes only if they all do."""
+    results = _RESULT.findall(output)
+    failed = {test: message for verdict, test, message in results if verdict != "PASS"}
+    return Outcome(frozenset(test for _, test, _ in results if test not in failed), failed)

@@ -1,0 +1,43 @@
+"""The release of Firefox that the patches are for."""
+
+import re
+from pathlib import Path
+
+from specmonkey.errors import UserError
+
+MAJOR = 153
+# Mozilla's archive needs an exact version. Debian's package is whichever 153.x it has.
+MOZILLA_VERSION = "153.9.0esr"
+
+_ARCHIVE_NAME = re.compile(r"firefox(?:-esr)?[-_](\d+(?:\.\d+)+)(?:esr)?\.(?:orig|source)\.tar\.xz")
+
+
+def version_in_name(archive: str) -> tuple[int, ...]:
+    """The version in the name of one of Debian's or Mozilla's archives, or else nothing."""
+    match = _ARCHIVE_NAME.fullmatch(archive)
+    return tuple(map(int, match[1].split("."))) if match else ()
+
+
+def is_supported_archive(name: str) -> bool:
+    return version_in_name(name)[:1] == (MAJOR,)
+
+
+def require_supported(version: str, origin: Path) -> None:
+    if version.partition(".")[0] != str(MAJOR):
+        raise UserError(
+            f"{origin} holds Firefox {version}, and the patches are for {MAJOR}.",
+            f"Give the source of any Firefox {MAJOR}.x, or leave out --source to download it.",
+        )
+
+
+def read_version(folder: Path, origin: Path) -> str:
+    """The version of the source in `folder`, which came from `origin`, if it is supported."""
+    version_file = folder / "browser/config/version.txt"
+    if not (version_file.is_file() and (folder / "mach").is_file()):
+        raise UserError(
+            f"{origin} is not Firefox's source: it lacks mach or browser/config/version.txt.",
+            "Give the folder that holds mach, or a tar archive of that one folder.",
+        )
+    version = version_file.read_text().strip()
+    require_supported(version, origin)
+    return version

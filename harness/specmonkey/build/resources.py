@@ -1,0 +1,50 @@
+"""The disk space and memory that the long steps need, checked before they start."""
+
+import os
+import shutil
+from pathlib import Path
+
+import psutil
+
+from specmonkey.errors import UserError
+
+GIB = 2**30
+DISK_FOR_ARCHIVE = 1 * GIB
+DISK_FOR_SOURCE = 6 * GIB
+DISK_FOR_BUILD = 2 * GIB
+MEMORY_PER_JOB = 2 * GIB
+
+# psutil reports the machine's memory even inside a container that may use less.
+_CONTAINER_MEMORY_LIMIT = Path("/sys/fs/cgroup/memory.max")
+
+
+def free_disk(folder: Path) -> int:
+    """Free bytes where `folder` is, or will be."""
+    return shutil.disk_usage(next(p for p in (folder, *folder.parents) if p.exists())).free
+
+
+def available_memory() -> int:
+    available = psutil.virtual_memory().available
+    limit = _CONTAINER_MEMORY_LIMIT.read_text().strip() if _CONTAINER_MEMORY_LIMIT.exists() else ""
+    return min(available, int(limit)) if limit.isdigit() else available
+
+
+def require_disk(folder: Path, needed: int, purpose: str) -> None:
+    free = free_disk(folder)
+    if free < needed:
+        raise UserError(
+            f"{purpose} needs {needed / GIB:.0f} GiB, and {folder} has {free / GIB:.1f} GiB free.",
+            "Free some space, or set SPECMONKEY_CACHE to a folder on a larger disk.",
+        )
+
+
+def build_jobs() -> int:
+    """How many compilers the CPUs and the memory can run at once."""
+    memory = available_memory()
+    if memory < MEMORY_PER_JOB:
+        raise UserError(
+            f"The build needs {MEMORY_PER_JOB / GIB:.0f} GiB of memory, "
+            f"and {memory / GIB:.1f} GiB is available.",
+            "Close other programs, or give the machine more memory.",
+        )
+    return min(len(os.sched_getaffinity(0)), memory // MEMORY_PER_JOB)

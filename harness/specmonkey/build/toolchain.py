@@ -1,0 +1,66 @@
+"""The tools that mach needs, and the environment that it runs in."""
+
+import os
+import shutil
+
+from specmonkey.build import packages
+from specmonkey.build.packages import Library, Requirement, Tool
+from specmonkey.build.tree import Tree
+from specmonkey.paths import cache_dir
+
+# Debian's stable releases keep recent Rust tools in "-web" packages, for Firefox's sake.
+_CHOSEN_BY_VARIABLE = {
+    "CC": Tool("clang-19", ("clang-19",), elsewhere="clang"),
+    "CXX": Tool("clang++-19", ("clang-19",), elsewhere="clang++"),
+    "RUSTC": Tool("rustc", ("rustc-web", "rustc"), minimum=(1, 90)),
+    "CARGO": Tool("cargo", ("cargo-web", "cargo"), minimum=(1, 90)),
+    "CBINDGEN": Tool("cbindgen", ("cbindgen-web", "cbindgen"), minimum=(0, 29, 4)),
+}
+
+REQUIREMENTS: tuple[Requirement, ...] = (
+    *_CHOSEN_BY_VARIABLE.values(),
+    Tool("ld.lld-19", ("lld-19",), elsewhere="ld.lld"),
+    Tool("llvm-objdump-19", ("llvm-19",), elsewhere="llvm-objdump"),
+    Tool("make", ("make",)),
+    Tool("m4", ("m4",)),
+    Tool("pkg-config", ("pkg-config",)),
+    Tool("ccache", ("ccache",)),
+    Tool("python3", ("python3",)),
+    Tool("flock", ("util-linux",)),
+    Library(("libclang-19-dev",)),
+    Library(("zlib1g-dev",)),
+    packages.GIT,
+    *packages.UNPACKERS,
+)
+
+# These would change the engine, or where it is built, and leave no trace in a run's record.
+_IGNORED_VARIABLES = {
+    *("CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "RUSTFLAGS", "MAKEFLAGS"),
+    *("CARGO_TARGET_DIR", "PYTHONPATH", *_CHOSEN_BY_VARIABLE),
+}
+
+
+def mach_environment(tree: Tree) -> dict[str, str]:
+    env = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in _IGNORED_VARIABLES and not name.startswith("MOZ_")
+    }
+    env |= {
+        "PATH": packages.search_path(),
+        "MOZCONFIG": str(tree.mozconfig),
+        "MOZ_OBJDIR": str(tree.objects),
+        "MOZBUILD_STATE_PATH": str(cache_dir() / "mozbuild"),
+        "MACH_BUILD_PYTHON_NATIVE_PACKAGE_SOURCE": "none",
+        "DISABLE_TELEMETRY": "1",
+        # All trees have one layout, so with relative paths they share compiled objects.
+        "CCACHE_BASEDIR": str(tree.folder),
+        "CCACHE_NOHASHDIR": "1",
+    }
+    for variable, tool in _CHOSEN_BY_VARIABLE.items():
+        path = packages.ensure_tool(tool)
+        if shutil.which(path.name, path=env["PATH"]) != str(path):
+            env[variable] = str(path)
+        elif variable in ("CC", "CXX"):
+            env[variable] = path.name
+    return env

@@ -1,0 +1,105 @@
+"""One folder under `<cache>/trees`: a copy of the source, and what we know of each file in it.
+
+The copy keeps its origin's file times. So a file that is older than the copy is upstream's, and
+a newer one was written either by us, as `applied.json` records, or by a developer.
+"""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from specmonkey.build import files, origin
+from specmonkey.build.files import Content
+
+
+@dataclass(frozen=True)
+class Provenance:
+    origin: str
+    fingerprint: str
+    version: str
+    copied_ns: int
+
+
+@dataclass(frozen=True)
+class Applied:
+    module_digest: str = ""
+    file_digests: dict[str, str] = field(default_factory=dict)
+
+
+class Tree:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.source = folder / "source"
+        self.objects = folder / "obj-shell"
+        self.mozconfig = folder / "mozconfig-shell"
+        self.shells = folder / "shells"
+        self.originals = folder / "originals"
+        self.provenance_file = folder / "origin.json"
+        self.applied_file = folder / "applied.json"
+
+    def is_ready(self) -> bool:
+        return self.provenance_file.exists() and self.source.is_dir()
+
+    def provenance(self) -> Provenance:
+        return Provenance(**json.loads(self.provenance_file.read_bytes()))
+
+    def applied(self) -> Applied:
+        return Applied(**json.loads(files.read(self.applied_file) or b"{}"))
+
+    def record(self, fact: Provenance | Applied) -> None:
+        target = self.applied_file if isinstance(fact, Applied) else self.provenance_file
+        files.write(target, json.dumps(asdict(fact), indent=1, sort_keys=True).encode())
+
+    def read(self, path: str) -> Content:
+        return files.read(self.source / path)
+
+    def is_as_applied(self, module_digest: str) -> bool:
+        """The quick test, which looks only at the files that we wrote."""
+        applied = self.applied()
+        return applied.module_digest == module_digest and all(
+            files.digest(self.read(path)) == digest for path, digest in applied.file_digests.items()
+        )
+
+    def written_since_copy(self) -> set[str]:
+        seconds, nanoseconds = divmod(self.provenance().copied_ns - 1, 10**9)
+        newer = files.find(
+            self.source,
+            *("-name", "__pycache__", "-prune", "-o", "-type", "f"),
+            *("-newermt", f"@{seconds}.{nanoseconds:09}", "-printf", r"%P\0"),
+        )
+        return {path for path in newer if not files.is_leftover(path)} | set(
+            self.applied().file_digests
+        )
+
+    def upstream(self, paths: Iterable[str]) -> dict[str, Content]:
+        """Upstream's version of these files, which is kept aside from now on."""
+        provenance = self.provenance()
+        written_by_us = self.applied().file_digests
+        found: dict[str, Content] = {}
+        edited = []
+        for path in paths:
+            in_tree = self.source / path
+            if (self.originals / path).is_file():
+                found[path] = files.read(self.originals / path)
+            elif path in written_by_us or not in_tree.exists():
+                found[path] = None
+            elif in_tree.stat().st_mtime_ns < provenance.copied_ns:
+                found[path] = self.read(path)
+            else:
+                edited.append(path)
+        if edited:
+            found |= origin.read_files(Path(provenance.origin), edited)
+        for path, content in found.items():
+            files.write(self.originals / path, content)
+        return found
+
+    def edits(self) -> dict[str, Content]:
+        """The files that are neither upstream's nor as we wrote them, with their content."""
+        written_by_us = self.applied().file_digests
+        return {
+            path: content
+            for path, original in sorted(self.upstream(self.written_since_copy()).items())
+            if files.digest(content := self.read(path))
+            != written_by_us.get(path, files.digest(original))
+        }
