@@ -63,6 +63,8 @@ class JobEstimates(BaseModel, frozen=True):
     total: Interval | None = None
     # By factor. In a factorial or a ladder they add up to the total.
     shares: dict[str, Interval] = {}
+    # Where the factors are tiers: by mitigation, the sum of its tiers' shares.
+    tier_sums: dict[str, Interval] = {}
     # The total minus the sum of what each factor costs alone, where the design can tell.
     interaction: Interval | None = None
     control: Interval | None = None

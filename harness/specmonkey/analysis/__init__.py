@@ -1,0 +1,7 @@
+"""Samples in, estimates out. Pure: docs/statistics.md explains the method."""
+
+from specmonkey.analysis.estimates import Estimates, JobEstimates
+from specmonkey.analysis.fit import minimum_rounds
+from specmonkey.analysis.jobs import analyse, is_precise
+
+__all__ = ["Estimates", "JobEstimates", "analyse", "is_precise", "minimum_rounds"]

@@ -1,0 +1,123 @@
+"""Gathers each job's estimates from its samples."""
+
+import numpy as np
+
+from specmonkey.analysis.costs import Costs
+from specmonkey.analysis.estimates import (
+    Comparison,
+    Estimates,
+    Finding,
+    JobEstimates,
+    ScoreLost,
+    Spread,
+)
+from specmonkey.analysis.fit import TooFewSamples, fit
+from specmonkey.analysis.intervals import Quantity, holm, ratio
+from specmonkey.analysis.table import Table, tabulate
+from specmonkey.plan import BASELINE, Plan
+from specmonkey.records import Job, Run
+
+# The first column is the suite's geometric mean, and the tests follow.
+_SUITE = 0
+
+
+def analyse(run: Run) -> Estimates:
+    return Estimates(jobs=[_estimates(job, tabulate(run, job)) for job in run.manifest.jobs])
+
+
+def is_precise(run: Run, job_name: str, points: float) -> bool:
+    """Whether the job may stop: its main intervals are all within ± `points`."""
+    job = next(job for job in run.manifest.jobs if job.name == job_name)
+    try:
+        return bool(_costs(job.plan, tabulate(run, job)).are_precise(points)[_SUITE])
+    except TooFewSamples:
+        return False
+
+
+def _costs(plan: Plan, table: Table) -> Costs:
+    logs = table.log_times()
+    return Costs(plan, table.blocks, np.column_stack([logs.mean(axis=1), logs]))
+
+
+def _estimates(job: Job, table: Table) -> JobEstimates:
+    known = JobEstimates(job=job.name, rounds=table.rounds, tests=table.tests, failed=table.failed)
+    try:
+        costs = _costs(job.plan, table)
+    except TooFewSamples as reason:
+        return known.model_copy(update={"inconclusive": str(reason)})
+    named = costs.shares | costs.arms
+    interaction = costs.weights.interaction()
+    return JobEstimates(
+        **known.model_dump(exclude_unset=True),
+        total=costs.total.interval() if costs.total else None,
+        shares={name: share.interval() for name, share in costs.shares.items()},
+        tier_sums={
+            name: costs.extra_time(weights).interval()
+            for name, weights in costs.weights.tier_sums().items()
+        },
+        interaction=None if interaction is None else costs.extra_time(interaction).interval(),
+        control=costs.control.interval(),
+        arms={name: cost.interval() for name, cost in costs.arms.items()},
+        comparison=_comparison(costs),
+        by_test=_findings(named, table.tests),
+        spread={name: _spread(cost) for name, cost in named.items()},
+        scores=_scores(job.plan, table),
+        baseline_time=np.exp(costs.fit.level[_SUITE]),
+        score_lost=_score_lost(costs),
+    )
+
+
+def _comparison(costs: Costs) -> Comparison | None:
+    if not costs.arms.keys() >= {"hardened", "upstream"}:
+        return None
+    difference = costs.extra_time(costs.weights.arm("hardened") - costs.weights.arm("upstream"))
+    return Comparison(
+        difference=difference.interval(),
+        ratio=ratio(costs.arms["hardened"], costs.arms["upstream"], difference),
+    )
+
+
+def _findings(named: dict[str, Quantity], tests: list[str]) -> dict[str, dict[str, Finding]]:
+    stands = holm(np.array([cost.p_values()[1:] for cost in named.values()]))
+    return {
+        test: {
+            name: Finding(**cost.interval(1 + place).model_dump(), significant=bool(row[place]))
+            for (name, cost), row in zip(named.items(), stands, strict=True)
+        }
+        for place, test in enumerate(tests)
+    }
+
+
+def _spread(cost: Quantity) -> Spread:
+    minimum, lower, median, upper, maximum = np.percentile(cost.value[1:], [0, 25, 50, 75, 100])
+    return Spread(
+        minimum=minimum,
+        lower_quartile=lower,
+        median=median,
+        upper_quartile=upper,
+        maximum=maximum,
+        geometric_mean=cost.value[_SUITE],
+    )
+
+
+def _scores(plan: Plan, table: Table) -> dict[str, float]:
+    logs = table.log_scores()
+    if not logs.size:
+        return {}
+    fitted = fit(plan, table.blocks, logs.mean(axis=1, keepdims=True))
+    scores = np.exp(fitted.level + fitted.effects)[:, 0]
+    return {
+        arm.name: score
+        for arm, score in zip(plan.arms, scores, strict=True)
+        if arm.name in (BASELINE, *plan.featured)
+    }
+
+
+def _score_lost(costs: Costs) -> ScoreLost | None:
+    steps = costs.weights.study_steps()
+    if not steps:
+        return None
+    return ScoreLost(
+        steps={column: costs.score_lost(weights).interval() for column, weights in steps.items()},
+        total=costs.score_lost(costs.weights.total()).interval(),
+    )

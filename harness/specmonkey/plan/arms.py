@@ -1,0 +1,112 @@
+"""Turns what the user asked for into named arms, dealt into blocks."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from specmonkey import names
+from specmonkey.catalogue import MITIGATIONS, PRESETS, UPSTREAM_CODEGEN, Prefs
+from specmonkey.errors import UserError
+from specmonkey.plan.designs import Combination, combinations, mitigation_of
+from specmonkey.plan.model import BASELINE, CONTROL, Arm, Codegen, Design, Plan
+
+MAX_CUSTOM_ARMS = 16
+
+_ALL_ON = "all"
+
+
+def make_plan(
+    *,
+    design: Design,
+    mitigations: Sequence[str],
+    by_tier: bool,
+    codegen: Codegen,
+    presets: Sequence[str],
+    custom: Mapping[str, Prefs],
+    max_live_arms: int,
+    seed: int,
+) -> Plan:
+    if by_tier and codegen == "upstream":
+        raise UserError(
+            "Upstream's instruction sequences cannot be switched tier by tier.",
+            "Leave out --tiers, or measure the hardened sequences of a patched engine.",
+        )
+    if max_live_arms < 2:
+        raise UserError(
+            f"A comparison needs two arms alive together, and there is room for {max_live_arms}.",
+            "Free some memory, or measure a smaller workload.",
+        )
+    factors = _factors(mitigations, by_tier)
+    shown = [name for name in PRESETS if name in presets and name != BASELINE]
+    arms = {CONTROL: Arm(name=CONTROL, prefs={})}
+    arms |= {name: Arm(name=name, prefs=PRESETS[name]) for name in shown}
+    designed = [_design_arm(on, factors, codegen) for on in combinations(design, factors)]
+    arms |= {arm.name: arm for arm in designed}
+    _check_custom_names(list(custom), [*arms, *factors])
+    arms |= {name: Arm(name=name, prefs=prefs) for name, prefs in custom.items()}
+    ranked = list(dict.fromkeys([BASELINE, *shown, CONTROL, *custom, *arms]))
+    headline = len([BASELINE, *shown, CONTROL, *custom])
+    return Plan(
+        design=design,
+        seed=seed,
+        codegen=codegen,
+        factors=factors,
+        arms=[arms[name] for name in ranked],
+        featured=[*shown, *custom],
+        blocks=_blocks(ranked, headline, max_live_arms),
+    )
+
+
+def _factors(mitigations: Sequence[str], by_tier: bool) -> list[str]:
+    """In the catalogue's order, which is also the published ladder's."""
+    factors = []
+    for name in sorted(set(mitigations), key=list(MITIGATIONS).index):
+        tiers = MITIGATIONS[name].tiers if by_tier else ()
+        factors += [f"{tier}.{name}" for tier in tiers] or [name]
+    return factors
+
+
+def _design_arm(on: Combination, factors: Sequence[str], codegen: Codegen) -> Arm:
+    prefs: Prefs = {mitigation_of(factor).pref: True for factor in on}
+    for factor in factors:
+        tier, mitigation = factor.rpartition(".")[0], mitigation_of(factor)
+        if factor not in on and mitigation.pref in prefs:
+            prefs[mitigation.tier_pref(tier)] = False
+    if codegen == "upstream" and any(mitigation_of(factor).jit_option for factor in on):
+        prefs[UPSTREAM_CODEGEN] = True
+    spelled_out = _ALL_ON if len(on) == len(factors) > 1 else "+".join(on)
+    name = next((name for name, preset in PRESETS.items() if preset == prefs), spelled_out)
+    return Arm(name=name, prefs=prefs, factors=list(on))
+
+
+def _check_custom_names(custom: Sequence[str], ours: Sequence[str]) -> None:
+    if len(custom) > MAX_CUSTOM_ARMS:
+        raise UserError(
+            f"{len(custom)} arms of your own are more than the limit of {MAX_CUSTOM_ARMS}.",
+            "Split them over several runs.",
+        )
+    taken = {names.fold(name): name for name in (*ours, *PRESETS, *MITIGATIONS, _ALL_ON)}
+    for name in custom:
+        folded = names.fold(name)
+        if not folded:
+            raise UserError(f"'{name}' is no name for an arm.", "Use letters or digits in it.")
+        if folded in taken:
+            raise UserError(
+                f"The arm name '{name}' is taken by '{taken[folded]}'.",
+                f"Give it another name, such as 'my-{name}'.",
+            )
+        taken[folded] = name
+
+
+def _blocks(ranked: list[str], headline: int, limit: int) -> list[list[str]]:
+    """Deals arms into as few, even blocks as fit; the first `headline` arms matter most.
+
+    Some arms must recur in every block to link them. Those are measured best, so the headline
+    arms take that part, in up to a third of each block.
+    """
+    if len(ranked) <= limit:
+        return [ranked]
+    linking = min(headline, max(1, limit // 3))
+    anchors, rest = ranked[:linking], ranked[linking:]
+    count = math.ceil(len(rest) / (limit - linking))
+    cuts = [math.ceil(len(rest) * block / count) for block in range(count + 1)]
+    return [anchors + rest[cuts[block] : cuts[block + 1]] for block in range(count)]

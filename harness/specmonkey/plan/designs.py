@@ -1,0 +1,54 @@
+"""Which combinations of factors each design runs."""
+
+from collections.abc import Sequence
+
+from specmonkey.catalogue import MITIGATIONS, PRESETS, Mitigation
+from specmonkey.plan.model import Design
+
+Combination = tuple[str, ...]
+
+_MOST_FACTORS_RUN_IN_FULL = 4
+
+
+def mitigation_of(factor: str) -> Mitigation:
+    return MITIGATIONS[factor.rpartition(".")[2]]
+
+
+def combinations(design: Design, factors: Sequence[str]) -> list[Combination]:
+    """The factors that are on in each arm. All off and all on are always among them."""
+    between: list[Combination]
+    match design:
+        case "factorial":
+            between = _factorial(factors)
+        case "ladder":
+            between = [tuple(factors[:rung]) for rung in range(len(factors))]
+        case "solo":
+            between = [(factor,) for factor in factors]
+        case "leave-one-out":
+            between = [tuple(f for f in factors if f != left_out) for left_out in factors]
+    return list(dict.fromkeys([(), tuple(factors), *between]))
+
+
+def _factorial(factors: Sequence[str]) -> list[Combination]:
+    """Columns of a Hadamard matrix, each row followed by its opposite.
+
+    Two factors' interaction is the same in a row and in its opposite, so it cannot pass for any
+    factor's own effect: the design has resolution IV.
+    """
+    if len(factors) <= _MOST_FACTORS_RUN_IN_FULL:
+        rows = 2 ** len(factors)
+        column = {factor: 2**place for place, factor in enumerate(factors)}
+    else:
+        rows = 2 ** (len(factors) - 1).bit_length()
+        # Row 1 switches on the odd columns. The shipped mitigations get those, so that a preset
+        # is one of the design's arms.
+        free = [*range(1, rows, 2), *range(0, rows, 2)]
+        column = {
+            factor: free.pop(0 if mitigation_of(factor).pref in PRESETS["hardened"] else -1)
+            for factor in factors
+        }
+    return [
+        tuple(factor for factor in factors if (row & column[factor]).bit_count() % 2 == side)
+        for row in range(rows)
+        for side in (1, 0)
+    ]
