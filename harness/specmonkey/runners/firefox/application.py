@@ -1,0 +1,60 @@
+"""An installed Firefox: which one it is, and a private copy of it that carries our probe."""
+
+import configparser
+import hashlib
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from specmonkey.errors import UserError
+from specmonkey.records import EngineIdentity
+
+ASSETS = Path(__file__).with_name("assets")
+
+
+@dataclass(frozen=True)
+class Application:
+    executable: Path
+    # Where the copy's links lead.
+    installed_folder: Path
+
+
+def identify(executable: Path) -> EngineIdentity:
+    library = executable.with_name("libxul.so")
+    description = configparser.ConfigParser(interpolation=None)
+    description.read(executable.with_name("application.ini"), encoding="utf-8")
+    if not (executable.is_file() and library.is_file() and description.has_section("App")):
+        raise UserError(
+            f"{executable} is not a Firefox program with libxul.so and application.ini beside it.",
+            "Name the program in Firefox's own folder, such as /usr/lib/firefox-esr/firefox-esr. "
+            "A wrapper script, a Snap or a Flatpak cannot be measured.",
+        )
+    with library.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    app = description["App"]
+    return EngineIdentity(title=f"{app['Name']} {app['Version']}", digest=digest, patched=False)
+
+
+def copy_with_probe(executable: Path, folder: Path) -> Application:
+    """Fills `folder` with links to the installed files, and adds the AutoConfig files."""
+    _link_entries(executable.parent, folder, open_up=("defaults", "pref"))
+    # Firefox finds its folder from the real path of its program, so that one is a true copy.
+    for name in {executable.name, f"{executable.name}-bin"}:
+        if executable.with_name(name).exists():
+            (folder / name).unlink()
+            shutil.copy(executable.with_name(name), folder / name)
+    shutil.copy(ASSETS / "enable-autoconfig.js", folder / "defaults/pref/specmonkey.js")
+    shutil.copy(ASSETS / "autoconfig.js", folder / "specmonkey.cfg")
+    (folder / "specmonkey").mkdir()
+    shutil.copy(ASSETS / "probe.js", folder / "specmonkey")
+    return Application(folder / executable.name, executable.parent)
+
+
+def _link_entries(source: Path, target: Path, open_up: tuple[str, ...]) -> None:
+    """Links each entry of `source`, but makes real folders along the path `open_up`."""
+    target.mkdir(exist_ok=True)
+    for entry in source.glob("*"):
+        if entry.name not in open_up[:1]:
+            (target / entry.name).symlink_to(entry)
+    if open_up:
+        _link_entries(source / open_up[0], target / open_up[0], open_up[1:])

@@ -1,0 +1,76 @@
+// The host page's side of the driver API (docs/browser.md): defines `harness`, and runs the suite.
+"use strict";
+
+{
+  const settings = JSON.parse(document.getElementById("settings").textContent);
+  // Suites replace globals and rewrite the address, so what is needed later is kept now.
+  const { XMLHttpRequest, performance, fetch, requestAnimationFrame } = globalThis;
+  const { stringify } = JSON;
+  const page = location.pathname;
+
+  // JSON would turn NaN and infinity into null, which passes for "no score".
+  const keepNonFinite = (_, value) =>
+    typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
+  const encode = (kind, body) => stringify({ kind, page, body }, keepNonFinite);
+
+  const send = (kind, body) => {
+    const request = new XMLHttpRequest();
+    request.open("POST", settings.mailbox, false);
+    request.send(encode(kind, body));
+  };
+
+  const load = path =>
+    new Promise((resolve, reject) => {
+      const script = document.createElement("script");
+      const onError = event => {
+        if (document.currentScript === script || event.filename === script.src) {
+          reject(event.error ?? new Error(event.message));
+        }
+      };
+      addEventListener("error", onError);
+      script.onload = script.onerror = ({ type }) => {
+        removeEventListener("error", onError);
+        if (type === "load") {
+          resolve();
+        } else {
+          reject(new Error(`could not load ${path}`));
+        }
+      };
+      script.src = path.split("/").map(encodeURIComponent).join("/");
+      document.head.append(script);
+    });
+
+  globalThis.harness = {
+    venue: "firefox",
+    tests: settings.tests,
+    options: settings.options,
+    load,
+    now: () => performance.now(),
+    report: (test, sample) => send("sample", { test, sample }),
+
+    checkpoint() {
+      if (settings.interleaved) {
+        send("checkpoint");
+      }
+    },
+
+    // A checkpoint that leaves the event loop running, and ends in an animation frame.
+    async pause() {
+      if (settings.interleaved) {
+        await fetch(settings.mailbox, { method: "POST", body: encode("checkpoint") });
+        await new Promise(resolve => requestAnimationFrame(resolve));
+      }
+    },
+  };
+
+  const run = async harness => {
+    try {
+      await load(settings.driver);
+      await runSuite(harness);
+      send("finished");
+    } catch (error) {
+      send("failed", String(error));
+    }
+  };
+  addEventListener("load", () => run(globalThis.harness), { once: true });
+}

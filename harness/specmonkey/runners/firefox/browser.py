@@ -1,0 +1,166 @@
+"""One arm's Firefox. It opens pages, checks the state behind each, and is frozen between turns."""
+
+import contextlib
+import json
+import queue
+import shutil
+import tempfile
+import time
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+
+from specmonkey.catalogue import Prefs
+from specmonkey.errors import UserError
+from specmonkey.plan import Arm
+from specmonkey.runners.base import WorkloadFailure
+from specmonkey.runners.firefox import profile, state
+from specmonkey.runners.firefox.application import Application
+from specmonkey.runners.firefox.processes import Processes
+from specmonkey.runners.firefox.server import HOST, Message, Server
+from specmonkey.runners.janitor import Workspace
+
+_EMPTY_PAGE = b'<!doctype html><link rel="icon" href="data:,">'
+_LAUNCH_SECONDS = 60
+# A page that takes longer to leave is hung, and its browser is replaced.
+_LEAVE_SECONDS = 5
+_CRASH_POLL_SECONDS = 0.25
+_CRASHED = "crashed the browser or the page's process"
+
+
+class Browser:
+    processes: Processes
+
+    def __init__(
+        self,
+        application: Application,
+        arm: Arm,
+        server: Server,
+        workspace: Workspace,
+        *,
+        times_loads: bool,
+    ) -> None:
+        self.state: Prefs = {}
+        self._application = application
+        self._arm = arm
+        self._server = server
+        self._workspace = workspace
+        self._times_loads = times_loads
+        self._cleanup = contextlib.ExitStack()
+        self._page = ""
+        # Messages that overtook their page's read-back.
+        self._early: deque[Message] = deque()
+
+    def start(self) -> None:
+        """Leaves a new browser frozen on an empty page, with its state checked."""
+        home = Path(tempfile.mkdtemp(prefix="browser-", dir=self._workspace.scratch))
+        # A process that is still dying may add a file. The janitor sweeps up after it.
+        self._cleanup.callback(shutil.rmtree, home, ignore_errors=True)
+        ssbd = state.wants_ssbd(self._arm)
+        self.processes = Processes(home, self._workspace.environment, ssbd=ssbd)
+        self._cleanup.callback(self.processes.kill)
+        self.processes.tell_pilot(json.dumps(self._launch_options(home)))
+        try:
+            self.open_empty_page(time.monotonic() + _LAUNCH_SECONDS)
+        except (TimeoutError, WorkloadFailure) as error:
+            raise UserError(
+                f"Firefox did not start and report its state for arm '{self._arm.name}'.\n"
+                f"{self.processes.last_words()}".strip(),
+                "Check that this Firefox runs with --headless, that it has WebDriver, and that "
+                "no policy or pref of this arm blocks AutoConfig or pages on 127.0.0.1.",
+            ) from error
+        self.processes.settle(quiet_seconds=0.1, limit_seconds=3)
+        self.processes.freeze()
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    def abandon_page(self) -> None:
+        """Gets away from a page in any condition, with a new browser if it must."""
+        try:
+            with self.awake():
+                self.open_empty_page(time.monotonic() + _LEAVE_SECONDS)
+        except (TimeoutError, WorkloadFailure):
+            self.close()
+            self.start()
+        self._server.release()
+
+    @contextlib.contextmanager
+    def awake(self) -> Iterator[None]:
+        self.processes.thaw()
+        try:
+            yield
+        finally:
+            self.processes.freeze()
+
+    def open_empty_page(self, deadline: float) -> None:
+        self.open_own_page(_EMPTY_PAGE, deadline)
+
+    def open_own_page(self, html: bytes, deadline: float) -> None:
+        """From here on, what earlier pages sent is ignored."""
+        self._page = self._server.publish(html, ".html")
+        self._early.clear()
+        self.open(self._page, deadline)
+
+    def open(self, path: str, deadline: float) -> None:
+        """Returns once the process that holds the new page has shown the arm's state."""
+        self.processes.tell_pilot(self._server.origin + path)
+        while (message := self._next_message(deadline)).kind != "state":
+            self._early.append(message)
+
+    def receive(self, deadline: float) -> Message:
+        """The page's next message. Raises TimeoutError at `deadline`."""
+        return self._early.popleft() if self._early else self._next_message(deadline)
+
+    def _next_message(self, deadline: float) -> Message:
+        while (seconds_left := deadline - time.monotonic()) > 0:
+            try:
+                message = self._server.inbox.get(timeout=min(seconds_left, _CRASH_POLL_SECONDS))
+            except queue.Empty:
+                if self.processes.have_crashed():
+                    raise WorkloadFailure(_CRASHED) from None
+                continue
+            if message.page == self._page:
+                if message.kind == "state":
+                    self._check(state.Reading.model_validate(message.body))
+                return message
+        raise TimeoutError
+
+    def _check(self, reading: state.Reading) -> None:
+        try:
+            self.processes.follow_page(reading.pid)
+            self.state = state.check(self._arm, reading)
+        except (psutil.NoSuchProcess, ProcessLookupError, FileNotFoundError) as error:
+            raise WorkloadFailure(_CRASHED) from error
+
+    def _launch_options(self, home: Path) -> dict[str, object]:
+        arm_prefs = state.browser_prefs(self._arm)
+        probe = {
+            "origin": self._server.origin,
+            "prefix": self._server.prefix,
+            "prefs": list(arm_prefs),
+            "timesLoads": self._times_loads,
+        }
+        inherited = self._workspace.environment
+        return {
+            "executable_path": str(self._application.executable),
+            "headless": True,
+            "env": {
+                **{name: value for name, value in inherited.items() if not name.startswith("XDG_")},
+                "HOME": str(home),
+                "TMPDIR": str(home),
+                # Its helper would leave the process group, and so escape the freeze.
+                "MOZ_CRASHREPORTER_DISABLE": "1",
+                # Remote settings obey their server pref only with this.
+                "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1",
+                "SPECMONKEY_PROBE": json.dumps(probe),
+            },
+            "firefox_user_prefs": {
+                **profile.shared_prefs(
+                    HOST, self._server.server_port, self._application.installed_folder
+                ),
+                **arm_prefs,
+            },
+        }

@@ -1,0 +1,117 @@
+"""The processes of one browser: started, frozen, watched and killed as one."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psutil
+
+from specmonkey.host import speculation
+from specmonkey.runners.firefox.state import SSBD_CONTROL
+
+_PILOT = Path(__file__).with_name("pilot.py")
+# Below this share of one CPU, a browser is only keeping its timers.
+IDLE_SHARE = 0.1
+
+
+class Processes:
+    """The pilot, Playwright's driver and Firefox. All that they write goes into `home`."""
+
+    def __init__(self, home: Path, environment: Mapping[str, str], *, ssbd: bool) -> None:
+        self._log = home / "pilot.log"
+        # The control belongs to a thread and passes to its children, so one thread is spent on it.
+        with ThreadPoolExecutor(1) as thread:
+            self._pilot = thread.submit(self._spawn, home, environment, ssbd).result()
+        self._groups = {self._pilot.pid}
+        self._page: psutil.Process | None = None
+        self._watched: list[int] = []
+
+    def _spawn(
+        self, home: Path, environment: Mapping[str, str], ssbd: bool
+    ) -> subprocess.Popen[bytes]:
+        if speculation.why_fixed(SSBD_CONTROL) is None:
+            speculation.restrict(SSBD_CONTROL, ssbd)
+        with self._log.open("wb") as log:
+            return subprocess.Popen(
+                [sys.executable, "-P", _PILOT],
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+                env={**environment, "TMPDIR": str(home)},
+                start_new_session=True,
+            )
+
+    def tell_pilot(self, line: str) -> None:
+        assert self._pilot.stdin
+        with contextlib.suppress(BrokenPipeError):  # `have_crashed` reports it.
+            self._pilot.stdin.write(f"{line}\n".encode())
+
+    def follow_page(self, pid: int) -> None:
+        """Notes which process holds the page. Playwright made its Firefox a group leader."""
+        self._page = psutil.Process(pid)
+        firefox = os.getpgid(pid)
+        self._groups.add(firefox)
+        self._watched = [firefox, pid]
+
+    def have_crashed(self) -> bool:
+        try:
+            page_is_gone = self._page is not None and self._page.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            page_is_gone = True
+        return page_is_gone or self._pilot.poll() is not None
+
+    def last_words(self) -> str:
+        return "\n".join(self._log.read_text(errors="replace").strip().splitlines()[-12:])
+
+    def cpu_seconds(self) -> float:
+        """Used so far by the page's process and by Firefox's main one."""
+        return sum(map(_cpu_seconds, self._watched))
+
+    def settle(self, quiet_seconds: float, limit_seconds: float) -> None:
+        """Waits until the browser has been idle for `quiet_seconds`, or for the limit."""
+        deadline = time.monotonic() + limit_seconds
+        while time.monotonic() < deadline:
+            before = self.cpu_seconds()
+            time.sleep(quiet_seconds)
+            if self.cpu_seconds() - before < IDLE_SHARE * quiet_seconds:
+                return
+
+    def freeze(self) -> None:
+        _signal(self._groups, signal.SIGSTOP)
+
+    def thaw(self) -> None:
+        _signal(self._groups, signal.SIGCONT)
+
+    def kill(self) -> None:
+        """There is nothing to save, and a graceful close can stall."""
+        self.freeze()
+        family: list[psutil.Process] = []
+        with contextlib.suppress(psutil.NoSuchProcess):
+            family = psutil.Process(self._pilot.pid).children(recursive=True)
+        # Before its first page Firefox is known only as a descendant.
+        for process in family:
+            with contextlib.suppress(ProcessLookupError):
+                self._groups.add(os.getpgid(process.pid))
+        _signal(self._groups, signal.SIGKILL)
+        self._pilot.communicate()
+
+
+def _signal(groups: Iterable[int], number: signal.Signals) -> None:
+    for group in groups:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(group, number)
+
+
+def _cpu_seconds(pid: int) -> float:
+    """Reads the clock that clock_getcpuclockid(3) names; /proc counts only in 10 ms ticks."""
+    try:
+        return time.clock_gettime(~pid << 3 | 2)
+    except OSError:  # It has ended.
+        return 0.0

@@ -1,0 +1,60 @@
+"""The prefs that every arm's profile shares. None of them changes how a page's script is run."""
+
+from pathlib import Path
+
+Settings = dict[str, bool | int | str]
+
+# Playwright and WebDriver already switch off updates, safe browsing and most of telemetry.
+_NO_BACKGROUND_WORK: Settings = {
+    "app.normandy.enabled": False,
+    "app.shield.optoutstudies.enabled": False,
+    "browser.aboutwelcome.enabled": False,
+    "browser.preonboarding.enabled": False,
+    "browser.region.update.enabled": False,
+    "browser.sessionstore.interval": 2**31 - 1,
+    "browser.urlbar.quicksuggest.enabled": False,
+    "extensions.blocklist.enabled": False,
+    "messaging-system.rsexperimentloader.enabled": False,
+    "network.captive-portal-service.enabled": False,
+    "places.history.enabled": False,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+    "toolkit.telemetry.unified": False,
+    "toolkit.telemetry.archive.enabled": False,
+}
+
+_FEW_PROCESSES: Settings = {
+    "browser.newtab.preload": False,
+    "browser.sessionhistory.max_total_viewers": 0,
+    "browser.startup.homepage.abouthome_cache.enabled": False,
+    "browser.tabs.remote.separatePrivilegedContentProcess": False,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "extensions.webextensions.remote": False,
+}
+
+
+def shared_prefs(host: str, port: int, installed_folder: Path) -> Settings:
+    return {
+        **_NO_BACKGROUND_WORK,
+        **_FEW_PROCESSES,
+        **_offline(host, port),
+        # The sandbox must let content processes follow the private copy's links.
+        "security.sandbox.content.read_path_whitelist": f"{installed_folder}/",
+    }
+
+
+def _offline(host: str, port: int) -> Settings:
+    """Makes our server the proxy for every other address. It refuses them all."""
+    return {
+        "network.proxy.type": 1,
+        "network.proxy.http": host,
+        "network.proxy.http_port": port,
+        "network.proxy.ssl": host,
+        "network.proxy.ssl_port": port,
+        "network.proxy.no_proxies_on": f"{host}:{port}",
+        "network.proxy.allow_hijacking_localhost": True,
+        "network.proxy.allow_bypass": False,
+        "network.proxy.failover_direct": False,
+        "network.dns.disabled": True,
+        "network.trr.mode": 5,
+        "media.peerconnection.ice.proxy_only": True,
+    }

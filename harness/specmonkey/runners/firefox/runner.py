@@ -1,0 +1,47 @@
+"""The runner: gives each arm a server, a browser and a worker that suits the workload."""
+
+import contextlib
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from specmonkey.plan import Arm
+from specmonkey.runners.base import Worker
+from specmonkey.runners.firefox import application
+from specmonkey.runners.firefox.browser import Browser
+from specmonkey.runners.firefox.page_worker import PageWorker
+from specmonkey.runners.firefox.server import serve
+from specmonkey.runners.firefox.suite_worker import SuiteWorker
+from specmonkey.runners.janitor import Workspace
+from specmonkey.suites.workload import Workload
+
+
+class FirefoxRunner:
+    max_live_arms = 7
+
+    def __init__(
+        self, executable: Path, workload: Workload, workspace: Workspace, *, interleaved: bool
+    ) -> None:
+        installed = executable.resolve()
+        self.engine = application.identify(installed)
+        copy = Path(tempfile.mkdtemp(prefix="firefox-", dir=workspace.scratch))
+        self._application = application.copy_with_probe(installed, copy)
+        self._workload = workload
+        self._workspace = workspace
+        self._interleaved = interleaved
+
+    @contextlib.contextmanager
+    def launch(self, arm: Arm, placement_seed: int) -> Iterator[Worker]:
+        """A stock browser has no way to move its code, so `placement_seed` is not used."""
+        is_suite = self._workload.kind == "suite"
+        with serve(self._workload.root) as server:
+            browser = Browser(
+                self._application, arm, server, self._workspace, times_loads=not is_suite
+            )
+            with contextlib.closing(browser):
+                browser.start()
+                yield (
+                    SuiteWorker(browser, server, self._workload, interleaved=self._interleaved)
+                    if is_suite
+                    else PageWorker(browser, server, self._workload)
+                )

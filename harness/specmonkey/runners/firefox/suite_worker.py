@@ -1,0 +1,98 @@
+"""Runs a suite's driver in our host page, from checkpoint to checkpoint."""
+
+import json
+import time
+from collections.abc import Sequence
+
+from specmonkey.records import Sample
+from specmonkey.runners.base import Stop, WorkloadFailure, parse_sample
+from specmonkey.runners.firefox.application import ASSETS
+from specmonkey.runners.firefox.browser import Browser
+from specmonkey.runners.firefox.processes import IDLE_SHARE
+from specmonkey.runners.firefox.server import Message, Server
+from specmonkey.suites.workload import Workload
+
+# An uncaught error is fatal if the browser then does nothing for this long.
+_STALL_SECONDS = 2
+
+
+class SuiteWorker:
+    def __init__(
+        self, browser: Browser, server: Server, workload: Workload, *, interleaved: bool
+    ) -> None:
+        assert workload.driver
+        self.state = browser.state
+        self.samples: dict[str, Sample] = {}
+        self._browser = browser
+        self._server = server
+        self._host_script = server.publish((ASSETS / "host.js").read_bytes(), ".js")
+        self._settings = {
+            "mailbox": server.prefix,
+            "driver": server.publish(workload.driver.read_bytes(), ".js"),
+            "options": workload.options,
+            "interleaved": interleaved,
+        }
+        self._tests: list[str] = []
+        self._under_way = False
+
+    def begin(self, tests: Sequence[str]) -> None:
+        if self._under_way:
+            self._browser.abandon_page()
+        self._under_way = False
+        self._tests = list(tests)
+        self.samples = {}
+
+    def advance(self, slice_seconds: float | None, limit_seconds: float) -> Stop:
+        deadline = time.monotonic() + limit_seconds
+        with self._browser.awake():
+            try:
+                if self._under_way:
+                    # Timers that fell due in the freeze fire now, outside any timed span.
+                    self._browser.processes.settle(quiet_seconds=0.005, limit_seconds=0.25)
+                    self._server.release()
+                else:
+                    self._under_way = True
+                    self._browser.open_own_page(self._host_page(), deadline)
+                return self._run(deadline)
+            except TimeoutError:
+                return Stop.SLICE_ENDED
+
+    def _host_page(self) -> bytes:
+        settings = json.dumps({**self._settings, "tests": self._tests}).replace("<", "\\u003c")
+        return (
+            '<!doctype html><link rel="icon" href="data:,">'
+            f'<script id="settings" type="application/json">{settings}</script>'
+            f'<script src="{self._host_script}"></script><body>'
+        ).encode()
+
+    def _run(self, deadline: float) -> Stop:
+        uncaught: str | None = None
+        while True:
+            message = self._receive(deadline, uncaught)
+            match message.kind:
+                case "checkpoint":
+                    return Stop.CHECKPOINT
+                case "sample":
+                    self.samples[message.body["test"]] = parse_sample(message.body["sample"])
+                    uncaught = None
+                case "uncaught":
+                    uncaught = uncaught or message.body
+                case "failed":
+                    raise WorkloadFailure(f"threw {message.body}")
+                case "finished":
+                    if any(test not in self.samples for test in self._tests):
+                        raise WorkloadFailure("ended without reporting a time")
+                    self._under_way = False
+                    return Stop.FINISHED
+
+    def _receive(self, deadline: float, uncaught: str | None) -> Message:
+        """Suites throw harmless errors too, so one counts only if the page stalls after it."""
+        processes = self._browser.processes
+        while uncaught and time.monotonic() + _STALL_SECONDS < deadline:
+            before = processes.cpu_seconds()
+            try:
+                return self._browser.receive(time.monotonic() + _STALL_SECONDS)
+            except TimeoutError:
+                if processes.cpu_seconds() - before < IDLE_SHARE * _STALL_SECONDS:
+                    raise WorkloadFailure(uncaught) from None
+        return self._browser.receive(deadline)
