@@ -1,0 +1,63 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// Invariant: each value comes from where the engine itself takes it (a policy
+// snapshot, the kernel), so the read-back shows what is in force and not what
+// was asked for.
+
+#include "jit/spectre/ReadBack.h"
+
+#include "jsapi.h"
+
+#include "jit/JitOptions.h"
+#include "jit/spectre/Policy.h"
+#include "jit/spectre/PrefLists.h"
+#include "jit/spectre/StoreBypass.h"
+#include "js/CallArgs.h"
+#include "js/Prefs.h"
+#include "js/PropertyAndElement.h"
+#include "js/RootingAPI.h"
+#include "js/Value.h"
+
+namespace js::jit::spectre {
+
+static JS::Value StateValue(bool value) { return JS::BooleanValue(value); }
+static JS::Value StateValue(uint32_t value) { return JS::NumberValue(value); }
+
+bool GetSpectreState(JSContext* cx, unsigned argc, JS::Value* vp) {
+  JS::CallArgs args = JS::CallArgsFromVp(argc, vp);
+
+  JS::Rooted<JSObject*> state(cx, JS_NewPlainObject(cx));
+  if (!state) {
+    return false;
+  }
+
+  JS::Rooted<JS::Value> value(cx);
+#define REPORT(key, expression)                                      \
+  value = StateValue(expression);                                    \
+  if (!JS_DefineProperty(cx, state, key, value, JSPROP_ENUMERATE)) { \
+    return false;                                                    \
+  }
+#define REPORT_GLOBAL(name, field) REPORT(#name, JitOptions.field)
+#define REPORT_TIER(tierName, TierName, name, field) \
+  REPORT(#tierName "." #name, Policy::snapshot(Tier::TierName).field)
+#define REPORT_PREF(name, ...) REPORT(#name, JS::Prefs::spectre_##name())
+
+  FOR_EACH_SPECTRE_MITIGATION(REPORT_GLOBAL)
+  FOR_EACH_SPECTRE_TIER_PREF(REPORT_TIER)
+  REPORT("upstream_codegen", Policy::snapshot(Tier::Shared).upstreamCodegen)
+  REPORT("ssbd", IsStoreBypassDisabled())
+  REPORT("placement_seed", JS::Prefs::spectre_placement_seed())
+  FOR_EACH_UNIMPLEMENTED_SPECTRE_PREF(REPORT_PREF)
+
+#undef REPORT_PREF
+#undef REPORT_TIER
+#undef REPORT_GLOBAL
+#undef REPORT
+
+  args.rval().setObject(*state);
+  return true;
+}
+
+}  // namespace js::jit::spectre

@@ -1,0 +1,176 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// Invariant: the code after a polymorphic shape guard gets a null object unless
+// the entry of the list that the guard left by really holds the object's shape,
+// whichever way any branch was predicted.
+//
+// Upstream emits |je done; cmove| for each shape. The taken edge, which is the
+// one that leads to the access, skips the move. Here the move comes after the
+// label where the edges join:
+//
+//       cmp    shape, A
+//       je     done
+//       cmp    shape, B
+//       jne    fail
+//     done:
+//       cmovne obj, zero
+//
+// Why it is safe on a mispredicted path: every edge into |done| comes straight
+// from a compare of the shape, with no instruction between them that writes the
+// flags. So the one move sees the true outcome for the edge that was taken.
+
+#include "jit/spectre/ShapeGuards.h"
+
+#include "jit/CodeGenerator.h"
+#include "jit/Lowering.h"
+#include "jit/MIR.h"
+#include "jit/WarpSnapshot.h"
+#include "vm/NativeObject.h"
+
+#include "jit/MacroAssembler-inl.h"
+#include "jit/shared/CodeGenerator-shared-inl.h"
+#include "jit/shared/Lowering-shared-inl.h"
+
+namespace js::jit {
+
+// What a guard that yields a slot offset yields on a wrong path. No slot has an
+// odd offset, and added to a null object this one stays in the null page.
+static constexpr int32_t PoisonedOffset = 1;
+
+// Lists that are searched at run time: inline caches, and long lists in Ion.
+//
+// The loop's own branches can be mispredicted too. The search then runs past
+// the end of the list, where a stale entry or a neighbouring cell may well hold
+// the object's shape. So an equal shape is not enough. A mismatch moves |entry|
+// to |end|, and since |entry| only ever grows, one compare of the two covers
+// both faults. This returns with the flags at Below only for a true match.
+static void SearchShapeList(MacroAssembler& masm, Register obj, Register entry,
+                            size_t entrySize, Register shape, Register end,
+                            Label* fail) {
+  masm.loadObjShapeUnsafe(obj, shape);
+  masm.load32(Address(entry, ObjectElements::offsetOfInitializedLength()), end);
+  masm.branchTest32(Assembler::Zero, end, end, fail);
+  masm.computeEffectiveAddress(BaseObjectElementIndex(entry, end), end);
+
+  Label next, found;
+  masm.bind(&next);
+  masm.branchPtr(Assembler::Equal, Address(entry, 0), shape, &found);
+  masm.addPtr(Imm32(entrySize), entry);
+  masm.branchPtr(Assembler::Below, entry, end, &next);
+  masm.jump(fail);
+
+  masm.bind(&found);
+  masm.spectreMovePtr(Assembler::NotEqual, end, entry);
+  masm.cmpPtr(entry, end);
+}
+
+void spectre::GuardShapeInList(MacroAssembler& masm, Register obj,
+                               Register elements, Register shape, Register end,
+                               Register zero, Label* fail) {
+  masm.xor32(zero, zero);
+  SearchShapeList(masm, obj, elements, sizeof(Value), shape, end, fail);
+  masm.spectreMovePtr(Assembler::AboveOrEqual, zero, obj);
+}
+
+// The offset is poisoned as well: read from past the end of the list it could
+// be anything, and a null base does not contain an arbitrary offset.
+void spectre::GuardShapeInListToOffset(MacroAssembler& masm, Register obj,
+                                       Register elements, Register shape,
+                                       Register end, Register offset,
+                                       Label* fail) {
+  masm.xor32(offset, offset);
+  SearchShapeList(masm, obj, elements, 2 * sizeof(Value), shape, end, fail);
+  masm.spectreMovePtr(Assembler::AboveOrEqual, offset, obj);
+
+  // Unlike move32, movl never becomes an |xor|, which would write the flags.
+  masm.movl(Imm32(PoisonedOffset), offset);
+  masm.cmovCCl(Assembler::Below, Operand(elements, sizeof(Value)), offset);
+}
+
+// Lists that are known when Ion compiles.
+//
+// Calls |beforeCompare| with the position of each shape, and returns with the
+// flags at Equal only for a true match.
+template <typename BeforeCompare>
+static void CompareWithEachShape(MacroAssembler& masm, Register shape,
+                                 const ShapeListSnapshot& list, Label* fail,
+                                 BeforeCompare beforeCompare) {
+  // Unused places in the list are null.
+  const auto& shapes = list.shapes();
+  size_t count = shapes.size();
+  while (count > 0 && !shapes[count - 1]) {
+    count--;
+  }
+  MOZ_RELEASE_ASSERT(count > 0);
+
+  Label done;
+  for (size_t i = 0; i < count; i++) {
+    if (!shapes[i]) {
+      continue;
+    }
+    beforeCompare(i);
+    if (i + 1 < count) {
+      masm.branchPtr(Assembler::Equal, shape, ImmGCPtr(shapes[i]), &done);
+    } else {
+      masm.branchPtr(Assembler::NotEqual, shape, ImmGCPtr(shapes[i]), fail);
+    }
+  }
+  masm.bind(&done);
+}
+
+// This guard's result is the object, in the same register, and the accesses
+// that it protects use that result.
+void CodeGenerator::emitPoisoningShapeList(LGuardShapeList* guard) {
+  Register obj = ToRegister(guard->object());
+  Register shape = ToRegister(guard->temp0());
+  Register zero = ToRegister(guard->temp1());
+
+  Label bail;
+  masm.xor32(zero, zero);
+  masm.loadObjShapeUnsafe(obj, shape);
+  CompareWithEachShape(masm, shape, *guard->mir()->shapeList(), &bail,
+                       [](size_t) {});
+  masm.spectreMovePtr(Assembler::NotEqual, zero, obj);
+  bailoutFrom(&bail, guard->snapshot());
+}
+
+// This guard's result is the offset. Poisoning the object's register would not
+// do: the access may use another copy of the object, from a spill, or a slots
+// pointer that was loaded before the guard. So the guard poisons the offset,
+// and MSpectreMaskObject derives from it the object that the access uses.
+void CodeGenerator::emitPoisoningShapeListToOffset(
+    LGuardShapeListToOffset* guard) {
+  Register obj = ToRegister(guard->object());
+  Register shape = ToRegister(guard->temp0());
+  Register poison = ToRegister(guard->temp1());
+  Register offset = ToRegister(guard->output());
+  const auto* list = guard->mir()->shapeList();
+
+  Label bail;
+  masm.move32(Imm32(PoisonedOffset), poison);
+  masm.loadObjShapeUnsafe(obj, shape);
+  CompareWithEachShape(masm, shape, *list, &bail, [&](size_t i) {
+    MOZ_RELEASE_ASSERT(!(list->offsets()[i] & PoisonedOffset));
+    masm.move32(Imm32(list->offsets()[i]), offset);
+  });
+  masm.cmovCCl(Assembler::NotEqual, poison, offset);
+  bailoutFrom(&bail, guard->snapshot());
+}
+
+void LIRGenerator::visitSpectreMaskObject(MSpectreMaskObject* ins) {
+  define(new (alloc()) LSpectreMaskObject(useRegister(ins->object()),
+                                          useRegister(ins->offset())),
+         ins);
+}
+
+// There is no branch here to mispredict.
+void CodeGenerator::visitSpectreMaskObject(LSpectreMaskObject* lir) {
+  Register output = ToRegister(lir->output());
+  masm.xor32(output, output);
+  masm.test32(ToRegister(lir->offset()), Imm32(PoisonedOffset));
+  masm.spectreMovePtr(Assembler::Zero, ToRegister(lir->object()), output);
+}
+
+}  // namespace js::jit

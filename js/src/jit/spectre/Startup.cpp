@@ -1,0 +1,94 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// Invariant: the engine never starts with a pref that it would ignore. Whoever
+// asked for a protection, or for a measurement, must not believe they have it.
+
+#include "jit/spectre/Startup.h"
+
+#include <initializer_list>
+
+#include "jit/JitOptions.h"
+#include "jit/spectre/PrefLists.h"
+#include "js/Prefs.h"
+
+// Upstream does not declare the five prefs for these back ends.
+#if defined(JS_CODEGEN_MIPS64) || defined(JS_CODEGEN_LOONG64)
+#  define FOR_EACH_DECLARED_MITIGATION(_)
+#else
+#  define FOR_EACH_DECLARED_MITIGATION(_) FOR_EACH_SPECTRE_MITIGATION(_)
+#endif
+
+namespace js::jit::spectre {
+
+static const char* RefuseConflicts() {
+  if (!JS::Prefs::spectre_upstream_codegen()) {
+    return nullptr;
+  }
+#define REFUSE(tierName, TierName, name, field)                     \
+  if (!JS::Prefs::spectre_##tierName##_##name()) {                  \
+    return "spectre.upstream_codegen cannot be combined with "      \
+           "spectre." #tierName "." #name                           \
+           "=false, as upstream exempts no tier; drop one of them"; \
+  }
+  FOR_EACH_SPECTRE_TIER_PREF(REFUSE)
+#undef REFUSE
+  return nullptr;
+}
+
+static const char* RefuseUnimplemented() {
+#define REFUSE(name, defaultValue)                                            \
+  if (JS::Prefs::spectre_##name() != defaultValue) {                          \
+    return "spectre." #name                                                   \
+           " is not implemented in this version; leave it at " #defaultValue; \
+  }
+  FOR_EACH_UNIMPLEMENTED_SPECTRE_PREF(REFUSE)
+#undef REFUSE
+  return nullptr;
+}
+
+static const char* RefuseOnOtherCpus() {
+#ifndef JS_SPECMONKEY_X64
+#  define REFUSE(tierName, TierName, name, field)       \
+    if (!JS::Prefs::spectre_##tierName##_##name()) {    \
+      return "spectre." #tierName "." #name             \
+             " needs the x86-64 JIT; leave it at true"; \
+    }
+  FOR_EACH_SPECTRE_TIER_PREF(REFUSE)
+#  undef REFUSE
+  if (JS::Prefs::spectre_ssbd()) {
+    return "spectre.ssbd needs the x86-64 JIT; leave it at false";
+  }
+  if (JS::Prefs::spectre_placement_seed() != 0) {
+    return "spectre.placement_seed needs the x86-64 JIT; leave it at 0";
+  }
+#endif
+  return nullptr;
+}
+
+void ClearMitigationPrefs() {
+#define CLEAR(name, field) JS::Prefs::setAtStartup_spectre_##name(false);
+  FOR_EACH_DECLARED_MITIGATION(CLEAR)
+#undef CLEAR
+}
+
+const char* ApplyPrefs() {
+  for (auto refuse :
+       {RefuseUnimplemented, RefuseOnOtherCpus, RefuseConflicts}) {
+    if (const char* reason = refuse()) {
+      return reason;
+    }
+  }
+
+  // A pref only turns a mitigation on. False is also the value of a pref that
+  // nobody set, and must not undo a JIT_OPTION_* variable.
+#define SEED(name, field) JitOptions.field |= JS::Prefs::spectre_##name();
+  FOR_EACH_DECLARED_MITIGATION(SEED)
+#undef SEED
+  return nullptr;
+}
+
+}  // namespace js::jit::spectre
+
+#undef FOR_EACH_DECLARED_MITIGATION

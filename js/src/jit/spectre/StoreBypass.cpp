@@ -1,0 +1,70 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// Invariant: with |spectre.ssbd|, no thread gets a JSContext until the kernel
+// has confirmed that its loads cannot run ahead of earlier stores.
+//
+// Script runs only on a thread that has a JSContext, so JS_NewContext covers
+// workers too, including those on threads older than the first context, which
+// inherit nothing from it.
+
+#include "jit/spectre/StoreBypass.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#ifdef XP_LINUX
+#  include <sys/prctl.h>
+#endif
+
+#include "js/Prefs.h"
+
+namespace js::jit::spectre {
+
+#ifdef XP_LINUX
+
+bool IsStoreBypassDisabled() {
+  int state = prctl(PR_GET_SPECULATION_CTRL, PR_SPEC_STORE_BYPASS, 0, 0, 0);
+  return state > 0 && (state & (PR_SPEC_DISABLE | PR_SPEC_FORCE_DISABLE |
+                                PR_SPEC_DISABLE_NOEXEC));
+}
+
+// Returns why SSBD is not in force, or nullptr.
+static const char* DisableStoreBypass() {
+  int result = prctl(PR_SET_SPECULATION_CTRL, PR_SPEC_STORE_BYPASS,
+                     PR_SPEC_DISABLE, 0, 0);
+  int error = errno;
+
+  // The read-back decides: a kernel that forces SSBD on everyone fails the
+  // request, and a sandbox may claim success without passing it on.
+  if (IsStoreBypassDisabled()) {
+    return nullptr;
+  }
+  return result == 0 ? "it reads back as off" : strerror(error);
+}
+
+#else
+
+bool IsStoreBypassDisabled() { return false; }
+
+static const char* DisableStoreBypass() { return "only Linux offers it"; }
+
+#endif
+
+bool ApplyStoreBypassPref() {
+  if (!JS::Prefs::spectre_ssbd()) {
+    return true;
+  }
+  const char* reason = DisableStoreBypass();
+  if (reason) {
+    fprintf(stderr,
+            "spectre.ssbd: the kernel refused Speculative Store Bypass Disable "
+            "(%s); see Speculation_Store_Bypass in /proc/self/status, or leave "
+            "the pref at false\n",
+            reason);
+  }
+  return !reason;
+}
+
+}  // namespace js::jit::spectre

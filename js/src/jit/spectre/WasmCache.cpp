@@ -1,0 +1,55 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// Invariant: serialized wasm code is loaded only under the policy that it was
+// compiled with.
+//
+// Embedders key their caches by the build id, and deserialization compares it
+// again. A module is stored with its own policy, which is not the one in force
+// if a setter has run since its compilation began.
+
+#include "jit/spectre/WasmCache.h"
+
+#include "mozilla/Assertions.h"
+
+#include <algorithm>
+#include <array>
+
+#include "jit/spectre/PrefLists.h"
+
+namespace js::jit::spectre {
+
+// For example "s++++--". Gecko uses the id in a MIME type, so it is plain text.
+static auto PolicyTag(Policy policy) {
+  auto sign = [](bool on) { return on ? '+' : '-'; };
+#define SIGN(name, field) sign(policy.field),
+  return std::array{
+      's', FOR_EACH_SPECTRE_MITIGATION(SIGN) sign(policy.upstreamCodegen)};
+#undef SIGN
+}
+
+bool AppendPolicyToBuildId(JS::BuildIdCharVector* buildId) {
+  auto tag = PolicyTag(Policy::snapshot(Tier::Wasm));
+  return buildId->append(tag.data(), tag.size());
+}
+
+void ReplacePolicyInBuildId(JS::BuildIdCharVector* buildId, Policy policy) {
+  auto tag = PolicyTag(policy);
+  MOZ_RELEASE_ASSERT(buildId->length() >= tag.size());
+  std::copy(tag.begin(), tag.end(), buildId->end() - tag.size());
+}
+
+bool AppendPolicyShellFlags(Vector<const char*, 5, SystemAllocPolicy>& flags) {
+  Policy policy = Policy::snapshot(Tier::Wasm);
+#define FORWARD(name, field)                                               \
+  if (policy.field && !flags.append("--setpref=spectre." #name "=true")) { \
+    return false;                                                          \
+  }
+  FOR_EACH_SPECTRE_MITIGATION(FORWARD)
+  FORWARD(upstream_codegen, upstreamCodegen)
+#undef FORWARD
+  return true;
+}
+
+}  // namespace js::jit::spectre
