@@ -11,10 +11,12 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path, PurePosixPath
 
-from specmonkey.build import progress
+from specmonkey.build import patching, progress, unpack
+from specmonkey.build.module import Module
 from specmonkey.build.shell import ensure_shell
 from specmonkey.build.unpack import SourceTree
 from specmonkey.errors import UserError
+from specmonkey.paths import project_dir
 
 KNOWN_FAILURES = {
     "gc/helper-thread-params.js": "expects 3 helper threads, which two cores do not give",
@@ -28,11 +30,62 @@ _INTERRUPTED = "Test execution interrupted by user"
 
 
 @dataclass(frozen=True)
+class Selection:
+    """The named tests and folders, or all; then a seeded sample of `count` of them."""
+
+    names: Sequence[str] = ()
+    count: int | None = None
+    seed: int = 0
+
+    def among(self, tests: list[str]) -> list[str]:
+        if self.names:
+            tests = sorted({test for name in self.names for test in _named(tests, name)})
+        if self.count is not None and self.count < len(tests):
+            tests = sorted(random.Random(self.seed).sample(tests, self.count))
+        return tests
+
+
+@dataclass(frozen=True)
+class Verdict:
+    passed: int
+    slow: int
+    upstream_failures: Mapping[str, str]
+    new_failures: Mapping[str, str]
+
+
+@dataclass(frozen=True)
 class Outcome:
     passed: frozenset[str]
     """With those that skipped themselves, which upstream's runner reports as passed."""
     failed: Mapping[str, str]
     """Each failing test's message."""
+
+
+def judge(
+    selection: Selection,
+    flags: Sequence[str],
+    *,
+    source: Path | None = None,
+    engine: Path | None = None,
+    against_unpatched: bool = False,
+) -> Verdict:
+    """Tests our shell, or else `engine` with the tests that the tree holds now."""
+    tree = unpack.ensure_tree(source)
+    if engine is None:
+        patching.ensure_applied(tree, Module.load(project_dir()))
+    source_tree = unpack.describe(tree)
+    tests = selection.among(all_tests(source_tree))
+    shell = engine.absolute() if engine else ensure_shell(source).path
+    outcome = run(source_tree, shell, flags, tests)
+    excused = KNOWN_FAILURES
+    if against_unpatched and outcome.failed:
+        excused = _failures_of_unpatched(source, source_tree.version, list(outcome.failed))
+    return Verdict(
+        passed=len(outcome.passed),
+        slow=len(tests) - len(outcome.passed) - len(outcome.failed),
+        upstream_failures={test: excused[test] for test in outcome.failed if test in excused},
+        new_failures={test: why for test, why in outcome.failed.items() if test not in excused},
+    )
 
 
 def all_tests(source: SourceTree) -> list[str]:
@@ -42,15 +95,6 @@ def all_tests(source: SourceTree) -> list[str]:
         for path in folder.rglob("*.js")
         if path.name not in ("shell.js", "browser.js") and path.is_file()
     )
-
-
-def select(tests: list[str], names: Sequence[str], count: int | None, seed: int) -> list[str]:
-    """The named tests and folders, or all; then a seeded sample of `count` of them."""
-    if names:
-        tests = sorted({test for name in names for test in _named(tests, name)})
-    if count is not None and count < len(tests):
-        tests = sorted(random.Random(seed).sample(tests, count))
-    return tests
 
 
 def run(source: SourceTree, shell: Path, flags: Sequence[str], tests: Sequence[str]) -> Outcome:
@@ -82,7 +126,7 @@ def run(source: SourceTree, shell: Path, flags: Sequence[str], tests: Sequence[s
     return outcome
 
 
-def failures_of_unpatched(
+def _failures_of_unpatched(
     source: Path | None, version: str, failing: Sequence[str]
 ) -> dict[str, str]:
     """Those of `failing` that fail in upstream's own shell too, with the reason."""

@@ -1,0 +1,51 @@
+"""`specmonkey jit-test`: runs SpiderMonkey's test suite under a preset."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from specmonkey import catalogue
+from specmonkey.build import jit_tests
+from specmonkey.cli.build import SourceOption
+from specmonkey.cli.js import PresetOption
+
+
+def jit_test(
+    tests: Annotated[
+        list[str] | None,
+        typer.Argument(help="Files or folders in js/src/jit-test/tests. By default, all."),
+    ] = None,
+    preset: PresetOption = "hardened",
+    count: Annotated[
+        int | None, typer.Option("--slice", min=1, help="Run a random sample of this many tests.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="Chooses the sample.")] = 0,
+    against_unpatched: Annotated[
+        bool,
+        typer.Option(
+            "--against-unpatched",
+            help="Run the failing tests in an unpatched shell, in place of the known list.",
+        ),
+    ] = False,
+    engine: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="Test this shell, and build nothing."),
+    ] = None,
+    source: SourceOption = None,
+) -> None:
+    """Run the jit-test suite. Exits with 1 on a failure that the unpatched shell lacks."""
+    flags = catalogue.shell_flags(catalogue.preset_prefs(preset))
+    selection = jit_tests.Selection(tests or [], count, seed)
+    verdict = jit_tests.judge(
+        selection, flags, source=source, engine=engine, against_unpatched=against_unpatched
+    )
+    for test, reason in verdict.upstream_failures.items():
+        typer.echo(f"KNOWN {test}: {reason}")
+    for test, message in verdict.new_failures.items():
+        typer.echo(f"FAIL {test}: {message}")
+    if verdict.slow:
+        typer.echo(f"Left out, as upstream marks them slow: {verdict.slow}.")
+    typer.echo(f"jit-test: {verdict.passed} passed, {len(verdict.new_failures)} failed")
+    if verdict.new_failures:
+        raise typer.Exit(1)

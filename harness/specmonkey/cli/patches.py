@@ -1,0 +1,63 @@
+"""`specmonkey patches`: maintains the series."""
+
+from typing import Annotated
+
+import typer
+
+from specmonkey.build import patching
+from specmonkey.build.check import check as check_series
+from specmonkey.build.module import Module
+from specmonkey.build.refresh import refresh as refresh_series
+from specmonkey.build.unpack import ensure_tree
+from specmonkey.cli.build import SourceOption
+from specmonkey.paths import project_dir
+
+app = typer.Typer(help="Apply, refresh and check the series of patches.", no_args_is_help=True)
+
+
+@app.command()
+def apply(
+    source: SourceOption = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Set aside edits made in the tree, saving a copy.")
+    ] = False,
+) -> None:
+    """Lay our files over the source tree, and apply the series."""
+    module = Module.load(project_dir())
+    tree = ensure_tree(source)
+    changed = patching.apply(tree, module, force=force)
+    typer.echo(f"The series is applied in {tree.source}. Files changed: {len(changed)}.")
+
+
+@app.command()
+def refresh(
+    source: SourceOption = None,
+    into: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PATCH",
+            help="The patch that takes the edits of upstream's files. "
+            "By default, the one that already touches each file.",
+        ),
+    ] = None,
+) -> None:
+    """Take edits made in the source tree back into the patches and js/."""
+    changed = refresh_series(ensure_tree(source), project_dir(), into)
+    for path in changed:
+        typer.echo(f"Updated {path.relative_to(project_dir())}")
+    if not changed:
+        typer.echo("Nothing to refresh.")
+
+
+@app.command()
+def check(source: SourceOption = None) -> None:
+    """Check that the series applies with no fuzz and has no stray file."""
+    tree = ensure_tree(source)
+    footprint = check_series(tree, project_dir())
+    added = sum(change.added for change in footprint.changes)
+    removed = sum(change.removed for change in footprint.changes)
+    typer.echo(
+        f"The series applies to Firefox {tree.provenance().version} with no fuzz.\n"
+        f"Patches: {footprint.patches}. Upstream files changed: {len(footprint.changes)}. "
+        f"Upstream lines changed: {added + removed} (+{added} -{removed})."
+    )

@@ -1,0 +1,154 @@
+"""One function for each condition. Each is given what was seen, and says what to do about it."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from specmonkey.build import packages, resources, toolchain, unpack
+from specmonkey.build.resources import GIB
+from specmonkey.host import describe_host, speculation
+from specmonkey.paths import cache_dir
+
+_QUIET_LOAD = 0.5
+_MEMORY_TO_MEASURE = 8 * GIB
+_CPUS = Path("/sys/devices/system/cpu")
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    seen: str
+    remedy: str | None = None
+    """Present when, and only when, this is a warning."""
+
+
+def examine() -> list[Finding]:
+    host = describe_host()
+    return [
+        load(os.getloadavg()[0], psutil.cpu_count() or host.cores),
+        governor(_governors()),
+        smt(host.smt),
+        virtual_machine(host.virtual_machine),
+        ssbd(
+            speculation.why_fixed("store_bypass"),
+            is_on=speculation.is_restricted("store_bypass", os.getpid()),
+        ),
+        memory(resources.available_memory()),
+        disk(resources.free_disk(cache_dir()), is_unpacked=unpack.find_tree().is_ready()),
+        tools(packages.missing([*toolchain.REQUIREMENTS, packages.FIREFOX])),
+        jit_options(os.environ),
+    ]
+
+
+def load(average: float, cpus: int) -> Finding:
+    seen = f"{average:.2f} over the last minute, on {cpus} CPUs"
+    # Other work shares caches and memory bandwidth even when it has CPUs of its own.
+    if average <= max(_QUIET_LOAD, cpus / 10):
+        return Finding("load", seen)
+    return Finding("load", seen, "Stop other work (`top` shows it): it widens every interval.")
+
+
+def governor(governors: list[str]) -> Finding:
+    if not governors:
+        return Finding("governor", "the kernel does not control the frequency here")
+    others = [name for name in governors if name != "performance"]
+    if not others:
+        return Finding("governor", "performance")
+    return Finding(
+        "governor",
+        f"{', '.join(sorted(set(others)))} on {len(others)} of {len(governors)} CPUs",
+        f"Steady the clock: echo performance | sudo tee {_CPUS}/cpu[0-9]*/cpufreq/scaling_governor",
+    )
+
+
+def smt(is_active: bool | None) -> Finding:
+    if not is_active:
+        return Finding("smt", "not reported" if is_active is None else "off")
+    return Finding(
+        "smt",
+        "on, so threads share a core's predictors and caches",
+        f"Keep the machine idle, or switch it off: echo off | sudo tee {_CPUS}/smt/control",
+    )
+
+
+def virtual_machine(is_guest: bool) -> Finding:
+    if not is_guest:
+        return Finding("virtual_machine", "none detected")
+    return Finding(
+        "virtual_machine",
+        "yes, so other guests add noise and the hypervisor may set mitigations unseen",
+        "Mind the control's result in the report; for figures to publish, use bare metal.",
+    )
+
+
+def ssbd(why_fixed: str | None, *, is_on: bool) -> Finding:
+    if why_fixed is None and not is_on:
+        return Finding("ssbd", "off, and can be set for one process")
+    if why_fixed is None:
+        return Finding(
+            "ssbd",
+            "already on, inherited from the program that started this one",
+            "Start specmonkey from a login shell, so that nothing runs under SSBD unasked.",
+        )
+    if is_on:
+        return Finding(
+            "ssbd",
+            f"already on in every arm, the baseline too: {why_fixed}",
+            "Boot with spec_store_bypass_disable=prctl, or run outside the container. "
+            "Until then SSBD is not measurable, and other costs are those under SSBD.",
+        )
+    return Finding(
+        "ssbd",
+        f"not measurable here: {why_fixed}",
+        "Use a host whose CPU and hypervisor offer SSBD, booted with "
+        "spec_store_bypass_disable=prctl. The other mitigations can be measured here.",
+    )
+
+
+def memory(available: int) -> Finding:
+    seen = f"{available / GIB:.1f} GiB available"
+    if available >= _MEMORY_TO_MEASURE:
+        return Finding("memory", seen)
+    return Finding(
+        "memory",
+        seen,
+        f"Close other programs: a full run may take {_MEMORY_TO_MEASURE // GIB} GiB, "
+        f"and the build needs {resources.MEMORY_PER_JOB // GIB} GiB.",
+    )
+
+
+def disk(free: int, *, is_unpacked: bool) -> Finding:
+    needed = resources.DISK_FOR_BUILD
+    if not is_unpacked:
+        needed += resources.DISK_FOR_ARCHIVE + resources.DISK_FOR_SOURCE
+    seen = f"{free / GIB:.1f} GiB free for {cache_dir()}"
+    if free >= needed:
+        return Finding("disk", seen)
+    return Finding(
+        "disk", seen, f"Have {needed // GIB} GiB free, or set SPECMONKEY_CACHE to a larger disk."
+    )
+
+
+def tools(lacking: list[packages.Requirement]) -> Finding:
+    if not lacking:
+        return Finding("tools", "all present")
+    return Finding("tools", f"missing {packages.names(lacking)}", packages.remedy(lacking))
+
+
+def jit_options(environment: Mapping[str, str]) -> Finding:
+    stray = sorted(name for name in environment if name.startswith("JIT_OPTION_"))
+    if not stray:
+        return Finding("jit_options", "no JIT_OPTION_* variable is set")
+    return Finding(
+        "jit_options",
+        ", ".join(f"{name}={environment[name]}" for name in stray),
+        f"These change the engine's settings. Run: unset {' '.join(stray)}",
+    )
+
+
+def _governors() -> list[str]:
+    files = (_CPUS / f"cpu{cpu}/cpufreq/scaling_governor" for cpu in os.sched_getaffinity(0))
+    return [file.read_text().strip() for file in files if file.exists()]
