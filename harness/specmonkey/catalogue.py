@@ -67,7 +67,7 @@ MITIGATIONS: dict[str, Mitigation] = {
             "spectre.object_mitigations",
             "Spectre V1",
             "Zeroes an object pointer when its shape or class guard is mispredicted",
-            tiers=("baseline", "ion"),
+            tiers=TIERS,
             jit_option="spectreObjectMitigations",
         ),
         Mitigation(
@@ -118,7 +118,7 @@ MITIGATIONS: dict[str, Mitigation] = {
 
 UPSTREAM_FIVE = tuple(m for m in MITIGATIONS.values() if m.jit_option)
 ENGINE_MITIGATIONS = tuple(m for m in MITIGATIONS.values() if m.pref.startswith("spectre."))
-KERNEL_MITIGATIONS = tuple(m for m in MITIGATIONS.values() if m.kernel_control)
+KERNEL_MITIGATIONS = {m.kernel_control: m for m in MITIGATIONS.values() if m.kernel_control}
 
 
 def _reserved(name: str, default: PrefValue, meaning: str) -> Pref:

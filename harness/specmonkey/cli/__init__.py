@@ -1,1 +1,71 @@
 """The `specmonkey` command. Its modules parse and print, nothing more."""
+
+import importlib
+import signal
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from specmonkey.errors import UserError
+
+# Each lives in the module of its name, as a function of that name or as a Typer `app`.
+_COMMANDS = (
+    "measure",
+    "report",
+    "mitigations",
+    "doctor",
+    "build",
+    "path",
+    "js",
+    "jit-test",
+    "patches",
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"specmonkey {version('specmonkey')}")
+        raise typer.Exit
+
+
+def _top_level(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Spectre hardening for SpiderMonkey, and what each mitigation costs."""
+
+
+def _make_app(first_word: str) -> typer.Typer:
+    app = typer.Typer(
+        callback=_top_level,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    # SciPy and Playwright take a second to import, which `specmonkey js` should not pay.
+    for command in [first_word] if first_word in _COMMANDS else _COMMANDS:
+        name = command.replace("-", "_")
+        module = importlib.import_module(f"{__name__}.{'build' if name == 'path' else name}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=command)
+        else:
+            app.command(command, **getattr(module, "COMMAND_SETTINGS", {}))(getattr(module, name))
+    return app
+
+
+def main() -> None:
+    if sys.platform != "linux":
+        sys.exit("specmonkey runs on Linux only. Use a Linux machine, or a virtual one.")
+    # A polite kill gets the same clean-up as Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        _make_app("".join(sys.argv[1:2]))(prog_name="specmonkey")
+    except UserError as error:
+        print(f"error: {error.cause}\n{error.remedy}", file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        print(f"error: {error}\nCheck that path's permissions and free space.", file=sys.stderr)
+        sys.exit(2)

@@ -59,9 +59,5 @@ def describe_host() -> Host:
         vulnerabilities={
             path.name: path.read_text().strip() for path in sorted(_CPUS.glob("vulnerabilities/*"))
         },
-        always_restricted=[
-            control
-            for control in ("store_bypass", "indirect_branch")
-            if speculation.why_fixed(control) and speculation.is_restricted(control, os.getpid())
-        ],
+        always_restricted=speculation.always_restricted(),
     )

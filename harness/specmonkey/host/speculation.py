@@ -63,3 +63,8 @@ def is_restricted(control: str, pid: int) -> bool:
     lines = Path(f"/proc/{pid}/status").read_text(errors="replace").splitlines()
     fields = dict(line.split(":\t", 1) for line in lines if ":\t" in line)
     return fields.get(_STATUS_FIELDS[control]) in _RESTRICTED
+
+
+def always_restricted() -> list[str]:
+    """The controls that are on for this process and cannot be switched off for its children."""
+    return [c for c in _CONTROLS if why_fixed(c) and is_restricted(c, os.getpid())]

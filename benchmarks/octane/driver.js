@@ -1,0 +1,85 @@
+// Drives Octane 2: a fixed amount of work in steps, or its own loops for the official score.
+
+const OCTANE_FILES = {
+  gbemu: ["gbemu-part1.js", "gbemu-part2.js"],
+  zlib: ["zlib.js", "zlib-data.js"],
+  typescript: ["typescript.js", "typescript-input.js", "typescript-compiler.js"],
+};
+const OCTANE_STEPS = 16;
+
+async function runSuite(harness) {
+  await harness.load("base.js");
+  for (const test of harness.tests) {
+    for (const file of OCTANE_FILES[test] ?? [`${test}.js`]) {
+      await harness.load(file);
+    }
+  }
+  if (harness.options.official) {
+    return runOwnLoops(harness);
+  }
+  BenchmarkSuite.suites.forEach((suite, index) => {
+    BenchmarkSuite.ResetRNG();
+    const parts = {};
+    for (const benchmark of suite.benchmarks) {
+      parts[benchmark.name] = timeOneIteration(harness, benchmark);
+    }
+    const time = BenchmarkSuite.GeometricMean(Object.values(parts));
+    harness.report(harness.tests[index], {
+      time,
+      // References are in microseconds, and score 100.
+      score: (100 * suite.reference[0]) / (time * 1000),
+      parts: suite.benchmarks.length > 1 ? parts : {},
+    });
+  });
+}
+
+function timeOneIteration(harness, benchmark) {
+  const iterations = Math.ceil(benchmark.deterministicIterations * harness.options.work);
+  const repeat = count => {
+    for (let i = 0; i < count; i++) {
+      benchmark.run();
+    }
+  };
+  benchmark.Setup();
+  if (benchmark.doWarmup) {
+    harness.checkpoint();
+    repeat(iterations / 4);
+  }
+  const step = Math.ceil(iterations / OCTANE_STEPS);
+  let elapsed = 0;
+  for (let done = 0; done < iterations; done += step) {
+    harness.checkpoint();
+    const start = harness.now();
+    repeat(Math.min(step, iterations - done));
+    elapsed += harness.now() - start;
+  }
+  // Several benchmarks check their results here.
+  benchmark.TearDown();
+  return elapsed / iterations;
+}
+
+function runOwnLoops(harness) {
+  return new Promise((resolve, reject) => {
+    let index = -1;
+    let failed = false;
+    BenchmarkSuite.RunSuites({
+      NotifyStart: () => index++,
+      NotifyResult(name) {
+        const suite = BenchmarkSuite.suites[index];
+        const isLatency = name !== suite.name;
+        const score = BenchmarkSuite.scores.at(-1);
+        if (!failed) {
+          harness.report(harness.tests[index] + (isLatency ? "-latency" : ""), {
+            time: suite.reference[Number(isLatency)] / score / 1000,
+            score: 100 * score,
+          });
+        }
+      },
+      NotifyError(name, error) {
+        failed = true;
+        reject(error);
+      },
+      NotifyScore: resolve,
+    });
+  });
+}

@@ -1,0 +1,5 @@
+"""`python -m specmonkey`."""
+
+from specmonkey.cli import main
+
+main()

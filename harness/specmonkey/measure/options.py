@@ -1,0 +1,91 @@
+"""Parses the options of `measure` that have a syntax of their own."""
+
+import re
+from collections.abc import Sequence
+
+from specmonkey import catalogue, names
+from specmonkey.catalogue import Prefs, PrefValue
+from specmonkey.errors import UserError
+
+_SECONDS_PER_UNIT = {"h": 3600, "m": 60, "s": 1}
+_NUMBER = r"\d+(?:\.\d*)?|\.\d+"
+_SPAN = re.compile(rf"\s*({_NUMBER})\s*(h(?:rs?|ours?)?|m(?:ins?|inutes?)?|s(?:ecs?|econds?)?)\s*")
+_BOOLEANS = {"true": True, "on": True, "false": False, "off": False}
+_ARM_EXAMPLE = "Write it as NAME:SETTING,..., such as --arm mine:hardened,ion.index_masking=false."
+_OWN_PREFS = (*catalogue.PREFS, catalogue.DISABLE_FOR_ISOLATED_CONTENT, catalogue.INDIRECT_BRANCH)
+
+
+def parse_duration(text: str, option: str) -> float:
+    """Seconds, from text such as `90s`, `20 min` or `1h30m`."""
+    lower = text.lower()
+    seconds = sum(float(n) * _SECONDS_PER_UNIT[unit[0]] for n, unit in _SPAN.findall(lower))
+    if _SPAN.sub("", lower) or not 0 < seconds < 1e8:
+        raise UserError(
+            f"{option} {text} is not a length of time.", "Give it a unit: 90s, 20m or 1h30m."
+        )
+    return seconds
+
+
+def parse_points(text: str) -> float:
+    number = text.strip().removeprefix("±").removesuffix("%").strip()
+    if not re.fullmatch(_NUMBER, number) or not 0 < float(number) <= 100:
+        raise UserError(
+            f"--precision {text} is not a number of points between 0 and 100.",
+            "Give the half-width that you want, such as 0.5.",
+        )
+    return float(number)
+
+
+def parse_arms(texts: Sequence[str], *, own_engine: bool) -> dict[str, Prefs]:
+    """Each arm's differences from `off`. The user's own engine may have prefs that we lack."""
+    arms: dict[str, Prefs] = {}
+    for text in texts:
+        name, _, settings = (part.strip() for part in text.partition(":"))
+        if not (name and name.isprintable() and names.split_list([settings])):
+            raise UserError(f"--arm {text} lacks a name or settings.", _ARM_EXAMPLE)
+        if name in arms:
+            raise UserError(f"Two arms are named '{name}'.", "Give each its own name.")
+        arms[name] = {}
+        for setting in names.split_list([settings]):
+            arms[name].update(_parse_setting(setting, own_engine))
+    return arms
+
+
+def _parse_setting(setting: str, own_engine: bool) -> Prefs:
+    typed, has_value, text = (part.strip() for part in setting.partition("="))
+    if not has_value and names.fold(typed) in catalogue.PRESETS:
+        return catalogue.PRESETS[names.fold(typed)]
+    pref = _pref_name(typed, own_engine)
+    value = _pref_value(typed, text) if has_value else True
+    if pref in _OWN_PREFS:
+        known = catalogue.PREFS.get(pref)
+        takes_number = bool(known) and not isinstance(catalogue.PREFS[pref].default, bool)
+        if takes_number and (isinstance(value, bool) or value < 0):
+            raise UserError(f"{pref} takes a number, from 0 up.", f"Write {typed}=NUMBER.")
+        if not takes_number:
+            if value not in (0, 1):
+                raise UserError(f"{pref} is a switch, not a number.", f"Write {typed}=true.")
+            value = bool(value)
+        if known and not known.implemented and value != known.default and not own_engine:
+            raise UserError(f"{pref} is reserved, and not implemented.", "Leave it out.")
+    return {pref: value}
+
+
+def _pref_name(typed: str, own_engine: bool) -> str:
+    if names.fold(typed) == names.fold("indirect_branch"):
+        return catalogue.INDIRECT_BRANCH
+    bare = typed.removeprefix(catalogue.BROWSER_PREFIX)
+    ours = bare.split(".")[0].lower() in ("spectre", *catalogue.TIERS) or "." not in typed
+    known = names.fold(typed) in map(names.fold, _OWN_PREFS)
+    if known or (ours and not own_engine):
+        return names.resolve(typed, _OWN_PREFS, "pref")
+    # Only the engine can tell whether it has this one.
+    return bare if bare.startswith("spectre.") else typed
+
+
+def _pref_value(name: str, text: str) -> PrefValue:
+    if text.lower() in _BOOLEANS:
+        return _BOOLEANS[text.lower()]
+    if re.fullmatch(r"-?[0-9]{1,10}", text) and abs(int(text)) < 2**31:
+        return int(text)
+    raise UserError(f"'{text}' is no value for {name}.", "Use true, false or a 32-bit integer.")

@@ -1,0 +1,95 @@
+"""Decides which round comes next, when to stop, and how long is left. It reads only records."""
+
+from dataclasses import dataclass
+
+from specmonkey import analysis
+from specmonkey.measure.request import Limits
+from specmonkey.records import Job, Run
+
+# With no limit given, rounds are added while they fit, up to these.
+DEFAULT_SECONDS = 18 * 60
+DEFAULT_ROUNDS = 20
+MAX_ROUNDS = 1000
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How far one job has come."""
+
+    job: Job
+    # Tests that have not failed.
+    tests: list[str]
+    # Each as (round, block, test).
+    done: set[tuple[int, int, str]]
+    seconds: float
+
+    @property
+    def steps_per_round(self) -> int:
+        return len(self.tests) * len(self.job.plan.blocks)
+
+    @property
+    def rounds(self) -> float:
+        """Rounds are run in order, so the whole part counts the finished ones."""
+        return len(self.done) / self.steps_per_round
+
+    @property
+    def round_seconds(self) -> float | None:
+        return self.seconds / self.rounds if self.done else None
+
+
+def standings(run: Run) -> list[Standing]:
+    """Of the jobs that still have a test to run."""
+    found = []
+    for job in run.manifest.jobs:
+        failures = [line for line in run.failures if line.job == job.name]
+        lines = [line for line in run.measurements if line.job == job.name]
+        failed = {line.test for line in failures}
+        if tests := [test for test in job.workload.tests if test not in failed]:
+            done = {(line.round, line.block, line.test) for line in lines if line.test in tests}
+            found.append(Standing(job, tests, done, sum(line.seconds for line in lines)))
+    return found
+
+
+def seconds_spent(run: Run) -> float:
+    return sum(m.seconds for m in run.measurements) + sum(f.seconds for f in run.failures)
+
+
+def _most_rounds(limits: Limits) -> int:
+    return limits.rounds or (DEFAULT_ROUNDS if limits == Limits() else MAX_ROUNDS)
+
+
+def _seconds_to_spend(run: Run, limits: Limits) -> float:
+    allowed = limits.budget or (DEFAULT_SECONDS if limits == Limits() else float("inf"))
+    return allowed - seconds_spent(run)
+
+
+def next_round(run: Run, limits: Limits) -> Standing | None:
+    """The job whose round is to be run, or finished, next."""
+    jobs = standings(run)
+    for standing in jobs:
+        if not standing.rounds.is_integer():
+            return standing
+    for standing in sorted(jobs, key=lambda standing: standing.seconds):
+        if standing.round_seconds is None:
+            return standing
+        if (
+            standing.rounds < _most_rounds(limits)
+            and standing.round_seconds <= _seconds_to_spend(run, limits)
+            and not (
+                limits.precision and analysis.is_precise(run, standing.job.name, limits.precision)
+            )
+        ):
+            return standing
+    return None
+
+
+def seconds_left(run: Run, limits: Limits) -> float | None:
+    """An estimate, or None when nothing but precision bounds the run or too little is known."""
+    to_spend = max(_seconds_to_spend(run, limits), 0)
+    must = may = 0.0
+    for standing in standings(run):
+        if standing.round_seconds is None or (limits.precision and not limits.rounds):
+            return None if to_spend == float("inf") else to_spend
+        must += (-standing.rounds % 1) * standing.round_seconds
+        may += (_most_rounds(limits) - standing.rounds) * standing.round_seconds
+    return min(may, to_spend if limits.budget else max(must, to_spend))

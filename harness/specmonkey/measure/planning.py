@@ -1,0 +1,89 @@
+"""Decides what one engine on this host can measure, and plans that."""
+
+from specmonkey import catalogue, plan
+from specmonkey.catalogue import Mitigation
+from specmonkey.errors import UserError
+from specmonkey.host import speculation
+from specmonkey.measure.request import Request
+from specmonkey.plan import Codegen, Plan
+from specmonkey.records import Venue
+
+
+def plan_job(
+    request: Request, venue: Venue, *, patched: bool, max_live_arms: int
+) -> tuple[Plan, dict[str, str]]:
+    """The plan, and what was left out of it, each with the reason."""
+    offered = (
+        catalogue.KERNEL_MITIGATIONS.values()
+        if venue == "command"
+        else catalogue.ENGINE_MITIGATIONS
+    )
+    asked = [m.name for m in offered] if request.mitigations is None else request.mitigations
+    unmeasurable: dict[str, str] = {}
+    for mitigation in (catalogue.MITIGATIONS[name] for name in asked):
+        if mitigation not in offered:
+            unmeasurable[mitigation.name] = _why_not_offered(venue)
+        elif reason := _why_not_on_this_host(mitigation):
+            unmeasurable[mitigation.name] = reason
+    mitigations = [name for name in asked if name not in unmeasurable]
+
+    if venue == "command":
+        presets = []
+    elif patched:
+        presets = ["upstream", "hardened"]
+    else:
+        presets = ["upstream"]
+        unmeasurable["hardened"] = "a stock engine has upstream's sequences alone"
+    # The published study's ladder is compared like with like.
+    usual: Codegen = (
+        "upstream" if request.design == "ladder" and not request.by_tier else "hardened"
+    )
+    _check_arms(request, venue, patched)
+    made = plan.make_plan(
+        design=request.design,
+        mitigations=mitigations,
+        by_tier=request.by_tier and patched,
+        codegen=(request.codegen or usual) if patched else "upstream",
+        presets=presets,
+        custom=request.arms,
+        max_live_arms=max_live_arms,
+        seed=request.seed,
+    )
+    if request.by_tier and not patched:
+        unmeasurable["tiers"] = "only the patched engine has a switch for each tier"
+    return made, unmeasurable
+
+
+def _why_not_offered(venue: Venue) -> str:
+    if venue == "command":
+        return "it is a setting of the JavaScript engine, not of the kernel"
+    return "it is toggled only for a command, after `--`"
+
+
+def _why_not_on_this_host(mitigation: Mitigation) -> str | None:
+    return mitigation.kernel_control and speculation.why_fixed(mitigation.kernel_control)
+
+
+def _check_arms(request: Request, venue: Venue, patched: bool) -> None:
+    """Refuses an arm that could only be measured as something other than what it says."""
+    kernel = {m.pref: m for m in catalogue.KERNEL_MITIGATIONS.values()}
+    stock = {*kernel, *(m.pref for m in catalogue.UPSTREAM_FIVE), catalogue.UPSTREAM_CODEGEN}
+    for arm, prefs in request.arms.items():
+        for pref, value in prefs.items():
+            if pref in kernel and pref != catalogue.SSBD and venue != "command":
+                reason = _why_not_offered(venue)
+            elif pref in kernel:
+                reason = (value and _why_not_on_this_host(kernel[pref])) or ""
+            elif venue == "command":
+                reason = _why_not_offered(venue)
+            elif pref == catalogue.DISABLE_FOR_ISOLATED_CONTENT and venue == "shell":
+                reason = "only Firefox has it"
+            elif pref in catalogue.PREFS and pref not in stock and not patched:
+                reason = f"this {venue} is not the patched one"
+            else:
+                continue
+            if reason:
+                raise UserError(
+                    f"Arm '{arm}' cannot set {pref}: {reason}.",
+                    "Take that setting out, or choose another workload or --in.",
+                )

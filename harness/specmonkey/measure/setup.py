@@ -1,0 +1,137 @@
+"""Gets each workload's files and engine, building what is missing, and makes its job."""
+
+import functools
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from specmonkey import build
+from specmonkey.errors import UserError
+from specmonkey.measure.planning import plan_job
+from specmonkey.measure.request import Request
+from specmonkey.records import Job, Schedule, Venue
+from specmonkey.runners.base import Runner
+from specmonkey.runners.command import CommandRunner
+from specmonkey.runners.firefox import FirefoxRunner
+from specmonkey.runners.janitor import Workspace
+from specmonkey.runners.shell import Shell, ShellRunner, probe_shell
+from specmonkey.suites import prepare
+from specmonkey.suites.choice import Choice, choose
+from specmonkey.suites.workload import Workload
+
+_VERSION_WORDS: dict[str, Venue] = {"JavaScript-C": "shell", "Firefox": "firefox"}
+
+
+@dataclass(frozen=True)
+class ReadyJob:
+    job: Job
+    runner: Runner
+
+
+def set_up(request: Request, workspace: Workspace) -> list[ReadyJob]:
+    return _Setup(request, workspace).ready_jobs()
+
+
+class _Setup:
+    def __init__(self, request: Request, workspace: Workspace) -> None:
+        self._request = request
+        self._workspace = workspace
+        self._own_engines = dict(_identify(engine) for engine in request.engines)
+        if len(self._own_engines) < len(request.engines):
+            raise UserError(
+                "--engine names two engines of one kind.", "Measure them in a run each."
+            )
+
+    def ready_jobs(self) -> list[ReadyJob]:
+        choices = self._choose()
+        ready: list[ReadyJob] = []
+        for choice in choices:
+            name = f"{choice.name} ({choice.venues[0]})"
+            if any(other.job.name == name for other in ready):
+                name = f"{name} {len(ready) + 1}"
+            ready.append(self._ready_job(name, choice))
+        return ready
+
+    def _choose(self) -> list[Choice]:
+        """All that can be refused without a build is refused here."""
+        request = self._request
+        venues = request.venues or list(self._own_engines)
+        choices = choose(
+            request.workloads, request.command, venues, request.tests, request.working_folder
+        )
+        if request.suite_dir:
+            suites = {choice.name: choice.suite for choice in choices if choice.suite}
+            if len(suites) != 1:
+                raise UserError("--suite-dir is the folder of one suite.", "Name that suite alone.")
+            prepare.check_copy(*suites.values(), request.suite_dir)
+        for venue in dict.fromkeys(choice.venues[0] for choice in choices):
+            plan_job(request, venue, patched=venue == "shell", max_live_arms=8)
+        return choices
+
+    def _ready_job(self, name: str, choice: Choice) -> ReadyJob:
+        (venue,) = choice.venues
+        schedule = self._schedule(choice)
+        workload = self._workload(choice, schedule)
+        runner = self._runner(choice, workload, schedule)
+        plan, unmeasurable = plan_job(
+            self._request, venue, patched=runner.engine.patched, max_live_arms=runner.max_live_arms
+        )
+        job = Job(
+            name=name,
+            venue=venue,
+            workload=workload.identity,
+            engine=runner.engine,
+            schedule=schedule,
+            plan=plan,
+            unmeasurable=unmeasurable,
+        )
+        return ReadyJob(job, runner)
+
+    def _schedule(self, choice: Choice) -> Schedule:
+        asked = self._request.schedule
+        if asked == "official" and not choice.suite:
+            return "sequential"
+        # Copies of a command that ran side by side could write to the same files.
+        return asked or ("sequential" if choice.kind == "command" else "interleaved")
+
+    def _workload(self, choice: Choice, schedule: Schedule) -> Workload:
+        request = self._request
+        if not choice.suite:
+            return prepare.prepare_own(choice, request.working_folder)
+        root = request.suite_dir or prepare.suite_folder(
+            choice.suite, lambda: build.ensure_source(request.source).path
+        )
+        official = schedule == "official"
+        return prepare.prepare_suite(choice, root, quick=request.quick, official=official)
+
+    def _runner(self, choice: Choice, workload: Workload, schedule: Schedule) -> Runner:
+        match choice.venues[0]:
+            case "shell":
+                official = schedule == "official"
+                return ShellRunner(self._shell, workload, self._workspace, official=official)
+            case "firefox":
+                browser = self._own_engines.get("firefox") or build.ensure_stock_firefox()
+                interleaved = schedule == "interleaved"
+                return FirefoxRunner(browser, workload, self._workspace, interleaved=interleaved)
+            case "command":
+                assert choice.path
+                return CommandRunner(choice.path, workload, self._workspace)
+
+    @functools.cached_property
+    def _shell(self) -> Shell:
+        path = self._own_engines.get("shell") or build.ensure_shell(self._request.source).path
+        return probe_shell(path, self._workspace.environment)
+
+
+def _identify(engine: Path) -> tuple[Venue, Path]:
+    remedy = "Give --engine the `js` shell or the `firefox` program of a SpiderMonkey build."
+    try:
+        said = subprocess.run(
+            [engine, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=30
+        ).stdout.decode(errors="replace")
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise UserError(f"Cannot run {engine}: {error}", remedy) from error
+    for word, venue in _VERSION_WORDS.items():
+        if word in said:
+            return venue, engine
+    raise UserError(f"{engine} is neither a SpiderMonkey shell nor Firefox.", remedy)

@@ -1,0 +1,171 @@
+"""A child process that can be paused, resumed, talked to and charged for its CPU time."""
+
+import contextlib
+import ctypes
+import os
+import select
+import signal
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from specmonkey.catalogue import KERNEL_MITIGATIONS, Prefs, PrefValue
+from specmonkey.host import speculation
+
+_KEPT_BYTES = 4096
+_libc = ctypes.CDLL(None)
+
+
+class Child:
+    """Starts running at once, in a session of its own, so that signals reach its children too."""
+
+    def __init__(
+        self,
+        argv: Sequence[str],
+        *,
+        folder: Path,
+        environment: Mapping[str, str],
+        restrict: Mapping[str, bool],
+        talks: bool,
+    ) -> None:
+        def set_controls() -> None:
+            for control, restricted in restrict.items():
+                speculation.restrict(control, restricted)
+
+        self._process = subprocess.Popen(
+            argv,
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.PIPE if talks else subprocess.DEVNULL,
+            stdout=subprocess.PIPE if talks else subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            bufsize=0,
+            start_new_session=True,
+            preexec_fn=set_controls,
+        )
+        self.pid = self._process.pid
+        # Set once it has ended; negative for a signal.
+        self.exit_code: int | None = None
+        self._final_cpu_seconds = 0.0
+        self._output = self._errors = b""
+        self._exit_event = os.pidfd_open(self.pid)
+        self._pipes = [pipe for pipe in (self._process.stdout, self._process.stderr) if pipe]
+
+    def pause(self) -> None:
+        self._signal(signal.SIGSTOP)
+
+    def resume(self) -> None:
+        self._signal(signal.SIGCONT)
+
+    def _signal(self, number: signal.Signals) -> None:
+        if self.exit_code is None:
+            os.killpg(self.pid, number)
+
+    def send(self, line: str) -> None:
+        assert self._process.stdin
+        # If it has died, the next read says how.
+        with contextlib.suppress(BrokenPipeError):
+            self._process.stdin.write(f"{line}\n".encode())
+
+    def end_input(self) -> None:
+        assert self._process.stdin
+        self._process.stdin.close()
+
+    def read_message(self, marker: bytes, deadline: float) -> bytes | None:
+        """What follows `marker` on the next line that has it; None at `deadline` or the end."""
+        while True:
+            _, marked, rest = self._output.partition(marker)
+            message, complete, later = rest.partition(b"\n")
+            if complete:
+                self._output = later
+                return message
+            if not marked:
+                self._output = self._output[-len(marker) :]
+            if not self._poll(deadline):
+                return None
+
+    def wait(self, deadline: float) -> None:
+        """Lets it run, dropping its output, until it ends or until `deadline`."""
+        while self._poll(deadline):
+            self._output = b""
+
+    def _poll(self, deadline: float) -> bool:
+        """Takes in some output. False once there is no more to wait for."""
+        timeout = deadline - time.monotonic()
+        if self.exit_code is not None or timeout <= 0:
+            return False
+        ready, _, _ = select.select([*self._pipes, self._exit_event], [], [], timeout)
+        if ready == [self._exit_event]:
+            self._reap()
+        for pipe in (pipe for pipe in tuple(self._pipes) if pipe in ready):
+            data = pipe.read(65536)
+            if not data:
+                self._pipes.remove(pipe)
+            elif pipe is self._process.stdout:
+                self._output += data
+            else:
+                self._errors = (self._errors + data)[-_KEPT_BYTES:]
+        return True
+
+    def _reap(self) -> None:
+        # Until it is reaped its id cannot be reused, so this reaches its own group and no other.
+        self._signal(signal.SIGKILL)
+        _, status, usage = os.wait4(self.pid, 0)
+        self.exit_code = self._process.returncode = os.waitstatus_to_exitcode(status)
+        self._final_cpu_seconds = usage.ru_utime + usage.ru_stime
+
+    def cpu_seconds(self) -> float:
+        """User and system time. It is exact while the child is off the CPU, or has ended."""
+        if self.exit_code is not None:
+            return self._final_cpu_seconds
+        clock = ctypes.c_int()
+        _libc.clock_getcpuclockid(self.pid, ctypes.byref(clock))
+        return time.clock_gettime(clock.value)
+
+    def kernel_state(self) -> Prefs:
+        """The kernel's mitigations in force on its main thread."""
+        return {
+            mitigation.pref: speculation.is_restricted(control, self.pid)
+            for control, mitigation in KERNEL_MITIGATIONS.items()
+        }
+
+    def how_it_ended(self) -> str:
+        assert self.exit_code is not None
+        if self.exit_code < 0:
+            ending = f"was ended by a signal ({signal.strsignal(-self.exit_code)})"
+        else:
+            ending = f"exited with status {self.exit_code}"
+        # Indented lines are stack frames.
+        said = [
+            line
+            for line in self._errors.decode(errors="replace").splitlines()
+            if line and not line[0].isspace() and line != "Stack:"
+        ]
+        return f"{ending}: {said[-1][:300]}" if said else ending
+
+    def close(self) -> None:
+        if self.exit_code is None:
+            self._reap()
+        os.close(self._exit_event)
+        for pipe in (self._process.stdin, self._process.stdout, self._process.stderr):
+            if pipe:
+                pipe.close()
+
+
+def controls_for(prefs: Mapping[str, PrefValue]) -> dict[str, bool]:
+    """The setting for each control that the kernel offers, so that none is merely inherited."""
+    return {
+        control: bool(prefs.get(mitigation.pref))
+        for control, mitigation in KERNEL_MITIGATIONS.items()
+        if not speculation.why_fixed(control)
+    }
+
+
+def expected_kernel_state(prefs: Mapping[str, PrefValue]) -> Prefs:
+    """What `kernel_state` must be: what the arm asks for, and what the host forces on all."""
+    forced = speculation.always_restricted()
+    return {
+        mitigation.pref: bool(prefs.get(mitigation.pref)) or control in forced
+        for control, mitigation in KERNEL_MITIGATIONS.items()
+    }

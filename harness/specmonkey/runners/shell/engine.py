@@ -1,0 +1,103 @@
+"""What one shell binary can do, and how an arm's prefs are given to it and read back."""
+
+import platform
+import re
+import subprocess
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from specmonkey import catalogue, names
+from specmonkey.catalogue import Prefs
+from specmonkey.digests import digest_files
+from specmonkey.records import EngineIdentity
+from specmonkey.runners.child import controls_for, expected_kernel_state
+
+_PROBE_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How to start the shell for one arm, and what it must then read back."""
+
+    flags: list[str]
+    environment: dict[str, str]
+    restrict: dict[str, bool]
+    expected: Prefs
+    # Prefs outside the catalogue, which are read back one by one.
+    foreign: list[str]
+
+
+@dataclass(frozen=True)
+class Shell:
+    path: Path
+    identity: EngineIdentity
+    known_prefs: frozenset[str]
+
+    def settings(self, prefs: Prefs, placement_seed: int) -> Settings:
+        foreign = {
+            names.resolve(name.removeprefix(catalogue.BROWSER_PREFIX), self._others, "pref"): value
+            for name, value in prefs.items()
+            if name not in catalogue.PREFS
+        }
+        own = {name: value for name, value in prefs.items() if name in catalogue.PREFS}
+        if self.identity.patched:
+            own = catalogue.complete({catalogue.PLACEMENT_SEED: placement_seed, **own})
+            return Settings(
+                flags=catalogue.shell_flags({**own, **foreign}),
+                environment={},
+                # The engine asks for SSBD itself.
+                restrict=controls_for({}),
+                expected={**catalogue.in_force(own), **expected_kernel_state(own), **foreign},
+                foreign=list(foreign),
+            )
+        own.pop(catalogue.UPSTREAM_CODEGEN, None)
+        five = {m.pref: bool(own.get(m.pref)) for m in catalogue.UPSTREAM_FIVE}
+        return Settings(
+            flags=catalogue.shell_flags(foreign),
+            environment={
+                f"JIT_OPTION_{m.jit_option}": str(five[m.pref]).lower()
+                for m in catalogue.UPSTREAM_FIVE
+            },
+            restrict=controls_for(own),
+            expected={**own, **five, **expected_kernel_state(own), **foreign},
+            foreign=list(foreign),
+        )
+
+    @property
+    def _others(self) -> list[str]:
+        return sorted(self.known_prefs - catalogue.PREFS.keys())
+
+    def parses_as_module_only(self, script: Path, environment: Mapping[str, str]) -> bool:
+        """Whether `script` has imports, exports or top-level await, whatever its name ends in."""
+        check = """
+            const text = read(scriptArgs[0]);
+            try { parse(text); } catch { parse(text, {module: true}); print("module"); }
+        """
+        output = _ask(self.path, ["-e", check, "--", "/dev/null", str(script)], environment)
+        return output.strip() == "module"
+
+
+def _ask(shell: Path, arguments: list[str], environment: Mapping[str, str]) -> str:
+    return subprocess.run(
+        [shell, *arguments],
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=_PROBE_SECONDS,
+    ).stdout
+
+
+def probe_shell(path: Path, environment: Mapping[str, str]) -> Shell:
+    version = _ask(path, ["--version"], environment).strip().removeprefix("JavaScript-C")
+    listing = _ask(path, ["--list-prefs"], environment)
+    known = frozenset(re.findall(r"^([\w.-]+)=", listing, re.MULTILINE))
+    identity = EngineIdentity(
+        title=f"SpiderMonkey {version}",
+        digest=digest_files([path]),
+        # On other CPUs the patches leave upstream's code in place.
+        patched=catalogue.UPSTREAM_CODEGEN in known and platform.machine() == "x86_64",
+    )
+    return Shell(path, identity, known)

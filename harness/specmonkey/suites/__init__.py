@@ -1,0 +1,1 @@
+"""Workloads: the suites described under `benchmarks/`, and users' own files and commands."""

@@ -1,0 +1,55 @@
+"""Clones a suite at its pinned commit, once."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from filelock import FileLock
+
+from specmonkey.errors import UserError
+from specmonkey.paths import cache_dir
+from specmonkey.suites.description import InGit
+
+_CLONE_SECONDS = 1800
+
+
+def checkout_folder(name: str, source: InGit) -> Path:
+    return cache_dir() / "suites" / f"{name}-{source.commit[:12]}"
+
+
+def ensure_checkout(name: str, source: InGit) -> Path:
+    folder = checkout_folder(name, source)
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            print(f"Cloning {source.git}", file=sys.stderr)
+            draft = Path(f"{folder}.draft")
+            shutil.rmtree(draft, ignore_errors=True)
+            _clone(source, draft)
+            draft.rename(folder)
+    return folder
+
+
+def _clone(source: InGit, folder: Path) -> None:
+    remedy = f"Check out {source.commit} of it yourself, and give that folder with --suite-dir."
+    folder.mkdir()
+    for step in (
+        ["init"],
+        ["fetch", "--depth=1", source.git, source.commit],
+        ["-c", "core.autocrlf=false", "checkout", source.commit],
+    ):
+        try:
+            subprocess.run(
+                ["git", *step],
+                cwd=folder,
+                env={**os.environ, "GIT_TERMINAL_PROMPT": "0"},
+                capture_output=True,
+                text=True,
+                timeout=_CLONE_SECONDS,
+                check=True,
+            )
+        except subprocess.CalledProcessError as error:
+            raise UserError(f"Cannot clone {source.git}: {error.stderr.strip()}", remedy) from error
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise UserError(f"Cannot clone {source.git}: {error}", remedy) from error

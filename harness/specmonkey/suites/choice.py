@@ -1,0 +1,130 @@
+"""Turns what the user typed into workloads to run. It builds and downloads nothing."""
+
+import dataclasses
+import os
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from specmonkey import names
+from specmonkey.errors import UserError
+from specmonkey.records import Venue
+from specmonkey.suites.description import Description, bundled_suites, read_description
+
+DEFAULT_SUITES = ("octane", "speedometer-3.1")
+MAX_TESTS = 200
+
+_SCRIPTS = (".js", ".mjs")
+_PAGES = (".html", ".htm")
+_ENTRY_POINTS = ("index.html", "index.js", "index.mjs", "main.js", "main.mjs")
+
+
+@dataclass(frozen=True)
+class Choice:
+    name: str
+    kind: Literal["suite", "script", "page", "command"]
+    # Where it can run, the default first. After `choose`, the one where it will.
+    venues: tuple[Venue, ...]
+    tests: tuple[str, ...]
+    suite: Description | None = None
+    # The user's file, folder or program.
+    path: Path | None = None
+    command: tuple[str, ...] = ()
+
+
+def choose(
+    typed: Sequence[str],
+    command: Sequence[str],
+    venues: Sequence[Venue],
+    tests: Sequence[str],
+    folder: Path,
+) -> list[Choice]:
+    """One choice for each workload and venue. Relative paths start from `folder`."""
+    named = bool(typed or command)
+    found = [_find(word, folder) for word in (typed if named else DEFAULT_SUITES)]
+    known = list(dict.fromkeys(test for choice in found for test in choice.tests))
+    wanted = {names.resolve(test, known, "test") for test in tests}
+    choices: list[Choice] = []
+    for choice in found:
+        places = [v for v in venues if v in choice.venues] if venues else choice.venues[:1]
+        its_tests = tuple(test for test in choice.tests if test in wanted or not wanted)
+        if named and not places:
+            raise UserError(
+                f"{choice.name} does not run in {' or '.join(venues)}.",
+                f"Use --in {' or --in '.join(choice.venues)}.",
+            )
+        if named and not its_tests:
+            raise UserError(
+                f"--tests names no test of {choice.name}.",
+                f"Leave that workload out, or add one of: {', '.join(choice.tests)}.",
+            )
+        for venue in places if its_tests else ():
+            placed = dataclasses.replace(choice, venues=(venue,), tests=its_tests)
+            if placed not in choices:
+                choices.append(placed)
+    if command:
+        choices.append(_command(command, folder))
+    if not choices:
+        raise UserError("--in and --tests leave nothing to run.", "Name the workload as well.")
+    return choices
+
+
+def _find(word: str, folder: Path) -> Choice:
+    suites = bundled_suites()
+    path = folder / Path(word).expanduser()
+    # A suite's name wins over a file of that name, which `./name` still reaches.
+    if names.fold(word) not in map(names.fold, suites):
+        if path.exists():
+            return _own_files(Path(os.path.normpath(path)))
+        if "/" in word or path.suffix.lower() in _SCRIPTS + _PAGES:
+            raise UserError(f"There is no file or folder {word}.", "Check the path.")
+    return _suite(suites[names.resolve(word, suites, "suite")])
+
+
+def _suite(suite: Description) -> Choice:
+    return Choice(suite.name, "suite", tuple(suite.venues), tuple(suite.tests), suite=suite)
+
+
+def _own_files(path: Path) -> Choice:
+    if (path / "suite.toml").exists():
+        return _suite(read_description(path))
+    files = _tests_in(path) if path.is_dir() else [path]
+    tests = tuple(file.name for file in files)
+    if files and all(file.suffix.lower() in _PAGES for file in files):
+        return Choice(path.name, "page", ("firefox",), tests, path=path)
+    if files and all(file.suffix.lower() in _SCRIPTS for file in files):
+        return Choice(path.name, "script", ("shell", "firefox"), tests, path=path)
+    raise UserError(
+        f"{path} is not a script, a page, or a folder of them.",
+        "Give a .js, .mjs or .html file. To measure a program, put `--` before it.",
+    )
+
+
+def _tests_in(folder: Path) -> list[Path]:
+    """A folder's entry point; failing that its pages; failing that its scripts."""
+    files = sorted(f for f in folder.iterdir() if f.is_file() and not f.name.startswith("."))
+    tests = (
+        [folder / name for name in _ENTRY_POINTS if folder / name in files][:1]
+        or [file for file in files if file.suffix.lower() in _PAGES]
+        or [file for file in files if file.suffix.lower() in _SCRIPTS]
+    )
+    if len(tests) > MAX_TESTS:
+        raise UserError(
+            f"{folder} holds {len(tests)} tests, and the limit is {MAX_TESTS}.",
+            "Measure a smaller folder.",
+        )
+    return tests
+
+
+def _command(command: Sequence[str], folder: Path) -> Choice:
+    word = command[0]
+    program = shutil.which(folder / word if "/" in word else word)
+    if not program:
+        raise UserError(
+            f"There is no program '{word}' to run.",
+            "Give each word of the command apart; for shell syntax use `-- sh -c '...'`.",
+        )
+    name = Path(word).name
+    return Choice(name, "command", ("command",), (name,), path=Path(program), command=(*command,))

@@ -1,0 +1,61 @@
+"""Reads the suites' descriptions, `benchmarks/<name>/suite.toml`."""
+
+import tomllib
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, JsonValue
+
+from specmonkey.errors import UserError
+from specmonkey.paths import project_dir
+
+
+class InTree(BaseModel, extra="forbid"):
+    # A folder of the Firefox source.
+    tree: str
+
+
+class InGit(BaseModel, extra="forbid"):
+    git: str
+    commit: str
+
+
+class Description(BaseModel, extra="forbid"):
+    name: str
+    driver: Path
+    title: str
+    aliases: list[str] = []
+    # The first is the default.
+    venues: list[Literal["shell", "firefox"]]
+    tests: list[str]
+    # By venue: tests that cannot run there, each with the reason.
+    cannot_run: dict[str, dict[str, str]] = {}
+    # How the suite is run under the interleaved and sequential schedules, unlike its own way.
+    unofficial: str
+    # None when the suite's files lie beside its description.
+    source: InTree | InGit | None = None
+    # A file by which a copy of the suite can be recognised.
+    landmark: str | None = None
+    # For the driver; `quick` and `official` override them.
+    options: dict[str, JsonValue] = {}
+    quick: dict[str, JsonValue] = {}
+    official: dict[str, JsonValue] = {}
+
+
+def read_description(folder: Path) -> Description:
+    path = folder / "suite.toml"
+    try:
+        fields = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return Description(name=folder.name, driver=folder / "driver.js", **fields)
+    except (ValueError, TypeError) as error:
+        raise UserError(
+            f"{path} is not a suite's description: {error}",
+            "Correct it; docs/workloads.md gives the format.",
+        ) from error
+
+
+def bundled_suites() -> dict[str, Description]:
+    """By name and by alias."""
+    files = sorted(project_dir().glob("benchmarks/*/suite.toml"))
+    suites = [read_description(file.parent) for file in files]
+    return {name: suite for suite in suites for name in (suite.name, *suite.aliases)}

@@ -1,0 +1,52 @@
+import json
+import os
+
+import pytest
+
+from measuring import specmonkey
+from specmonkey import catalogue
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--mitigations", "index-maskin"], "Did you mean 'index_masking'"),
+        (["--design", "lader"], "Did you mean 'ladder'"),
+        (["--tiers", "--codegen", "upstream"], "tier by tier"),
+        (["--arm", "off:ssbd=false"], "is taken"),
+        (["octane", "--suite-dir", "/"], "not a copy of Octane"),
+        (["octane", "--engine", "true"], "neither a SpiderMonkey shell nor Firefox"),
+        (["octane", "--resume", "."], "keeps the workloads"),
+    ],
+)
+def test_bad_input_is_refused_before_any_download_or_build(tmp_path, arguments, message):
+    environment = {**os.environ, "SPECMONKEY_CACHE": str(tmp_path / "cache")}
+    done = specmonkey("measure", *arguments, cwd=tmp_path, env=environment)
+    assert done.returncode == 2
+    assert message in done.stderr
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_run_ends_with_a_table_and_its_files(tmp_path, shell):
+    (tmp_path / "a.js").write_text("for (var i = 0; i < 1e5; i++);")
+    done = specmonkey("measure", "a.js", "--engine", shell, "--quick", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "Index masking" in done.stdout
+    assert " left: a.js (shell)" in done.stderr
+    (folder,) = (tmp_path / "specmonkey-runs").iterdir()
+    assert {path.name for path in folder.iterdir()} == {
+        "manifest.json",
+        "samples.jsonl",
+        "estimates.csv",
+        "report.md",
+        "report.html",
+        "chart.svg",
+    }
+    assert str(tmp_path) not in (folder / "manifest.json").read_text()
+
+
+def test_mitigations_lists_the_catalogue():
+    listing = json.loads(specmonkey("mitigations", "--json").stdout)
+    assert [each["name"] for each in listing["mitigations"]] == list(catalogue.MITIGATIONS)
+    table = specmonkey("mitigations").stdout
+    assert all(name in table for name in catalogue.MITIGATIONS)

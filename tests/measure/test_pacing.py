@@ -1,0 +1,47 @@
+import pytest
+
+from simulated import simulated_run
+from specmonkey.measure import pacing
+from specmonkey.measure.request import Limits
+from specmonkey.records import Failure, Run
+
+
+def run_of(rounds, round_seconds=100.0, cut=0):
+    run = simulated_run(rounds=rounds)
+    seconds = round_seconds * rounds / len(run.measurements)
+    lines = [line.model_copy(update={"seconds": seconds}) for line in run.measurements]
+    return Run(run.manifest, lines[: len(lines) - cut], [])
+
+
+@pytest.mark.parametrize(
+    ("run", "limits", "goes_on"),
+    [
+        (run_of(2), Limits(rounds=3), True),
+        (run_of(3), Limits(rounds=3), False),
+        (run_of(3, cut=1), Limits(rounds=3), True),
+        (run_of(3), Limits(budget=401), True),
+        (run_of(3), Limits(budget=399), False),
+        (run_of(1, round_seconds=0.49 * pacing.DEFAULT_SECONDS), Limits(), True),
+        (run_of(1, round_seconds=0.51 * pacing.DEFAULT_SECONDS), Limits(), False),
+        (run_of(pacing.DEFAULT_ROUNDS, round_seconds=1), Limits(), False),
+        (run_of(6), Limits(precision=0.01), True),
+        (run_of(6), Limits(precision=20), False),
+    ],
+)
+def test_when_a_run_goes_on(run, limits, goes_on):
+    assert bool(pacing.next_round(run, limits)) == goes_on
+
+
+def test_time_left():
+    assert pacing.seconds_left(run_of(2), Limits(rounds=5)) == pytest.approx(300)
+    assert pacing.seconds_left(run_of(2), Limits(budget=1000)) == pytest.approx(800)
+    assert pacing.seconds_left(run_of(2), Limits(precision=1)) is None
+
+
+def test_a_failed_test_is_not_waited_for():
+    run = run_of(1, cut=1)
+    job = run.manifest.jobs[0]
+    run.failures.append(
+        Failure(job=job.name, round=0, test=job.workload.tests[-1], arm="off", reason="", seconds=0)
+    )
+    assert pacing.next_round(run, Limits(rounds=1)) is None

@@ -1,0 +1,37 @@
+"""Helpers for tests that take small real measurements."""
+
+import subprocess
+import sys
+import textwrap
+
+from specmonkey.measure.request import Limits, Request
+from specmonkey.measure.session import measure
+from specmonkey.records import load_run
+
+COMMAND = [sys.executable, "-m", "specmonkey"]
+
+
+def run_request(folder, *, rounds=1, listener=lambda run, line: None, resume=False, **fields):
+    """Measures into `folder / "run"`, with no mitigation toggled unless asked."""
+    defaults = {"seed": 1, "mitigations": [], "limits": Limits(rounds=rounds)}
+    request = Request(working_folder=folder, **{**defaults, **fields})
+    measure(request, folder / "run", listener, resume=resume)
+    return load_run(folder / "run")
+
+
+def specmonkey(*arguments, prefix=(), **options):
+    argv = [*prefix, *COMMAND, *map(str, arguments)]
+    return subprocess.run(argv, capture_output=True, text=True, timeout=300, **options)
+
+
+def write_suite(folder, tests, body):
+    """A suite whose driver runs `body` for each `test`."""
+    folder.mkdir()
+    (folder / "suite.toml").write_text(
+        f'title = "Ours"\nvenues = ["shell"]\ntests = {tests!r}\nunofficial = "It is a test."\n'
+    )
+    (folder / "driver.js").write_text(
+        "async function runSuite(harness) { for (const test of harness.tests) {\n"
+        f"{textwrap.dedent(body)}\n}} }}"
+    )
+    return folder.name

@@ -1,0 +1,28 @@
+import re
+import subprocess
+
+import pytest
+
+from specmonkey import catalogue
+from specmonkey.paths import project_dir
+
+
+def test_the_shell_has_exactly_the_catalogues_prefs_and_defaults(shell):
+    listing = subprocess.run([shell, "--list-prefs"], capture_output=True, text=True).stdout
+    found = dict(re.findall(r"^(spectre\.\S+)=(\S+)$", listing, re.MULTILINE))
+    assert found == {name: str(pref.default).lower() for name, pref in catalogue.PREFS.items()}
+
+
+@pytest.mark.parametrize("pref", catalogue.PREFS.values(), ids=lambda pref: pref.name)
+def test_the_prefs_page_has_the_catalogues_row(pref):
+    page = (project_dir() / "docs/prefs.md").read_text()
+    assert f"| `{pref.name}` | {str(pref.default).lower()} | {pref.meaning} |" in page
+
+
+def test_a_tier_is_in_force_only_with_its_mitigation():
+    state = catalogue.in_force({"spectre.index_masking": True, "spectre.ion.index_masking": False})
+    assert [name for name, value in state.items() if value is True] == [
+        "spectre.index_masking",
+        "spectre.baseline.index_masking",
+        "spectre.wasm.index_masking",
+    ]
