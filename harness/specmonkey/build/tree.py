@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from specmonkey.build import files, origin
+from specmonkey.build import files, origin, progress
 from specmonkey.build.files import Content
 
 
@@ -62,6 +62,7 @@ class Tree:
         )
 
     def written_since_copy(self) -> set[str]:
+        progress.say("Looking for edits in the source tree ...")
         seconds, nanoseconds = divmod(self.provenance().copied_ns - 1, 10**9)
         newer = files.find(
             self.source,
