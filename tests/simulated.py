@@ -1,5 +1,7 @@
 """Runs drawn from a known model of costs and noise, for testing analysis and reports."""
 
+import functools
+import itertools
 import math
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -237,3 +239,36 @@ def joined(*runs):
 
 def _sample(time, scored):
     return Sample(time=time, score=2e6 / time if scored else None)
+
+
+def true_costs(plan, cost=true_log_cost):
+    """The total, control, featured arms and shares in points, straight from their definitions."""
+
+    @functools.cache
+    def points(on):
+        prefs = {catalogue.UPSTREAM_CODEGEN: plan.codegen == "upstream"}
+        for factor in plan.factors:
+            tier, _, name = factor.rpartition(".")
+            mitigation = catalogue.MITIGATIONS[name]
+            prefs[mitigation.pref] = prefs.get(mitigation.pref, False) or factor in on
+            if tier:
+                prefs[mitigation.tier_pref(tier)] = factor in on
+        return 100 * math.expm1(cost(prefs))
+
+    def step(factor, before):
+        return points(frozenset(before) | {factor}) - points(frozenset(before))
+
+    truth = {name: 100 * math.expm1(cost(plan.arm(name).prefs)) for name in plan.featured}
+    truth["control"] = 0
+    for place, factor in enumerate(plan.factors):
+        others = [other for other in plan.factors if other != factor]
+        sizes = range(len(plan.factors))
+        befores = {
+            "ladder": [[others[:place]]],
+            "solo": [[()]],
+            "leave-one-out": [[others]],
+            "factorial": [itertools.combinations(others, size) for size in sizes],
+        }[plan.design]
+        truth[factor] = np.mean([np.mean([step(factor, on) for on in ons]) for ons in befores])
+        truth["total"] = points(frozenset(plan.factors))
+    return truth

@@ -14,7 +14,10 @@ from specmonkey.plan.designs import mitigation_of
 Array = NDArray[np.float64]
 
 _MIN_RESIDUAL_DF = 2
-_MIN_GROUP_DF = 1
+_MIN_GROUP_DF = 0.5
+# Summed leverages understate a tiny group's degrees of freedom, since its residuals also draw on
+# the other group. This floor is calibrated by the tests of coverage.
+_GROUP_DF_FLOOR = 1.5
 _ROUNDING = 1e-8
 _KERNEL_PREFS = [m.pref for m in MITIGATIONS.values() if m.kernel_control]
 
@@ -86,7 +89,7 @@ def fit(plan: Plan, blocks: Sequence[int], logs: Array, *, control_apart: bool =
     noise = [
         NoiseGroup(
             variance=squares[rows].sum(axis=0) / freedom[rows].sum(),
-            df=freedom[rows].sum(),
+            df=max(freedom[rows].sum(), _GROUP_DF_FLOOR),
             covariance=weights[:, rows] @ weights[:, rows].T,
         )
         for rows in _noise_groups(plan, arm_of_row, freedom)

@@ -25,12 +25,14 @@ class Quantity:
     high: Array
     error: Array
     df: Array
+    # How far it lies from zero, on the scale on which its interval is symmetric.
+    distance: Array
 
     def interval(self, column: int = 0) -> Interval:
         return Interval(value=self.value[column], low=self.low[column], high=self.high[column])
 
     def p_values(self) -> Array:
-        ratio = np.abs(self.value) / np.maximum(self.error, 1e-9)
+        ratio = np.abs(self.distance) / np.maximum(self.error, 1e-9)
         return np.asarray(2 * special.stdtr(self.df, -ratio))
 
     def is_settled(self, points: float) -> NDArray[np.bool_]:
@@ -43,7 +45,13 @@ def extra_time(fit: Fit, completion: Array, weights: Array) -> Quantity:
     value = terms.sum(axis=0)
     error, df = fit.error(completion.T @ terms)
     margin = _critical(df) * error
-    return Quantity(value, value - margin, value + margin, error, df)
+    moving = terms[(weights != 0) & completion.any(axis=1)]
+    if len(moving) != 1:
+        return Quantity(value, value - margin, value + margin, error, df, distance=value)
+    # One point against the baseline is a ratio, whose error is symmetric in its log.
+    (scale,) = moving
+    low, high = (value + scale * np.expm1(side * margin / scale) for side in (-1, 1))
+    return Quantity(value, low, high, error, df, distance=scale * np.log(np.abs(scale) / 100))
 
 
 def score_lost(fit: Fit, completion: Array, weights: Array) -> Quantity:
@@ -60,7 +68,7 @@ def ratio(
 ) -> Interval | None:
     """Fieller's interval: every r for which `top - r * bottom` cannot be told from zero."""
     a, b = top.value[column], bottom.value[column]
-    t = _critical(bottom.df)[column]
+    t = float(_critical(bottom.df[column]))
     aa, bb, dd = ((t * quantity.error[column]) ** 2 for quantity in (top, bottom, difference))
     if b * b <= bb:
         return None

@@ -31,12 +31,12 @@ class Table:
             raise TooFewSamples("every test failed")
         if not self.blocks:
             raise TooFewSamples("the run ended before any arm had finished every test")
-        return np.log([[sample.time for sample in row] for row in self.samples])
+        return np.asarray(np.log([[sample.time for sample in row] for row in self.samples]))
 
     def log_scores(self) -> Array:
         """A column for each test that has a score, which may be none."""
         scores = np.array([[sample.score or np.nan for sample in row] for row in self.samples])
-        return np.log(scores[:, ~np.isnan(scores).any(axis=0)])
+        return np.asarray(np.log(scores[:, ~np.isnan(scores).any(axis=0)]))
 
 
 def tabulate(run: Run, job: Job) -> Table:

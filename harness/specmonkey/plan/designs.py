@@ -41,8 +41,9 @@ def _factorial(factors: Sequence[str]) -> list[Combination]:
     else:
         rows = 2 ** (len(factors) - 1).bit_length()
         # Row 1 switches on the odd columns. The shipped mitigations get those, so that a preset
-        # is one of the design's arms.
-        free = [*range(1, rows, 2), *range(0, rows, 2)]
+        # is one of the design's arms. With column 0 last, the three costliest (index masking,
+        # object guards, SSBD) have an interaction that no one factor's effect is mixed up with.
+        free = [*range(1, rows, 2), *range(2, rows, 2), 0]
         column = {
             factor: free.pop(0 if mitigation_of(factor).pref in PRESETS["hardened"] else -1)
             for factor in factors
