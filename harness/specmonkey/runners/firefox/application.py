@@ -38,6 +38,8 @@ def identify(executable: Path) -> EngineIdentity:
 def copy_with_probe(executable: Path, folder: Path) -> Application:
     """Fills `folder` with links to the installed files, and adds the AutoConfig files."""
     _link_entries(executable.parent, folder, open_up=("defaults", "pref"))
+    # It would make itself a daemon, and so escape the freeze. Firefox runs without it.
+    (folder / "crashhelper").unlink(missing_ok=True)
     # Firefox finds its folder from the real path of its program, so that one is a true copy.
     for name in {executable.name, f"{executable.name}-bin"}:
         if executable.with_name(name).exists():

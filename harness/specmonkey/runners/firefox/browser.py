@@ -146,12 +146,12 @@ class Browser:
         inherited = self._workspace.environment
         return {
             "executable_path": str(self._application.executable),
+            "user_data_dir": str(home / "profile"),
             "headless": True,
             "env": {
                 **{name: value for name, value in inherited.items() if not name.startswith("XDG_")},
                 "HOME": str(home),
                 "TMPDIR": str(home),
-                # Its helper would leave the process group, and so escape the freeze.
                 "MOZ_CRASHREPORTER_DISABLE": "1",
                 # Remote settings obey their server pref only with this.
                 "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1",

@@ -15,9 +15,15 @@ from playwright.async_api import Error, Page, async_playwright
 async def _fly() -> None:
     launch = json.loads(sys.stdin.readline())
     async with async_playwright() as playwright:
-        browser = await playwright.firefox.launch(channel="moz-firefox", timeout=0, **launch)
-        # Speedometer asks for at least 850 by 650.
-        page = await browser.new_page(viewport={"width": 1024, "height": 768})
+        # A persistent context uses the window that Firefox opens anyway; any other adds a second.
+        context = await playwright.firefox.launch_persistent_context(
+            channel="moz-firefox",
+            # Speedometer asks for at least 850 by 650.
+            viewport={"width": 1024, "height": 768},
+            timeout=0,
+            **launch,
+        )
+        page = context.pages[-1]
         async with asyncio.TaskGroup() as navigations:
             while url := await asyncio.to_thread(sys.stdin.readline):
                 navigations.create_task(_open(page, url.strip()))

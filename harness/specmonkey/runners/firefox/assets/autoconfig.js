@@ -7,13 +7,24 @@
     wantGlobalProperties: ["fetch"],
   });
 
+  // Playwright subscribes to every request, console call and realm, and has response bodies kept.
+  // That work would run beside timed spans, and inside those that log or fetch.
+  const dropSubscriptions = () => {
+    const { RemoteAgent } = ChromeUtils.importESModule(
+      "chrome://remote/content/components/RemoteAgent.sys.mjs"
+    );
+    const events = ["network", "log", "script", "input"];
+    return RemoteAgent.webDriverBiDi.session.execute("session", "unsubscribe", { events });
+  };
+
   let page = "";
-  let sent = Promise.resolve();
+  let sent = null;
   Services.ppmm.addMessageListener("specmonkey", ({ data: { kind, body, ownPage } }) => {
     page = ownPage ?? page;
     const request = { method: "POST", body: JSON.stringify({ kind, page, body }) };
-    const send = () => fetch(settings.origin + settings.prefix, request);
-    sent = sent.then(send, send);
+    sent = (sent ?? dropSubscriptions()).then(() =>
+      fetch(settings.origin + settings.prefix, request).catch(utils.reportError)
+    );
   });
 
   const folder = Services.dirsvc.get("GreD", interfaces.nsIFile);
