@@ -1,0 +1,40 @@
+"""`specmonkey report`: analyses a run folder again, and redraws its report."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+
+def report(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="A folder that `specmonkey measure` wrote.")
+    ],
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the estimates as JSON, in place of the table.")
+    ] = False,
+) -> None:
+    """Redraw a run's report from its raw samples."""
+    present(folder.expanduser(), as_json=as_json)
+
+
+def present(folder: Path, *, as_json: bool) -> None:
+    """Writes the report's files into `folder`, and prints the tables or the JSON."""
+    from specmonkey.records import load_run
+
+    run = load_run(folder)
+
+    # SciPy and Altair take seconds to import, which no other command should pay.
+    from specmonkey.analysis import analyse
+    from specmonkey.report import compose, print_summary, print_tables, write_files
+
+    estimates = analyse(run)
+    page = write_files(folder, run.manifest, estimates)
+    document = compose(run.manifest, estimates)
+    console = Console(stderr=as_json)
+    if as_json:
+        typer.echo(estimates.model_dump_json(indent=2))
+    else:
+        print_tables(document, console)
+    print_summary(document, page, console)

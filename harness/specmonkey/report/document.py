@@ -1,0 +1,107 @@
+"""A report before it has a format. Every string here is plain text, which each format escapes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from specmonkey.analysis.estimates import Finding, Interval
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class Alert:
+    """Something that limits how far the figures can be trusted."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Facts:
+    values: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    cells: Sequence[str] = ()
+    # Stands in place of the cells.
+    remark: str = ""
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Row]
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    columns: Sequence[str]
+    rows: dict[str, Sequence[Finding]]
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    text: str
+    # Stacked outwards from zero. The keys choose the colours.
+    segments: dict[str, float]
+    interval: Interval | None = None
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Panel:
+    # A gap sets each group of bars apart.
+    groups: Sequence[Sequence[Bar]]
+    title: str = ""
+    subtitles: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Panels of horizontal bars on one scale."""
+
+    description: str
+    axis: str
+    panels: Sequence[Panel]
+    # Titles by segment key, for segments that have no labelled bar of their own.
+    legend: dict[str, str] | None = None
+
+
+Block = Paragraph | Alert | Bullets | Facts | Table | HeatMap | Figure
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    sections: Sequence[Section]
+    # The chapter in one table, for the terminal.
+    digest: Table | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    # One sentence for each job.
+    answers: Sequence[str]
+    byline: str
+    alerts: Sequence[Alert]
+    headline: Figure
+    caption: str
+    chapters: Sequence[Chapter]

@@ -1,0 +1,87 @@
+"""`estimates.csv`: one row for each estimate, and one for each thing that has none."""
+
+import csv
+import io
+from collections.abc import Iterator, Mapping
+
+from specmonkey.analysis.estimates import Estimates, Interval, JobEstimates
+from specmonkey.records import Job, Manifest
+from specmonkey.report.wording import one_line
+
+_COLUMNS = (
+    "job",
+    "quantity",
+    "name",
+    "test",
+    "value",
+    "low",
+    "high",
+    "unit",
+    "significant",
+    "note",
+)
+_EXTRA_TIME = "percent_extra_time"
+
+_Cell = str | float | bool
+_Row = dict[str, _Cell]
+
+
+def _rows_of(quantity: str, unit: str, intervals: Mapping[str, Interval | None]) -> Iterator[_Row]:
+    for name, interval in intervals.items():
+        if interval:
+            yield {"quantity": quantity, "name": name, "unit": unit, **interval.model_dump()}
+
+
+def _estimated(job: JobEstimates) -> Iterator[_Row]:
+    yield from _rows_of("total", _EXTRA_TIME, {"": job.total})
+    yield from _rows_of("share", _EXTRA_TIME, job.shares)
+    yield from _rows_of("sum_over_tiers", _EXTRA_TIME, job.tier_sums)
+    yield from _rows_of("interaction", "points", {"": job.interaction})
+    yield from _rows_of("control", _EXTRA_TIME, {"": job.control})
+    yield from _rows_of("arm", _EXTRA_TIME, job.arms)
+    if job.comparison:
+        yield from _rows_of("hardened_minus_upstream", "points", {"": job.comparison.difference})
+        yield from _rows_of("hardened_over_upstream", "ratio", {"": job.comparison.ratio})
+    if job.score_lost:
+        steps = {**job.score_lost.steps, "total": job.score_lost.total}
+        yield from _rows_of("score_lost", "percent_of_score", steps)
+    for arm, score in job.scores.items():
+        yield {"quantity": "score", "name": arm, "value": score, "unit": "score"}
+    if job.baseline_time is not None:
+        yield {"quantity": "baseline_time", "value": job.baseline_time, "unit": "ms"}
+    for name, spread in job.spread.items():
+        for statistic, value in spread:
+            yield {"quantity": statistic, "name": name, "value": value, "unit": _EXTRA_TIME}
+    for test, findings in job.by_test.items():
+        yield from ({**row, "test": test} for row in _rows_of("test", _EXTRA_TIME, findings))
+
+
+def _missing(job: Job, estimates: JobEstimates) -> Iterator[_Row]:
+    if estimates.inconclusive:
+        yield {"quantity": "inconclusive", "note": estimates.inconclusive}
+    for name, reason in job.unmeasurable.items():
+        yield {"quantity": "not_measurable", "name": name, "note": reason}
+    for quantity, tests in (("failed", estimates.failed), ("skipped", job.workload.skipped)):
+        for test, reason in tests.items():
+            yield {"quantity": quantity, "test": test, "note": reason}
+
+
+def _cell(value: _Cell) -> str | float:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not isinstance(value, str):
+        return float(f"{value:.6g}")
+    text = one_line(value)
+    # The apostrophe keeps a spreadsheet from reading a formula.
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+
+
+def render(manifest: Manifest, estimates: Estimates) -> str:
+    jobs = {job.name: job for job in manifest.jobs}
+    sheet = io.StringIO()
+    writer = csv.DictWriter(sheet, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writeheader()
+    for job in estimates.jobs:
+        for row in (*_estimated(job), *_missing(jobs[job.job], job)):
+            writer.writerow({name: _cell(cell) for name, cell in {"job": job.job, **row}.items()})
+    return sheet.getvalue()

@@ -1,0 +1,44 @@
+"""A report in the terminal. All text goes through `Text`, so Rich reads no markup in it."""
+
+from pathlib import Path
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from specmonkey.report.document import Report, Table
+from specmonkey.report.wording import one_line
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(one_line(text), style, overflow="fold")
+
+
+def _table(table: Table) -> RichTable:
+    drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    label, figure, interval = map(_text, table.header)
+    drawn.add_column(label, overflow="fold")
+    drawn.add_column(figure, justify="right", overflow="fold", max_width=36)
+    drawn.add_column(interval, justify="right", overflow="fold")
+    for row in table.rows:
+        cells = map(_text, (row.label, *(row.cells or [row.remark])))
+        drawn.add_row(*cells, style="bold" if row.strong else None)
+    return drawn
+
+
+def print_tables(report: Report, console: Console) -> None:
+    for chapter in report.chapters:
+        if chapter.digest:
+            console.print(_text(chapter.title, "bold"))
+            console.print(_table(chapter.digest))
+            console.print()
+
+
+def print_summary(report: Report, page: Path, console: Console) -> None:
+    for alert in report.alerts:
+        console.print(_text(f"Warning. {alert.text}", "yellow"))
+    for answer in report.answers:
+        console.print(_text(answer, "bold"))
+    # Unwrapped, so that it can be copied.
+    console.print(_text(f"Report: {page}"), soft_wrap=True)

@@ -1,0 +1,38 @@
+"""What a report says. Each sentence is written here once, for all formats."""
+
+from specmonkey.analysis.estimates import Estimates
+from specmonkey.records import Manifest
+from specmonkey.report.document import Chapter, Report
+from specmonkey.report.result import Result
+from specmonkey.report.sections import alerts, answer, costs, headline, published, setup, suite
+from specmonkey.report.wording import listed
+
+
+def compose(manifest: Manifest, estimates: Estimates) -> Report:
+    by_job = {job.job: job for job in estimates.jobs}
+    results = [Result(job, by_job[job.name]) for job in manifest.jobs]
+    return Report(
+        title=f"What Spectre mitigations cost: {listed(result.title for result in results)}",
+        answers=[answer.sentence(result) for result in results],
+        byline=setup.byline(manifest),
+        alerts=alerts.for_run(manifest, results),
+        headline=headline.figure(manifest, results),
+        caption=headline.caption(results),
+        chapters=[*map(_chapter, results), setup.host(manifest)],
+    )
+
+
+def _chapter(result: Result) -> Chapter:
+    sections = (
+        costs.by_mitigation(result),
+        costs.by_tier(result),
+        costs.by_arm(result),
+        suite.heat_map(result),
+        suite.spread(result),
+        costs.control(result),
+        suite.score(result),
+        suite.left_out(result),
+        published.comparison(result),
+        setup.method(result),
+    )
+    return Chapter(result.title, [s for s in sections if s], costs.digest(result))

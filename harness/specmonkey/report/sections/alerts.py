@@ -1,0 +1,59 @@
+"""Warnings that stand right under the answer, because they limit it."""
+
+from collections.abc import Iterator, Sequence
+
+from specmonkey import catalogue
+from specmonkey.records import Manifest
+from specmonkey.report import wording
+from specmonkey.report.document import Alert
+from specmonkey.report.result import Result
+
+
+def for_run(manifest: Manifest, results: Sequence[Result]) -> list[Alert]:
+    alerts = [Alert(text) for text in _about_run(manifest)]
+    for result in results:
+        alerts += (Alert(f"{result.title}: {text}") for text in _about_job(manifest, result))
+    return alerts
+
+
+def _about_run(manifest: Manifest) -> Iterator[str]:
+    if not manifest.finished:
+        yield (
+            "This run is unfinished, and the figures rest on the rounds so far. "
+            "To go on, give its folder to specmonkey measure --resume."
+        )
+    for mitigation in catalogue.MITIGATIONS.values():
+        if mitigation.kernel_control in manifest.host.always_restricted:
+            yield (
+                f"{mitigation.title} was on in every arm, the baseline included: this host does "
+                "not let a process turn it off. All costs are on top of it, and can differ from "
+                "those on a host without it."
+            )
+
+
+def _about_job(manifest: Manifest, result: Result) -> Iterator[str]:
+    estimates = result.estimates
+    if estimates.control and estimates.control.excludes_zero:
+        yield (
+            "the control failed. A second copy of the baseline measured "
+            f"{wording.estimate(estimates.control)}, where the truth is zero. Chance does that in "
+            "one run of twenty, and so does a disturbed host. Distrust costs of that size; run "
+            "specmonkey doctor, and measure again."
+        )
+    shown = (
+        estimates.control,
+        estimates.total,
+        *estimates.shares.values(),
+        *estimates.arms.values(),
+    )
+    widest = max(((cost.high - cost.low) / 2 for cost in shown if cost), default=0)
+    if manifest.precision is not None and widest > manifest.precision:
+        yield (
+            f"the precision of ±{manifest.precision:g} points was not reached. The widest interval "
+            f"is ±{widest:.2f} after {wording.count(estimates.rounds, 'round')}."
+        )
+    if estimates.failed:
+        yield (
+            f"{wording.count(len(estimates.failed), 'test')} failed, and no figure includes "
+            f"{wording.listed(estimates.failed)}."
+        )

@@ -1,0 +1,49 @@
+"""The sentence that a report opens with."""
+
+from specmonkey import catalogue
+from specmonkey.analysis.estimates import Interval
+from specmonkey.report import wording
+from specmonkey.report.result import Result
+
+
+def sentence(result: Result) -> str:
+    estimates = result.estimates
+    if estimates.inconclusive:
+        return f"{result.title} is inconclusive: {estimates.inconclusive.rstrip('.')}."
+    if estimates.total and result.shares:
+        clauses = [_total(result, estimates.total)]
+    else:
+        clauses = [_claim(_arm(name), cost) for name, cost in estimates.arms.items()]
+    return f"On {result.title}, {'; '.join(clauses) or 'nothing could be compared'}."
+
+
+def _arm(name: str) -> str:
+    return f"the {name} preset" if name in catalogue.PRESETS else name
+
+
+def _total(result: Result, total: Interval) -> str:
+    mitigations = list(dict.fromkeys(map(wording.mitigation_of, result.shares)))
+    if len(mitigations) == 1:
+        return _claim(f"turning on {catalogue.title(mitigations[0])}", total)
+    claim = _claim(f"turning on {len(mitigations)} mitigations", total)
+    leader = _clear_leader(result.shares)
+    if leader and total.low > 0:
+        return f"{claim}, and the largest cost is that of {catalogue.title(leader)}"
+    return claim
+
+
+def _claim(subject: str, cost: Interval) -> str:
+    if not cost.excludes_zero:
+        return f"{subject} has {wording.cost(cost)}"
+    size = wording.amount(cost.value)
+    if cost.value > 0:
+        return f"{subject} adds {size}% to the run time (95% interval {wording.bounds(cost)})"
+    saved = f"{wording.amount(cost.high)} to {wording.amount(cost.low)}"
+    return f"{subject} takes {size}% off the run time (95% interval {saved})"
+
+
+def _clear_leader(shares: dict[str, Interval]) -> str | None:
+    """The share whose interval lies above zero and above all the others, if there is one."""
+    leader = max(shares, key=lambda name: shares[name].value)
+    rest = [share.high for name, share in shares.items() if name != leader]
+    return leader if shares[leader].low > max(0, *rest) else None

@@ -1,0 +1,155 @@
+"""Costs over a whole workload: by mitigation, by tier and by arm, and the control's."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from specmonkey import catalogue
+from specmonkey.analysis.estimates import Comparison, Interval
+from specmonkey.plan import Design
+from specmonkey.report import wording
+from specmonkey.report.document import (
+    Alert,
+    Bar,
+    Block,
+    Figure,
+    Panel,
+    Paragraph,
+    Row,
+    Section,
+    Table,
+)
+from specmonkey.report.result import Cost, Result
+
+AXIS = "Extra time in %, with 95% intervals"
+_COLUMNS = ("Extra time", "95% interval")
+
+_DESIGNS: dict[Design, str] = {
+    "factorial": (
+        "Each share is what a mitigation adds on average, with the others on or off. The shares "
+        "add up to the total, and depend on no order."
+    ),
+    "ladder": (
+        "Each share is what a mitigation adds when those above it are on, and those below it "
+        "off. The shares add up to the total, but another order would give other shares."
+    ),
+    "solo": (
+        "Each cost is that of one mitigation alone, with all the others off. These costs do not "
+        "add up to the total."
+    ),
+    "leave-one-out": (
+        "Each cost is what one mitigation adds when all the others are on. These costs do not "
+        "add up to the total."
+    ),
+}
+
+_PRESETS = {
+    "upstream": "upstream is the four mitigations that Firefox ships, in upstream's sequences",
+    "hardened": "hardened is those that Firefox ships, in specmonkey's sequences",
+    "strict": "strict is hardened with the C++ call fence and SSBD",
+}
+
+
+def bar(cost: Cost, stack: dict[str, float] | None = None) -> Bar:
+    if isinstance(cost.outcome, str):
+        return Bar(cost.title, wording.NOT_MEASURABLE, {})
+    segments = stack or {cost.name: cost.outcome.value}
+    text = wording.cost_with_bounds(cost.outcome)
+    return Bar(cost.title, text, segments, cost.outcome, strong=cost.is_total)
+
+
+def _row(cost: Cost) -> Row:
+    if isinstance(cost.outcome, str):
+        return Row(cost.title, remark=wording.not_measurable(cost.outcome))
+    cells = (wording.cost(cost.outcome), wording.bounds(cost.outcome))
+    return Row(cost.title, cells, strong=cost.is_total)
+
+
+def _table(subject: str, costs: list[Cost]) -> Table:
+    return Table((subject, *_COLUMNS), [_row(cost) for cost in costs])
+
+
+def digest(result: Result) -> Table | None:
+    costs = [*result.mitigations, *result.total, *result.tiers, *result.arms]
+    if result.estimates.control:
+        costs.append(Cost("control", "Control (off against off)", result.estimates.control))
+    return _table("", costs) if costs else None
+
+
+def by_mitigation(result: Result) -> Section | None:
+    if not result.mitigations:
+        return None
+    blocks: list[Block] = [_table("Mitigation", [*result.mitigations, *result.total])]
+    if result.total:
+        blocks.insert(0, Paragraph(_DESIGNS[result.job.plan.design]))
+    if result.estimates.interaction:
+        blocks.append(Paragraph(_interaction(result.estimates.interaction)))
+    return Section("Cost by mitigation", blocks)
+
+
+def _interaction(interaction: Interval) -> str:
+    size = wording.estimate(interaction, " points")
+    if not interaction.excludes_zero:
+        return (
+            "No interaction was detected: the total differs from the sum of what each costs alone "
+            f"by {size}."
+        )
+    more = "more" if interaction.value > 0 else "less"
+    return f"The interaction is {size}: together they cost {more} than the sum of each alone."
+
+
+def by_tier(result: Result) -> Section | None:
+    if not result.tiers:
+        return None
+    by_name = groupby(result.tiers, lambda cost: wording.mitigation_of(cost.name))
+    panel = Panel([[bar(cost) for cost in costs] for _, costs in by_name])
+    figure = Figure("Each mitigation's cost in each tier", AXIS, [panel])
+    return Section("Cost by tier", [figure, _table("Mitigation and tier", result.tiers)])
+
+
+def by_arm(result: Result) -> Section | None:
+    if not result.arms:
+        return None
+    comparison = result.estimates.comparison
+    blocks: list[Block] = [Paragraph(_comparison(comparison))] if comparison else []
+    blocks.append(_table("Arm", result.arms))
+    if meanings := list(_meanings(result)):
+        blocks.append(Paragraph(f"Here {'; '.join(meanings)}."))
+    return Section("Hardened beside upstream" if comparison else "Presets and arms", blocks)
+
+
+def _meanings(result: Result) -> Iterator[str]:
+    for name in result.estimates.arms:
+        if name in _PRESETS:
+            yield _PRESETS[name]
+        elif name not in catalogue.PRESETS:
+            prefs = result.job.plan.arm(name).prefs
+            settings = ", ".join(f"{pref}={str(value).lower()}" for pref, value in prefs.items())
+            yield f"{name} sets {settings or 'no pref'}"
+
+
+def _comparison(comparison: Comparison) -> str:
+    difference, ratio = comparison.difference, comparison.ratio
+    if not difference.excludes_zero:
+        verdict = "Hardened cannot be told from upstream"
+    else:
+        verdict = f"Hardened costs {'more' if difference.value > 0 else 'less'} than upstream"
+    text = f"{verdict}: the difference is {wording.estimate(difference, ' points')}."
+    if ratio is None:
+        return f"{text} There is no ratio, since upstream's cost cannot be told from zero."
+    return (
+        f"{text} Its cost is {ratio.value:.2f} times upstream's "
+        f"(95% interval {ratio.low:.2f} to {ratio.high:.2f})."
+    )
+
+
+def control(result: Result) -> Section | None:
+    interval = result.estimates.control
+    if interval is None:
+        return None
+    text = (
+        "A hidden second copy of the baseline ran like any other arm, so its true cost is zero. "
+        f"It measured {wording.estimate(interval)}."
+    )
+    if interval.excludes_zero:
+        return Section("Control", [Alert(f"{text} That interval excludes 0: a false finding.")])
+    return Section("Control", [Paragraph(f"{text} That interval contains 0, as it should.")])

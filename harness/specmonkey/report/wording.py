@@ -1,0 +1,89 @@
+"""How numbers, costs and names are written, in every format."""
+
+import math
+from collections.abc import Iterable
+
+from specmonkey import catalogue
+from specmonkey.analysis.estimates import Interval
+from specmonkey.records import Job
+
+NOT_MEASURABLE = "not measurable here"
+
+
+def one_line(text: str) -> str:
+    """`text` without line breaks, terminal escapes or anything else that cannot be printed."""
+    return "".join(c if c.isprintable() else "\ufffd" for c in " ".join(text.split()))
+
+
+def amount(value: float) -> str:
+    """The size of `value` to one decimal, or to more where it would read as zero."""
+    size = abs(value)
+    decimals = -math.floor(math.log10(size)) if 0 < size < 0.05 else 1
+    return f"{size:.{min(decimals, 6)}f}"
+
+
+def unsigned(value: float) -> str:
+    return ("−" if value < 0 else "") + amount(value)
+
+
+def signed(value: float) -> str:
+    return ("+" if value > 0 else "") + unsigned(value)
+
+
+def brief(value: float) -> str:
+    """For a crowded table."""
+    return "≈0" if abs(value) < 0.05 else signed(value)
+
+
+def bounds(interval: Interval) -> str:
+    return f"{unsigned(interval.low)} to {unsigned(interval.high)}"
+
+
+def estimate(interval: Interval, unit: str = "%") -> str:
+    return f"{signed(interval.value)}{unit} (95% interval {bounds(interval)})"
+
+
+def cost(interval: Interval) -> str:
+    if interval.excludes_zero:
+        return f"{signed(interval.value)}%"
+    # Rounded up, so that "under" stays true.
+    ceiling = max(math.ceil(interval.high * 10), 1) / 10
+    return f"no detectable cost (under {ceiling:.1f}%)"
+
+
+def cost_with_bounds(interval: Interval) -> str:
+    return f"{cost(interval)} ({bounds(interval)})" if interval.excludes_zero else cost(interval)
+
+
+def not_measurable(reason: str) -> str:
+    return f"{NOT_MEASURABLE}: {reason}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def is_stock(job: Job) -> bool:
+    return job.venue != "command" and not job.engine.patched
+
+
+def job_title(job: Job) -> str:
+    if job.venue == "command":
+        return job.workload.title
+    build = "stock" if is_stock(job) else "patched"
+    place = f"{build} Firefox" if job.venue == "firefox" else f"the {build} shell"
+    return f"{job.workload.title} in {place}"
+
+
+def arm_title(name: str) -> str:
+    return f"Preset {name}" if name in catalogue.PRESETS else name
+
+
+def mitigation_of(factor: str) -> str:
+    tier, _, mitigation = factor.partition(".")
+    return mitigation if tier in catalogue.TIERS else factor
