@@ -21,27 +21,31 @@ RUNS = {
         job("Speedometer 3.1", venue="firefox", patched=False, estimates={"control": around(1)}),
         inconclusive(),
     ),
-    "crowded": run(job(shares=TIERED, tests=[f"string-unpack-code-{n}" for n in range(64)])),
+    "crowded": run(
+        job(design="solo", shares=TIERED, tests=[f"string-unpack-code-{n}" for n in range(64)])
+    ),
     "hostile": run(hostile()),
 }
 
 # For each visible chart: its labels, their least size on screen, and those cut off or overlapping.
-CHARTS = """() => [...document.querySelectorAll("svg")].filter(s => s.checkVisibility()).map(svg => {
-  const frame = svg.getBoundingClientRect();
-  const texts = [...svg.querySelectorAll("text")].filter(t => t.getAttribute("opacity") != "0");
-  const box = text => text.getBoundingClientRect();
-  const apart = (a, b) =>
-    a.right <= b.left + 2 || b.right <= a.left + 2 || a.bottom <= b.top + 3 || b.bottom <= a.top + 3;
-  const inside = a =>
-    a.left >= frame.left && a.right <= frame.right && a.top >= frame.top && a.bottom <= frame.bottom;
-  return {
-    labels: texts.length,
-    size: Math.min(...texts.map(t => parseFloat(getComputedStyle(t).fontSize) * t.getScreenCTM().a)),
-    spoiled: texts
-      .filter(t => !inside(box(t)) || texts.some(u => u != t && !apart(box(t), box(u))))
-      .map(t => t.textContent),
-  };
-})"""
+CHARTS = """() => {
+  const box = element => element.getBoundingClientRect();
+  const size = text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a;
+  const before = (a, b) => a.right <= b.left + 2 || a.bottom <= b.top + 3;
+  const overlap = (a, b) => a != b && !before(box(a), box(b)) && !before(box(b), box(a));
+  const inside = (a, b) =>
+    a.left >= b.left && a.right <= b.right && a.top >= b.top && a.bottom <= b.bottom;
+  return [...document.querySelectorAll("svg")].filter(svg => svg.checkVisibility()).map(svg => {
+    const texts = [...svg.querySelectorAll("text:not([opacity='0'])")];
+    return {
+      labels: texts.length,
+      size: Math.min(...texts.map(size)),
+      spoiled: texts
+        .filter(text => !inside(box(text), box(svg)) || texts.some(other => overlap(text, other)))
+        .map(text => text.textContent),
+    };
+  });
+}"""
 
 
 class Files(SimpleHTTPRequestHandler):

@@ -37,7 +37,11 @@ def bars(example):
             job(shares={"ssbd": 3.0, "index_masking": 2.5}),
             "turning on 2 mitigations adds 5.5% to the run time (95% interval 4.3 to 6.7)",
         ),
-        (job(shares={"ssbd": 0.25}), "turning on SSBD has no detectable cost (under 1.5%)"),
+        (
+            job(shares={"ssbd": 0.25}, arms={"upstream": 5.0, "mine": 0.25}),
+            "turning on SSBD has no detectable cost (under 1.5%); "
+            "mine has no detectable cost (under 0.8%)",
+        ),
         (
             job(shares={}, arms={"mine": -2.0, "strict": 9.0}),
             "mine takes 2.0% off the run time (95% interval 1.5 to 2.5); "
@@ -109,6 +113,13 @@ def test_tiers_are_summed_in_the_headline_and_split_below():
     assert "| Index masking (Ion) | +2.0% | 1.5 to 2.5 |" in text(example)
 
 
+def test_solo_tiers_are_not_summed():
+    tiers = {"baseline.index_masking": 1.0, "ion.index_masking": 2.0}
+    sums = {"index_masking": around(3.0)}
+    drawn = bars(job(design="solo", shares=tiers, arms={}, estimates={"tier_sums": sums}))
+    assert list(drawn) == ["All together", "Index masking (Baseline)", "Index masking (Ion)"]
+
+
 def test_what_cannot_be_measured_has_a_reason_and_no_bar():
     missing = {"ssbd": "the kernel refuses", "hardened": "no patches"}
     example = job(shares={"index_masking": 2.0}, arms={"upstream": 3.0}, unmeasurable=missing)
@@ -161,8 +172,9 @@ def test_warns(estimates, fields, warning):
     assert warning in alert
 
 
-def test_a_precision_that_was_reached_gives_no_warning():
-    assert alerts(job(), precision=2.0) == []
+def test_only_a_job_that_fell_short_of_the_precision_gets_a_warning():
+    (alert,) = alerts(job(), inconclusive(), precision=2.0)
+    assert alert.startswith("slow.js in the patched shell: the precision of ±2 points was not")
 
 
 def test_names_the_tests_left_out():

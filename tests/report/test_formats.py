@@ -102,6 +102,16 @@ def test_bars_stack_outwards_from_zero_on_the_scale_of_the_axis(layout):
     assert spans == pytest.approx([0, 3, 0, -1, 3, 7, 5.5, 6.5], abs=0.05)
 
 
+@pytest.mark.parametrize(
+    ("cost", "ticks"),
+    [(0.11, "0 0.02 0.04 0.06 0.08 0.1"), (39.0, "0 10 20 30"), (-1500.0, "−1,500 −1,000 −500 0")],
+)
+def test_ticks_are_plain_round_numbers(cost, ticks):
+    figure = Figure("", "Axis", [Panel([[Bar("Label", "Text", {"ssbd": cost})]])])
+    texts = [text.text for text in ElementTree.fromstring(chart.svg(figure)).iter(f"{SVG}text")]
+    assert [text for text in texts if not text.isalpha()] == ticks.split()
+
+
 @pytest.mark.parametrize("example", [hostile(), inconclusive()])
 def test_the_chart_is_inert_xml_on_an_opaque_ground(example):
     root = ElementTree.fromstring(chart.svg(compose(*run(example)).headline))

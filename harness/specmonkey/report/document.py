@@ -46,7 +46,7 @@ class Table:
 @dataclass(frozen=True)
 class HeatMap:
     columns: Sequence[str]
-    rows: dict[str, Sequence[Finding]]
+    rows: dict[str, list[Finding]]
 
 
 @dataclass(frozen=True)

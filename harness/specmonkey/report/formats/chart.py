@@ -26,6 +26,7 @@ _COLOURS = {
 }
 _FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
 _FONT_SIZE = 12
+_LETTER_WIDTH = 6.6
 # Text is measured in Liberation Sans, and the reader's font may be wider.
 _FONT_SLACK = 0.88
 _BAR_HEIGHT = 14
@@ -75,7 +76,7 @@ class _Sheet:
 
     def add_line(self, text: str, style: str) -> None:
         room = self.layout.text_width
-        letter_width = 9 if style == "title" else 6.6
+        letter_width = 9 if style == "title" else _LETTER_WIDTH
         for line in textwrap.wrap(one_line(text), int(room / letter_width), max_lines=3):
             self.y += _LINE_HEIGHT
             self.write(line, 0, room, style)
@@ -88,6 +89,7 @@ class _Sheet:
             self.y += 0 if x else _LINE_HEIGHT
             self.swatches.append({"x": x + 6 - self.layout.left, "y": self.y, **_fill(key)})
             self.write(title, x + 17, room, "plain")
+        self.y += _GAP if legend else 0
 
     def add_panel(self, panel: Panel) -> None:
         self.add_line(panel.title, "title")
@@ -101,13 +103,15 @@ class _Sheet:
             self.y += _GAP
         if self.layout.left:
             self.strips.append((top, self.y + 4))
-        self.y += _GAP
 
     def add_bar(self, bar: Bar) -> None:
         layout = self.layout
         self.y += 22
-        label_room = layout.left or max(layout.text_width - 5.6 * len(bar.text), 90)
-        self.write(bar.label, 0, label_room, "strong" if bar.strong else "plain")
+        self.write(
+            bar.label, 0, layout.left or layout.text_width, "strong" if bar.strong else "plain"
+        )
+        if not layout.left and len(bar.label + bar.text) * _LETTER_WIDTH > layout.text_width:
+            self.y += _LINE_HEIGHT
         detected = bar.interval.excludes_zero if bar.interval else bool(bar.segments)
         style = ("strong" if bar.strong else "plain") if detected else "muted"
         self.write(bar.text, layout.text_width, layout.text_width, style, "right")
@@ -131,7 +135,7 @@ def _fill(key: str) -> _Mark:
 def _ticks(sheet: _Sheet) -> tuple[list[float], list[float]]:
     """The scale's domain, and round values inside it."""
     ends = [float(m[end]) for m in sheet.segments + sheet.intervals for end in ("low", "high")]
-    low, high = min(0, *ends, 0), max(0.1, *ends, 0)
+    low, high = min([0, *ends]), max([0.1, *ends])
     steps = (digit * 10.0**power for power in range(-2, 300) for digit in (1, 2, 5))
     step = next(step for step in steps if (high - low) / step <= 7)
     pad = (high - low) * 0.02
@@ -162,7 +166,7 @@ def _text_layers(texts: list[_Mark]) -> list[Any]:
 def _bar_layers(sheet: _Sheet, axis_title: str) -> list[Any]:
     domain, ticks = _ticks(sheet)
     scale = alt.Scale(domain=domain, nice=False)
-    axis = alt.Axis(title=axis_title, values=ticks, format="~g", grid=False, domain=False)
+    axis = alt.Axis(title=axis_title, values=ticks, format=",.2~f", grid=False, domain=False)
     low, value = (alt.X(name, scale=scale, axis=axis) for name in ("low:Q", "value:Q"))
     grid: list[_Mark] = [
         {"value": tick, "y": top, "bottom": bottom, "fill": _GRID if tick else _MUTED}
@@ -185,13 +189,14 @@ def _bar_layers(sheet: _Sheet, axis_title: str) -> list[Any]:
 def svg(figure: Figure, layout: Layout = WIDE) -> str:
     sheet = _Sheet(layout, y=-_GAP)
     sheet.add_legend(figure.legend or {})
-    for panel in figure.panels:
+    for index, panel in enumerate(figure.panels):
+        sheet.y += 2 * _GAP if index else 0
         sheet.add_panel(panel)
 
     layers = _text_layers(sheet.texts)
     if sheet.segments:
         layers = _bar_layers(sheet, figure.axis) + layers
-    height = sheet.y - 6
+    height = sheet.y + 4
     padding = {
         "left": layout.margin + layout.left,
         "right": layout.margin + layout.right,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from specmonkey import catalogue
+from specmonkey.analysis.estimates import JobEstimates
 from specmonkey.records import Manifest
 from specmonkey.report import wording
 from specmonkey.report.document import Alert
@@ -36,24 +37,28 @@ def _about_job(manifest: Manifest, result: Result) -> Iterator[str]:
     if estimates.control and estimates.control.excludes_zero:
         yield (
             "the control failed. A second copy of the baseline measured "
-            f"{wording.estimate(estimates.control)}, where the truth is zero. Chance does that in "
-            "one run of twenty, and so does a disturbed host. Distrust costs of that size; run "
-            "specmonkey doctor, and measure again."
+            f"{wording.estimate(estimates.control)}, where the truth is zero. Chance alone does "
+            "that in one run of twenty, and a disturbed host more often. Distrust costs of that "
+            "size; run specmonkey doctor, and measure again."
         )
+    if manifest.precision is not None and (shortfall := _shortfall(estimates, manifest.precision)):
+        yield f"the precision of ±{manifest.precision:g} points was not reached. {shortfall}"
+    if estimates.failed:
+        yield (
+            f"{wording.count(len(estimates.failed), 'test')} failed, and no figure includes "
+            f"{wording.listed(estimates.failed)}."
+        )
+
+
+def _shortfall(estimates: JobEstimates, precision: float) -> str | None:
+    rounds = wording.count(estimates.rounds, "round")
+    if estimates.inconclusive:
+        return f"There is no interval after {rounds}."
     shown = (
         estimates.control,
         estimates.total,
         *estimates.shares.values(),
         *estimates.arms.values(),
     )
-    widest = max(((cost.high - cost.low) / 2 for cost in shown if cost), default=0)
-    if manifest.precision is not None and widest > manifest.precision:
-        yield (
-            f"the precision of ±{manifest.precision:g} points was not reached. The widest interval "
-            f"is ±{widest:.2f} after {wording.count(estimates.rounds, 'round')}."
-        )
-    if estimates.failed:
-        yield (
-            f"{wording.count(len(estimates.failed), 'test')} failed, and no figure includes "
-            f"{wording.listed(estimates.failed)}."
-        )
+    widest = max((cost.high - cost.low) / 2 for cost in shown if cost)
+    return f"The widest interval is ±{widest:.2f} after {rounds}." if widest > precision else None

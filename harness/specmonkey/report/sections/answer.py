@@ -10,10 +10,12 @@ def sentence(result: Result) -> str:
     estimates = result.estimates
     if estimates.inconclusive:
         return f"{result.title} is inconclusive: {estimates.inconclusive.rstrip('.')}."
+    clauses, arms = [], estimates.arms
     if estimates.total and result.shares:
-        clauses = [_total(result, estimates.total)]
-    else:
-        clauses = [_claim(_arm(name), cost) for name, cost in estimates.arms.items()]
+        clauses.append(_total(result, estimates.total))
+        # The user asked about their own arms, whereas presets come along by default.
+        arms = {name: cost for name, cost in arms.items() if name not in catalogue.PRESETS}
+    clauses += (_claim(_arm(name), cost) for name, cost in arms.items())
     return f"On {result.title}, {'; '.join(clauses) or 'nothing could be compared'}."
 
 

@@ -11,6 +11,7 @@ from specmonkey.report.document import (
     Alert,
     Bar,
     Block,
+    Bullets,
     Figure,
     Panel,
     Paragraph,
@@ -43,9 +44,9 @@ _DESIGNS: dict[Design, str] = {
 }
 
 _PRESETS = {
-    "upstream": "upstream is the four mitigations that Firefox ships, in upstream's sequences",
-    "hardened": "hardened is those that Firefox ships, in specmonkey's sequences",
-    "strict": "strict is hardened with the C++ call fence and SSBD",
+    "upstream": "has the four mitigations that Firefox ships, in upstream's sequences",
+    "hardened": "has the four mitigations that Firefox ships, in specmonkey's sequences",
+    "strict": "adds the C++ call fence and SSBD to hardened",
 }
 
 
@@ -70,9 +71,11 @@ def _table(subject: str, costs: list[Cost]) -> Table:
 
 def digest(result: Result) -> Table | None:
     costs = [*result.mitigations, *result.total, *result.tiers, *result.arms]
-    if result.estimates.control:
-        costs.append(Cost("control", "Control (off against off)", result.estimates.control))
-    return _table("", costs) if costs else None
+    rows = [_row(cost) for cost in costs]
+    if control := result.estimates.control:
+        cells = (f"{wording.signed(control.value)}%", wording.bounds(control))
+        rows.append(Row("Control (off against off)", cells))
+    return Table(("", *_COLUMNS), rows) if rows else None
 
 
 def by_mitigation(result: Result) -> Section | None:
@@ -113,18 +116,18 @@ def by_arm(result: Result) -> Section | None:
     blocks: list[Block] = [Paragraph(_comparison(comparison))] if comparison else []
     blocks.append(_table("Arm", result.arms))
     if meanings := list(_meanings(result)):
-        blocks.append(Paragraph(f"Here {'; '.join(meanings)}."))
+        blocks.append(Bullets(meanings))
     return Section("Hardened beside upstream" if comparison else "Presets and arms", blocks)
 
 
 def _meanings(result: Result) -> Iterator[str]:
     for name in result.estimates.arms:
         if name in _PRESETS:
-            yield _PRESETS[name]
+            yield f"{wording.arm_title(name)} {_PRESETS[name]}."
         elif name not in catalogue.PRESETS:
             prefs = result.job.plan.arm(name).prefs
             settings = ", ".join(f"{pref}={str(value).lower()}" for pref, value in prefs.items())
-            yield f"{name} sets {settings or 'no pref'}"
+            yield f"{name} sets {settings or 'no pref'}."
 
 
 def _comparison(comparison: Comparison) -> str:

@@ -39,7 +39,7 @@ def spread(result: Result) -> Section | None:
         rows.append(Row(result.column_title(name), cells))
     note = (
         f"Extra time in percent over the {len(estimates.tests)} tests. Each test's noise is "
-        "included, so the extremes lie further out than the true ones."
+        "included, so the extremes tend to lie further out than the true ones."
     )
     header = ("", "Min", "Q1", "Median", "Q3", "Max", "Geometric mean")
     return Section("Spread over tests", [Paragraph(note), Table(header, rows)])
