@@ -39,6 +39,11 @@ def test_a_page_that_goes_wrong_fails(pages, name):
     assert not pages.worker.samples
 
 
+def test_jit_hints_do_not_carry_over_between_loads(pages):
+    (prefs,) = pages.workspace.scratch.glob("*/profile/user.js")
+    assert '"javascript.options.jithints", false' in prefs.read_text()
+
+
 def test_a_missing_page_fails(pages):
     with pytest.raises(WorkloadFailure, match="not a file"):
         pages.run("absent.html")

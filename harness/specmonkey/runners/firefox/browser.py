@@ -159,7 +159,10 @@ class Browser:
             },
             "firefox_user_prefs": {
                 **profile.shared_prefs(
-                    HOST, self._server.server_port, self._application.installed_folder
+                    HOST,
+                    self._server.server_port,
+                    self._application.installed_folder,
+                    times_loads=self._times_loads,
                 ),
                 **arm_prefs,
             },

@@ -55,7 +55,11 @@ class Processes:
 
     def follow_page(self, pid: int) -> None:
         """Notes which process holds the page. Playwright made its Firefox a group leader."""
-        self._page = psutil.Process(pid)
+        page = psutil.Process(pid)
+        # Its group will be signalled, so a number that has passed to a stranger must not do.
+        if self._pilot.pid not in (parent.pid for parent in page.parents()):
+            raise psutil.NoSuchProcess(pid)
+        self._page = page
         firefox = os.getpgid(pid)
         self._groups.add(firefox)
         self._watched = [firefox, pid]
@@ -92,9 +96,8 @@ class Processes:
     def kill(self) -> None:
         """There is nothing to save, and a graceful close can stall."""
         self.freeze()
-        family: list[psutil.Process] = []
-        with contextlib.suppress(psutil.NoSuchProcess):
-            family = psutil.Process(self._pilot.pid).children(recursive=True)
+        is_alive = self._pilot.poll() is None
+        family = psutil.Process(self._pilot.pid).children(recursive=True) if is_alive else []
         # Before its first page Firefox is known only as a descendant.
         for process in family:
             with contextlib.suppress(ProcessLookupError):

@@ -1,4 +1,4 @@
-"""The prefs that every arm's profile shares. None of them changes how a page's script is run."""
+"""The prefs that every arm's profile shares."""
 
 from pathlib import Path
 
@@ -31,9 +31,14 @@ _FEW_PROCESSES: Settings = {
     "extensions.webextensions.remote": False,
 }
 
+# A process remembers which scripts were hot, and compiles them early, on thinner type data, when
+# they come again. The same page then takes up to three times as long from one load to the next.
+_EACH_LOAD_IS_A_FIRST_VISIT: Settings = {"javascript.options.jithints": False}
 
-def shared_prefs(host: str, port: int, installed_folder: Path) -> Settings:
+
+def shared_prefs(host: str, port: int, installed_folder: Path, *, times_loads: bool) -> Settings:
     return {
+        **(_EACH_LOAD_IS_A_FIRST_VISIT if times_loads else {}),
         **_NO_BACKGROUND_WORK,
         **_FEW_PROCESSES,
         **_offline(host, port),

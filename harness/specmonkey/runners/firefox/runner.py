@@ -17,6 +17,7 @@ from specmonkey.suites.workload import Workload
 
 
 class FirefoxRunner:
+    # With its Playwright, a browser takes up to 0.9 GiB.
     max_live_arms = 7
 
     def __init__(
