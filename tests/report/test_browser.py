@@ -68,7 +68,9 @@ def show(firefox, tmp_path_factory):
         browser = playwright.firefox.launch(
             channel="moz-firefox",
             executable_path=firefox,
-            firefox_user_prefs=shared_prefs(host, port, firefox.resolve().parent),
+            firefox_user_prefs=shared_prefs(
+                host, port, firefox.resolve().parent, times_loads=False
+            ),
             env={**os.environ, "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"},
         )
         page = browser.new_page()

@@ -19,7 +19,7 @@ from specmonkey.report.document import (
 )
 
 # Inline markup, and what GitHub would turn into a link, a mention or a formula.
-_INLINE = re.compile(r"[\\`*\[\]<>|&~#$@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.I)
+_INLINE = re.compile(r"[\\`*\[\]<>|&~#$@]|(?<![^\W_])_|_(?![^\W_])|(?<!\d):(?=\S)|(?<=www)\.", re.I)
 # The place before the character that would start a list or a rule.
 _LINE_START = re.compile(r"^(?=[-+=])|^\d+(?=[.)](?: |$))")
 

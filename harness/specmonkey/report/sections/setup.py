@@ -6,13 +6,13 @@ from specmonkey.report.document import Chapter, Facts, Section
 from specmonkey.report.result import Result
 
 _SCHEDULES: dict[Schedule, str] = {
-    "interleaved": "interleaved: the arms take turns, so that drift reaches all of them alike",
-    "sequential": "sequential: one arm after another",
-    "official": "official: one arm after another, each running the suite as its authors do",
+    "interleaved": "interleaved. The arms take turns, so that drift reaches all of them alike.",
+    "sequential": "sequential. One arm runs after another.",
+    "official": "official. One arm after another runs the suite as its authors do.",
 }
 _SEQUENCES = {
-    "hardened": "hardened: the shares are those of specmonkey's instruction sequences",
-    "upstream": "upstream: the shares are those of unpatched SpiderMonkey's instruction sequences",
+    "hardened": "hardened. The shares are those of the patched instruction sequences.",
+    "upstream": "upstream. The shares are those of the unpatched instruction sequences.",
 }
 
 
