@@ -121,10 +121,12 @@ def test_solo_tiers_are_not_summed():
 
 
 def test_what_cannot_be_measured_has_a_reason_and_no_bar():
-    missing = {"ssbd": "the kernel refuses", "hardened": "no patches"}
+    missing = {"ssbd": "the kernel refuses", "hardened": "no patches", "tiers": "no switch"}
     example = job(shares={"index_masking": 2.0}, arms={"upstream": 3.0}, unmeasurable=missing)
     assert "| SSBD | not measurable here: the kernel refuses |" in text(example)
     assert "| Preset hardened | not measurable here: no patches |" in text(example)
+    assert "| Split by tier | not measurable here: no switch |" in text(example)
+    assert list(bars(example)) == ["Index masking", "SSBD", "Preset upstream", "Preset hardened"]
     assert (bars(example)["SSBD"].text, bars(example)["SSBD"].segments) == (
         "not measurable here",
         {},

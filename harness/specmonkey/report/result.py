@@ -7,6 +7,9 @@ from specmonkey.analysis.estimates import Interval, JobEstimates
 from specmonkey.records import Job
 from specmonkey.report import wording
 
+# Stands in `Job.unmeasurable` for the split by tier.
+_TIERS = "tiers"
+
 
 @dataclass(frozen=True)
 class Cost:
@@ -41,13 +44,15 @@ class Result:
 
     @property
     def mitigations(self) -> list[Cost]:
-        missing = {n: why for n, why in self.job.unmeasurable.items() if not self._is_arm(n)}
+        missing = {n: why for n, why in self.job.unmeasurable.items() if n in catalogue.MITIGATIONS}
         outcomes: dict[str, Interval | str] = {**self.shares, **missing}
         return [Cost(name, catalogue.title(name), outcome) for name, outcome in outcomes.items()]
 
     @property
     def tiers(self) -> list[Cost]:
         """The factors behind `mitigations`, where those are sums."""
+        if _TIERS in self.job.unmeasurable:
+            return [Cost(_TIERS, "Split by tier", self.job.unmeasurable[_TIERS])]
         return [
             Cost(factor, catalogue.title(factor), share)
             for factor, share in self.estimates.shares.items()
@@ -72,4 +77,4 @@ class Result:
 
     @staticmethod
     def _is_arm(name: str) -> bool:
-        return wording.mitigation_of(name) not in catalogue.MITIGATIONS
+        return name not in (*catalogue.MITIGATIONS, _TIERS)

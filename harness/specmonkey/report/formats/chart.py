@@ -108,7 +108,10 @@ class _Sheet:
         layout = self.layout
         self.y += 22
         self.write(
-            bar.label, 0, layout.left or layout.text_width, "strong" if bar.strong else "plain"
+            bar.label,
+            0,
+            layout.left or layout.text_width * 0.9,
+            "strong" if bar.strong else "plain",
         )
         if not layout.left and len(bar.label + bar.text) * _LETTER_WIDTH > layout.text_width:
             self.y += _LINE_HEIGHT

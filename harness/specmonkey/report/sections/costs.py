@@ -103,10 +103,13 @@ def _interaction(interaction: Interval) -> str:
 def by_tier(result: Result) -> Section | None:
     if not result.tiers:
         return None
+    table = _table("Mitigation and tier", result.tiers)
+    if not result.estimates.tier_sums:
+        return Section("Cost by tier", [table])
     by_name = groupby(result.tiers, lambda cost: wording.mitigation_of(cost.name))
     panel = Panel([[bar(cost) for cost in costs] for _, costs in by_name])
     figure = Figure("Each mitigation's cost in each tier", AXIS, [panel])
-    return Section("Cost by tier", [figure, _table("Mitigation and tier", result.tiers)])
+    return Section("Cost by tier", [figure, table])
 
 
 def by_arm(result: Result) -> Section | None:
