@@ -43,6 +43,7 @@ class ScriptedWorker:
         return next(self.stops, Stop.FINISHED)
 
     def work(self, tests):
+        """Like Speedometer, it reports only at the end."""
         for test in tests:
             for step in range(3):
                 for left in reversed(range(self.runner.slices(self.arm))):
@@ -50,7 +51,7 @@ class ScriptedWorker:
                     yield Stop.SLICE_ENDED if left else Stop.CHECKPOINT
             if self.runner.fails == (self.arm, test):
                 raise WorkloadFailure("threw")
-            self.samples[test] = Sample(time=1 + ARMS.index(self.arm))
+        self.samples = dict.fromkeys(tests, Sample(time=1 + ARMS.index(self.arm)))
 
 
 def run_block(runner, schedule, tests=("a", "b", "c"), round=0):

@@ -62,16 +62,26 @@ class Block:
                     batch = waiting if together else waiting[:1]
                     try:
                         self._take_turns({arm: worker}, batch, None)
+                        mine.update(worker.samples)
                     except _ArmFailure as failure:
-                        failed = next((t for t in batch if t not in worker.samples), batch[-1])
-                        sound.remove(failed)
-                        worker.samples.pop(failed, None)
-                        yield self._failure(failed, failure)
-                    mine.update(worker.samples)
+                        suspects = [t for t in batch if t not in worker.samples] or batch[-1:]
+                        mine.update({t: s for t, s in worker.samples.items() if t not in suspects})
+                        line = self._blame(worker, suspects, failure)
+                        sound.remove(line.test)
+                        yield line
         # A suite may report more than it was asked for, as Octane does with its latencies.
         for test in samples[self._order[0]]:
             if all(test in mine for mine in samples.values()):
                 yield self._measurement(test, {arm: mine[test] for arm, mine in samples.items()})
+
+    def _blame(self, worker: Worker, suspects: Sequence[str], failure: _ArmFailure) -> Failure:
+        """A suite may report only at its end, so the test that failed is found by trying each."""
+        for test in suspects if len(suspects) > 1 else ():
+            try:
+                self._take_turns({failure.arm: worker}, [test], None)
+            except _ArmFailure as alone:
+                return self._failure(test, alone)
+        return self._failure(suspects[0], failure)
 
     def _launch(self, arm: str) -> contextlib.AbstractContextManager[Worker]:
         seed = plan.placement_seed(self.job.plan, self.round, self.index, arm)

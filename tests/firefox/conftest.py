@@ -67,6 +67,7 @@ def launch(firefox):
         with janitor.workspace() as workspace:
             runner = FirefoxRunner(firefox, workload, workspace, interleaved=interleaved)
             with runner.launch(Arm(name="trial", prefs=prefs or {}), 0) as worker:
+                worker.begin([])
                 yield Session(worker, workspace)
 
     return launch

@@ -22,7 +22,8 @@ with janitor.workspace() as workspace:
     workload = Workload(None, "page", Path.cwd())
     runner = FirefoxRunner(Path(sys.argv[1]), workload, workspace, interleaved=True)
     print(workspace.scratch, flush=True)
-    with runner.launch(Arm(name="off", prefs={}), 0):
+    with runner.launch(Arm(name="off", prefs={}), 0) as worker:
+        worker.begin([])
         print("frozen", flush=True)
         time.sleep(600)
 """

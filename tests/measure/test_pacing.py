@@ -6,8 +6,8 @@ from specmonkey.measure.request import Limits
 from specmonkey.records import Failure, Run
 
 
-def run_of(rounds, round_seconds=100.0, cut=0):
-    run = simulated_run(rounds=rounds)
+def run_of(rounds, round_seconds=100.0, cut=0, design="factorial"):
+    run = simulated_run(design, rounds=rounds)
     seconds = round_seconds * rounds / len(run.measurements)
     lines = [line.model_copy(update={"seconds": seconds}) for line in run.measurements]
     return Run(run.manifest, lines[: len(lines) - cut], [])
@@ -24,6 +24,9 @@ def run_of(rounds, round_seconds=100.0, cut=0):
         (run_of(1, round_seconds=0.49 * pacing.DEFAULT_SECONDS), Limits(), True),
         (run_of(1, round_seconds=0.51 * pacing.DEFAULT_SECONDS), Limits(), False),
         (run_of(pacing.DEFAULT_ROUNDS, round_seconds=1), Limits(), False),
+        (run_of(1), Limits(fewest_rounds=True), False),
+        (run_of(1, design="ladder"), Limits(fewest_rounds=True), True),
+        (run_of(1, design="ladder", round_seconds=1e6), Limits(), True),
         (run_of(6), Limits(precision=0.01), True),
         (run_of(6), Limits(precision=20), False),
     ],

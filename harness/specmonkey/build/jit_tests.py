@@ -15,6 +15,7 @@ from specmonkey.build import patching, progress, unpack
 from specmonkey.build.module import Module
 from specmonkey.build.shell import ensure_shell
 from specmonkey.build.unpack import SourceTree
+from specmonkey.environment import without_stray_variables
 from specmonkey.errors import UserError
 from specmonkey.paths import project_dir
 
@@ -107,7 +108,7 @@ def run(source: SourceTree, shell: Path, flags: Sequence[str], tests: Sequence[s
         command += [f"--worker-count={len(os.sched_getaffinity(0))}", "--read-tests=tests"]
         command += [f"--args={shlex.join(flags)}", str(shell)]
         # A stray option would overrule the preset that the result is reported under.
-        env = {key: value for key, value in os.environ.items() if not key.startswith("JIT_OPTION_")}
+        env = without_stray_variables()
 
         def count() -> str:
             outcome = _parse(log.read_text(errors="replace"))

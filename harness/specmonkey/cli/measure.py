@@ -16,13 +16,13 @@ from typer.core import TyperCommand
 from specmonkey import catalogue, names
 from specmonkey.cli.measure_progress import MeasureProgress
 from specmonkey.cli.report import present
+from specmonkey.environment import stray_variables
 from specmonkey.errors import UserError
 from specmonkey.measure import folder as run_folder
 from specmonkey.measure import options, pacing, session
 from specmonkey.measure.request import Limits, Request
 from specmonkey.plan import Codegen, Design
 from specmonkey.records import Schedule, load_run
-from specmonkey.runners.janitor import STRAY_VARIABLES
 
 _EXAMPLES = """Examples:
 
@@ -92,7 +92,7 @@ def measure(
         str | None, _option(_ARMS, "interleaved, sequential, or official for a suite's own score.")
     ] = None,
     seed: Annotated[int | None, _option(_ARMS, "Repeats a run's order and placement.")] = None,
-    quick: Annotated[bool, _option(_LENGTH, "One short round.", "--quick")] = False,
+    quick: Annotated[bool, _option(_LENGTH, "Less work, fewest rounds.", "--quick")] = False,
     rounds: Annotated[
         int | None, _option(_LENGTH, "At most this many rounds.", min=1, max=pacing.MAX_ROUNDS)
     ] = None,
@@ -109,7 +109,8 @@ def measure(
 ) -> None:
     """Measure what each mitigation costs, and write a report."""
     limits = Limits(
-        rounds=rounds or (1 if quick and not (precision or budget) else None),
+        rounds=rounds,
+        fewest_rounds=quick,
         precision=None if precision is None else options.parse_points(precision),
         budget=None if budget is None else options.parse_duration(budget, "--budget"),
     )
@@ -119,7 +120,7 @@ def measure(
         if not (folder / run_folder.REQUEST).exists() and load_run(folder).manifest.finished:
             return present(folder, as_json=as_json)
         request = run_folder.load_request(folder)
-        limits = request.limits.model_copy(update=limits.model_dump(exclude_none=True))
+        limits = request.limits.model_copy(update=limits.model_dump(exclude_defaults=True))
     else:
         folder = out.expanduser() if out else Path(f"specmonkey-runs/{datetime.now():%F-%H%M%S}")
         request = Request(
@@ -150,7 +151,7 @@ def measure(
 
 
 def _run(request: Request, folder: Path, resume: bool) -> None:
-    if stray := [name for name in os.environ if name.startswith(STRAY_VARIABLES)]:
+    if stray := stray_variables(os.environ):
         print(f"Ignoring {', '.join(stray)}, which would change every arm.", file=sys.stderr)
     go_on = f"specmonkey measure --resume {shlex.quote(str(folder))}"
     with contextlib.closing(MeasureProgress(request.limits)) as progress:

@@ -9,6 +9,7 @@ import psutil
 
 from specmonkey.build import packages, resources, toolchain, unpack
 from specmonkey.build.resources import GIB
+from specmonkey.environment import stray_variables
 from specmonkey.host import describe_host, speculation
 from specmonkey.paths import cache_dir
 
@@ -139,7 +140,7 @@ def tools(lacking: list[packages.Requirement]) -> Finding:
 
 
 def jit_options(environment: Mapping[str, str]) -> Finding:
-    stray = sorted(name for name in environment if name.startswith("JIT_OPTION_"))
+    stray = stray_variables(environment)
     if not stray:
         return Finding("jit_options", "no JIT_OPTION_* variable is set")
     return Finding(

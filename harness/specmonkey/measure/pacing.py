@@ -1,5 +1,6 @@
 """Decides which round comes next, when to stop, and how long is left. It reads only records."""
 
+import math
 from dataclasses import dataclass
 
 from specmonkey import analysis
@@ -54,12 +55,21 @@ def seconds_spent(run: Run) -> float:
     return sum(m.seconds for m in run.measurements) + sum(f.seconds for f in run.failures)
 
 
-def _most_rounds(limits: Limits) -> int:
-    return limits.rounds or (DEFAULT_ROUNDS if limits == Limits() else MAX_ROUNDS)
+def _least_rounds(job: Job, limits: Limits) -> int:
+    """Only a limit that the user set can keep a job from having estimates."""
+    return 1 if limits.rounds or limits.budget else analysis.minimum_rounds(job.plan)
+
+
+def _most_rounds(job: Job, limits: Limits) -> int:
+    if limits.rounds:
+        return limits.rounds
+    if limits.precision or limits.budget:
+        return MAX_ROUNDS
+    return analysis.minimum_rounds(job.plan) if limits.fewest_rounds else DEFAULT_ROUNDS
 
 
 def _seconds_to_spend(run: Run, limits: Limits) -> float:
-    allowed = limits.budget or (DEFAULT_SECONDS if limits == Limits() else float("inf"))
+    allowed = limits.budget or (DEFAULT_SECONDS if limits == Limits() else math.inf)
     return allowed - seconds_spent(run)
 
 
@@ -70,10 +80,10 @@ def next_round(run: Run, limits: Limits) -> Standing | None:
         if not standing.rounds.is_integer():
             return standing
     for standing in sorted(jobs, key=lambda standing: standing.seconds):
-        if standing.round_seconds is None:
+        if standing.round_seconds is None or standing.rounds < _least_rounds(standing.job, limits):
             return standing
         if (
-            standing.rounds < _most_rounds(limits)
+            standing.rounds < _most_rounds(standing.job, limits)
             and standing.round_seconds <= _seconds_to_spend(run, limits)
             and not (
                 limits.precision and analysis.is_precise(run, standing.job.name, limits.precision)
@@ -89,7 +99,8 @@ def seconds_left(run: Run, limits: Limits) -> float | None:
     must = may = 0.0
     for standing in standings(run):
         if standing.round_seconds is None or (limits.precision and not limits.rounds):
-            return None if to_spend == float("inf") else to_spend
-        must += (-standing.rounds % 1) * standing.round_seconds
-        may += (_most_rounds(limits) - standing.rounds) * standing.round_seconds
+            return None if to_spend == math.inf else to_spend
+        least = max(math.ceil(standing.rounds), _least_rounds(standing.job, limits))
+        must += (least - standing.rounds) * standing.round_seconds
+        may += (_most_rounds(standing.job, limits) - standing.rounds) * standing.round_seconds
     return min(may, to_spend if limits.budget else max(must, to_spend))

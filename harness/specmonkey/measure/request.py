@@ -15,6 +15,8 @@ class Limits(BaseModel, frozen=True):
     rounds: int | None = None
     precision: float | None = None
     budget: float | None = None
+    # Stop as soon as the design can give estimates.
+    fewest_rounds: bool = False
 
 
 class Request(BaseModel, frozen=True):

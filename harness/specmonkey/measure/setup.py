@@ -63,7 +63,8 @@ class _Setup:
             suites = {choice.name: choice.suite for choice in choices if choice.suite}
             if len(suites) != 1:
                 raise UserError("--suite-dir is the folder of one suite.", "Name that suite alone.")
-            prepare.check_copy(*suites.values(), request.suite_dir)
+            (suite,) = suites.values()
+            prepare.check_copy(suite, request.suite_dir)
         for venue in dict.fromkeys(choice.venues[0] for choice in choices):
             plan_job(request, venue, patched=venue == "shell", max_live_arms=8)
         return choices

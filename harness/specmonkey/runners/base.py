@@ -27,7 +27,7 @@ class WorkloadFailure(Exception):
 
 
 class Worker(Protocol):
-    """One arm. Between calls it uses no CPU."""
+    """One arm. After its first `begin`, it uses no CPU between calls."""
 
     # What the process that runs the workload reported, once that has been checked.
     state: Prefs

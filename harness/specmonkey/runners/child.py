@@ -95,10 +95,11 @@ class Child:
         timeout = deadline - time.monotonic()
         if self.exit_code is not None or timeout <= 0:
             return False
-        ready, _, _ = select.select([*self._pipes, self._exit_event], [], [], timeout)
+        watched = [*(pipe.fileno() for pipe in self._pipes), self._exit_event]
+        ready, _, _ = select.select(watched, [], [], timeout)
         if ready == [self._exit_event]:
             self._reap()
-        for pipe in (pipe for pipe in tuple(self._pipes) if pipe in ready):
+        for pipe in [pipe for pipe in self._pipes if pipe.fileno() in ready]:
             data = pipe.read(65536)
             if not data:
                 self._pipes.remove(pipe)

@@ -18,9 +18,9 @@ from pathlib import Path
 
 import psutil
 
+from specmonkey.environment import without_stray_variables
+
 _MARK = "SPECMONKEY_SCRATCH"
-# These change how the engine compiles or collects, behind the prefs' back.
-STRAY_VARIABLES = ("JIT_OPTION_", "JS_GC_", "JSGC_", "IONFLAGS", "IONFILTER", "IONPERF")
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Workspace:
 def workspace() -> Iterator[Workspace]:
     # The janitor makes the folder, so that there is no moment at which nobody would remove it.
     with subprocess.Popen(
-        [sys.executable, "-I", __file__],
+        [sys.executable, "-P", "-m", __name__],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
@@ -42,8 +42,7 @@ def workspace() -> Iterator[Workspace]:
     ) as janitor:
         assert janitor.stdout
         scratch = janitor.stdout.readline().removesuffix("\n")
-        clean = {k: v for k, v in os.environ.items() if not k.startswith(STRAY_VARIABLES)}
-        yield Workspace(Path(scratch), {**clean, _MARK: scratch})
+        yield Workspace(Path(scratch), {**without_stray_variables(), _MARK: scratch})
 
 
 def _kill_marked(scratch: str) -> bool:

@@ -23,7 +23,7 @@ from specmonkey.runners.firefox.server import HOST, Message, Server
 from specmonkey.runners.janitor import Workspace
 
 _EMPTY_PAGE = b'<!doctype html><link rel="icon" href="data:,">'
-_LAUNCH_SECONDS = 60
+_LAUNCH_SECONDS = 180
 # A page that takes longer to leave is hung, and its browser is replaced.
 _LEAVE_SECONDS = 5
 _CRASH_POLL_SECONDS = 0.25
@@ -54,7 +54,8 @@ class Browser:
         self._early: deque[Message] = deque()
 
     def start(self) -> None:
-        """Leaves a new browser frozen on an empty page, with its state checked."""
+        """Returns at once, so that the browsers of a block start side by side."""
+        self._ready = False
         home = Path(tempfile.mkdtemp(prefix="browser-", dir=self._workspace.scratch))
         # A process that is still dying may add a file. The janitor sweeps up after it.
         self._cleanup.callback(shutil.rmtree, home, ignore_errors=True)
@@ -62,6 +63,11 @@ class Browser:
         self.processes = Processes(home, self._workspace.environment, ssbd=ssbd)
         self._cleanup.callback(self.processes.kill)
         self.processes.tell_pilot(json.dumps(self._launch_options(home)))
+
+    def wait_until_ready(self) -> None:
+        """Leaves a new browser frozen on an empty page, with its state checked."""
+        if self._ready:
+            return
         try:
             self.open_empty_page(time.monotonic() + _LAUNCH_SECONDS)
         except (TimeoutError, WorkloadFailure) as error:
@@ -73,6 +79,7 @@ class Browser:
             ) from error
         self.processes.settle(quiet_seconds=0.1, limit_seconds=3)
         self.processes.freeze()
+        self._ready = True
 
     def close(self) -> None:
         self._cleanup.close()

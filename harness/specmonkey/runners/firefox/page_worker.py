@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from urllib.parse import quote
 
+from specmonkey.catalogue import Prefs
 from specmonkey.records import Sample
 from specmonkey.runners.base import Stop, WorkloadFailure, parse_sample
 from specmonkey.runners.firefox.browser import Browser
@@ -17,7 +18,7 @@ _TIMED_LOADS = 5
 
 class PageWorker:
     def __init__(self, browser: Browser, server: Server, workload: Workload) -> None:
-        self.state = browser.state
+        self.state: Prefs = {}
         self.samples: dict[str, Sample] = {}
         self._browser = browser
         self._server = server
@@ -29,6 +30,8 @@ class PageWorker:
     def begin(self, tests: Sequence[str]) -> None:
         if self._under_way:
             self._browser.abandon_page()
+        self._browser.wait_until_ready()
+        self.state = self._browser.state
         self._under_way = False
         self._waiting = list(tests)
         self._times = []

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Sequence
 
+from specmonkey.catalogue import Prefs
 from specmonkey.records import Sample
 from specmonkey.runners.base import Stop, WorkloadFailure, parse_sample
 from specmonkey.runners.firefox.application import ASSETS
@@ -21,7 +22,7 @@ class SuiteWorker:
         self, browser: Browser, server: Server, workload: Workload, *, interleaved: bool
     ) -> None:
         assert workload.driver
-        self.state = browser.state
+        self.state: Prefs = {}
         self.samples: dict[str, Sample] = {}
         self._browser = browser
         self._server = server
@@ -38,6 +39,8 @@ class SuiteWorker:
     def begin(self, tests: Sequence[str]) -> None:
         if self._under_way:
             self._browser.abandon_page()
+        self._browser.wait_until_ready()
+        self.state = self._browser.state
         self._under_way = False
         self._tests = list(tests)
         self.samples = {}
