@@ -1,0 +1,12 @@
+// Upstream's setters change the state in force, in every tier.
+
+for (const name of ["index_masking", "object_mitigations", "string_mitigations", "value_masking",
+                    "jit_to_cxx_calls"]) {
+  for (const on of [true, false]) {
+    const before = getSpectreState();
+    setJitCompilerOption("spectre." + name.replaceAll("_", "-"), Number(on));
+    for (const [key, value] of Object.entries(getSpectreState())) {
+      assertEq(value, key.split(".").at(-1) === name ? on : before[key], key);
+    }
+  }
+}

@@ -1,0 +1,71 @@
+"""Serialized wasm code loads only under the policy that it was compiled with."""
+
+import pytest
+
+from engine import js_shell
+from specmonkey.catalogue import PRESETS
+
+# The other process has the policy that this one started with.
+LOAD = """
+const bytes = wasmTextToBinary(`(module (memory i64 1)
+  (func (export "load") (param i64) (result i32) (i32.load (local.get 0))))`);
+let module;
+try {
+  module = wasmCompileInSeparateProcess(bytes);
+} catch {
+  print("refused");
+  quit();
+}
+assertEq(wasmLoadedFromCache(module), true);
+const { load } = new WebAssembly.Instance(module).exports;
+assertEq(load(0n), 0);
+print(wasmDis(load, { asString: true }).includes("cmov") ? "masked" : "unmasked");
+"""
+
+HARDENED = PRESETS["hardened"]
+EXEMPT = HARDENED | {"spectre.wasm.index_masking": False}
+
+
+def load(shell, prefs, *flags, setter=""):
+    return js_shell.output(shell, *flags, "-e", setter + LOAD, prefs=prefs).strip()
+
+
+@pytest.mark.parametrize(
+    ("prefs", "flags", "expected"),
+    [
+        ({}, [], "unmasked"),
+        ({}, ["--spectre-mitigations=on"], "masked"),
+        (HARDENED, [], "masked"),
+        (PRESETS["upstream"], [], "masked"),
+        (EXEMPT, [], "unmasked"),
+    ],
+)
+def test_loads_under_the_same_policy(shell, prefs, flags, expected):
+    assert load(shell, prefs, *flags) == expected
+
+
+@pytest.mark.parametrize("option", ["index-masking", "object-mitigations"])
+@pytest.mark.parametrize(("prefs", "value"), [({}, 1), (HARDENED, 0)])
+def test_refused_under_another_policy(shell, option, prefs, value):
+    setter = f"setJitCompilerOption('spectre.{option}', {value});"
+    assert load(shell, prefs, setter=setter) == "refused"
+
+
+def test_a_switch_that_wasm_is_exempt_from_keeps_the_cache(shell):
+    setter = "setJitCompilerOption('spectre.index-masking', 0);"
+    assert load(shell, EXEMPT, setter=setter) == "unmasked"
+
+
+@pytest.mark.parametrize(("prefs", "value", "masked"), [({}, 1, "false"), (HARDENED, 0, "true")])
+def test_a_module_keeps_its_policy_when_it_tiers_up(shell, prefs, value, masked):
+    script = f"""
+    const {{ load }} = new WebAssembly.Instance(new WebAssembly.Module(wasmTextToBinary(
+      `(module (memory i64 1)
+        (func (export "load") (param i64) (result i32) (i32.load (local.get 0))))`))).exports;
+    assertEq(wasmFunctionTier(load), "baseline");
+    setJitCompilerOption("spectre.index-masking", {value});
+    while (wasmFunctionTier(load) === "baseline") load(0n);
+    print(wasmDis(load, {{ asString: true, tier: "ion" }}).includes("cmov"));
+    """
+    flags = ["--wasm-compiler=baseline+optimizing", "--setpref=wasm_lazy_tiering_synchronous"]
+    assert js_shell.output(shell, *flags, "-e", script, prefs=prefs).strip() == masked
