@@ -56,7 +56,8 @@ const scripts = {
   classGuard: [map => map.size, [[new Map()]]],
   regExp: [s => /a+b/.test(s), [["caab"]]],
   concat: [(a, b) => a + b, [["left", "right"]]],
-  nativeCall: [s => Date.parse(s), [["2000"]]],
+  wrappedCall: [s => Date.parse(s), [["2000"]]],
+  nativeCall: [o => Object.isFrozen(o), [[{}]]],
 };
 
 const wasmText = `(module

@@ -129,7 +129,9 @@ EXPECTED = {
         + "movq 0x08(<masked>), <slots>\nmovq (<slots>,<offset>,1), <_>"
     ),
     ("ion", "shapeListStore"): (
-        SHAPE_LIST_TO_OFFSET + MASK_OBJECT + "...\nmovq <_>, (<masked>,<offset>,1)"
+        SHAPE_LIST_TO_OFFSET
+        + MASK_OBJECT
+        + "lea (<masked>,<offset>,1), <slot>\n...\nmovq <_>, (<slot>)"
     ),
     ("ion", "manyShapes"): SEARCH + "movq <_>(<object>), <_>",
     ("ion", "manyShapesToOffset"): (

@@ -12,7 +12,8 @@ const bytes = wasmTextToBinary(`(module (memory i64 1)
 let module;
 try {
   module = wasmCompileInSeparateProcess(bytes);
-} catch {
+} catch (error) {
+  assertEq(error, "out of memory");
   print("refused");
   quit();
 }
@@ -27,6 +28,8 @@ EXEMPT = HARDENED | {"spectre.wasm.index_masking": False}
 
 
 def load(shell, prefs, *flags, setter=""):
+    # Upstream caches no module that tiers up lazily.
+    flags = ("--setpref=wasm_lazy_tiering=false", *flags)
     return js_shell.output(shell, *flags, "-e", setter + LOAD, prefs=prefs).strip()
 
 
