@@ -8,7 +8,7 @@ from specmonkey.paths import project_dir
 
 
 def test_the_shell_has_exactly_the_catalogues_prefs_and_defaults(shell):
-    listing = subprocess.run([shell, "--list-prefs"], capture_output=True, text=True).stdout
+    listing = subprocess.run([shell, "--list-prefs"], capture_output=True, text=True).stderr
     found = dict(re.findall(r"^(spectre\.\S+)=(\S+)$", listing, re.MULTILINE))
     assert found == {name: str(pref.default).lower() for name, pref in catalogue.PREFS.items()}
 

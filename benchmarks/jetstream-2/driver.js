@@ -8,6 +8,10 @@ async function runSuite(harness) {
   await harness.load("JetStreamDriver.js");
   // It would hide the error behind one of its own in the shell.
   JetStream.reportError = () => {};
+  if (!harness.options.official) {
+    // The suite rounds times up to its clock's 1 ms, which would hide a cost in shorter ones.
+    globalThis.toScore = time => 5000 / time;
+  }
 
   for (const test of harness.tests) {
     JetStream.benchmarks = [];
@@ -68,6 +72,7 @@ function takeTurns(benchmark, harness) {
   for (const property of ["prerunCode", "runnerCode"]) {
     const value = benchmark[property]
       ?.replaceAll("let start = Date.now()", `${harness}.checkpoint(); $&`)
+      .replaceAll("Math.max(1, end - start)", "end - start")
       .replaceAll("Date.now.bind(Date)", `() => ${harness}.now()`)
       .replaceAll("Date.now()", `${harness}.now()`);
     Object.defineProperty(benchmark, property, { value });

@@ -69,7 +69,7 @@ function runOwnLoops(harness) {
         const isLatency = name !== suite.name;
         const score = BenchmarkSuite.scores.at(-1);
         if (!failed) {
-          harness.report(harness.tests[index] + (isLatency ? "-latency" : ""), {
+          harness.report(harness.tests[index] + (isLatency ? "/latency" : ""), {
             time: suite.reference[Number(isLatency)] / score / 1000,
             score: 100 * score,
           });

@@ -13,19 +13,26 @@ def fold(name: str) -> str:
     return re.sub(r"[-_\s]", "", bare)
 
 
-def resolve(typed: str, known: Collection[str], kind: str) -> str:
-    """The member of `known` that `typed` means, in any case, with - or _, or as a full pref."""
-    if typed in known:
-        return typed
-    matches = [name for name in known if fold(name) == fold(typed)]
-    if len(matches) == 1:
-        return matches[0]
-    if matches:
-        raise UserError(f"The {kind} '{typed}' is ambiguous.", f"Use one of: {', '.join(matches)}.")
+def matching(typed: str, known: Collection[str]) -> list[str]:
+    """What `typed` may mean: in any case, with - or _, or as a full pref."""
+    return [typed] if typed in known else [name for name in known if fold(name) == fold(typed)]
+
+
+def unknown(typed: str, known: Collection[str], kind: str) -> UserError:
     by_fold = {fold(name): name for name in known}
     nearest = difflib.get_close_matches(fold(typed), by_fold, n=1, cutoff=0.5)
     hint = f"Did you mean '{by_fold[nearest[0]]}'? " if nearest else ""
-    raise UserError(f"Unknown {kind} '{typed}'.", f"{hint}Choose from: {', '.join(known)}.")
+    return UserError(f"Unknown {kind} '{typed}'.", f"{hint}Choose from: {', '.join(known)}.")
+
+
+def resolve(typed: str, known: Collection[str], kind: str) -> str:
+    """The one member of `known` that `typed` means."""
+    matches = matching(typed, known)
+    if not matches:
+        raise unknown(typed, known, kind)
+    if len(matches) > 1:
+        raise UserError(f"The {kind} '{typed}' is ambiguous.", f"Use one of: {', '.join(matches)}.")
+    return matches[0]
 
 
 def split_list(options: Iterable[str]) -> list[str]:

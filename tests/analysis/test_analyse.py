@@ -170,6 +170,17 @@ def test_a_failed_test_counts_in_no_round_of_its_job_and_spares_other_jobs():
     assert other_job == estimates(other)
 
 
+def test_a_tests_further_results_fall_with_it():
+    run = simulated_run(rounds=3)
+    job = run.manifest.jobs[0]
+    test = job.workload.tests[0]
+    early = [line for line in run.measurements if (line.round, line.test) == (0, test)]
+    run.measurements.extend(line.model_copy(update={"test": f"{test}/latency"}) for line in early)
+    run.failures.append(Failure(job=job.name, round=1, test=test, arm="off", reason="", seconds=0))
+    (estimates,) = analyse(run).jobs
+    assert (estimates.rounds, estimates.tests) == (3, job.workload.tests[1:])
+
+
 def test_an_unfinished_block_is_left_out_and_a_whole_one_counts():
     run = simulated_run()
     torn = only(run, lambda line: (line.round, line.block, line.test) != (3, 1, "Typescript"))

@@ -57,8 +57,10 @@ def test_a_page_is_loaded_once_in_each_turn(pages):
 def test_scripts(launch, tmp_path):
     (tmp_path / "l'été <1>.js").write_text("const é = 1; print(é);", encoding="utf-8")
     (tmp_path / "throws.js").write_text("throw new Error('mine')")
+    (tmp_path / "module.mjs").write_text("export const one = 1;")
     with launch(tmp_path, kind="script") as session:
         with pytest.raises(WorkloadFailure, match=r"mine \(throws\.js:1\)"):
             session.run("throws.js")
-        session.worker.begin(["l'été <1>.js"])
-        assert session.worker.advance(None, 60) is Stop.CHECKPOINT
+        for sound in ("l'été <1>.js", "module.mjs"):
+            session.worker.begin([sound])
+            assert session.worker.advance(None, 60) is Stop.CHECKPOINT

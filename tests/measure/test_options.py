@@ -31,13 +31,13 @@ def test_points():
 
 
 def test_an_arm_joins_presets_switches_and_other_prefs():
-    text = "My arm: Hardened, SSBD, ion.index-masking=off, javascript.options.wasm_gc=0,"
+    text = "My arm: Hardened, SSBD, ion.index-masking=off, javascript.options.ion.threshold=0,"
     assert parse_arms([text], own_engine=False) == {
         "My arm": {
             **catalogue.PRESETS["hardened"],
             "spectre.ssbd": True,
             "spectre.ion.index_masking": False,
-            "javascript.options.wasm_gc": 0,
+            "javascript.options.ion.threshold": 0,
         }
     }
 

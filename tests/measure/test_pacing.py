@@ -35,6 +35,13 @@ def test_when_a_run_goes_on(run, limits, goes_on):
     assert bool(pacing.next_round(run, limits)) == goes_on
 
 
+def test_a_line_lost_from_an_earlier_round_is_measured_again():
+    run = run_of(3)
+    lost = run.measurements.pop(1)
+    standing = pacing.next_round(run, Limits(rounds=3))
+    assert standing.first_gap() == (0, 0, [lost.test])
+
+
 def test_time_left():
     assert pacing.seconds_left(run_of(2), Limits(rounds=5)) == pytest.approx(300)
     assert pacing.seconds_left(run_of(2), Limits(budget=1000)) == pytest.approx(800)

@@ -1,5 +1,7 @@
 """Small real runs in the real shell."""
 
+import re
+
 import pytest
 
 from measuring import run_request, write_suite
@@ -76,6 +78,7 @@ def test_an_unknown_pref_of_the_shell_gets_the_nearest(tmp_path, shell):
     arms = {"mine": {"javascript.options.site_based_pretenurin": False}}
     with pytest.raises(UserError, match="Did you mean 'site_based_pretenuring'"):
         run_request(tmp_path, workloads=["a.js"], engines=[shell], arms=arms)
+    assert run_request(tmp_path, workloads=["a.js"], engines=[shell]).manifest.finished
 
 
 @pytest.mark.parametrize("schedule", ["interleaved", "sequential", "official"])
@@ -87,6 +90,7 @@ def test_each_kind_of_failure_is_named_and_enters_no_mean(tmp_path, shell, sched
         "quits": "exited with status 0",
         "silent": "without a result",
         "nan": "no positive, finite time",
+        "nan-score": "no positive, finite time",
         "zero": "no positive, finite time",
         "infinite": "no positive, finite time",
     }
@@ -101,7 +105,7 @@ def test_each_kind_of_failure_is_named_and_enters_no_mean(tmp_path, shell, sched
           if (test == "quits") quit(0);
           if (test == "silent") continue;
         }
-        harness.report(test, {time});
+        harness.report(test, {time, score: test == "nan-score" && !sound ? NaN : 1});
     """
     suite = write_suite(tmp_path / "suite", [*reasons, "sound"], body)
     run = run_request(
@@ -145,7 +149,13 @@ def test_scripts_run_as_people_save_them(tmp_path, shell):
     for number, (name, text) in enumerate(scripts.items()):
         (folder / name).write_bytes((text + done % number).encode())
     (folder / "throws.js").write_text("function f() { null.x; } f();")
+    (folder / "typo.js").write_text("let = = 1;")
+    (folder / "utf16.js").write_text("1;", encoding="utf-16")
     run = run_request(tmp_path, workloads=["my scripts"], engines=[shell])
-    assert [(f.test, "TypeError" in f.reason) for f in run.failures] == [("throws.js", True)]
+    assert {f.test: re.findall(r"\w+Error", f.reason) for f in run.failures} == {
+        "throws.js": ["TypeError"],
+        "typo.js": ["SyntaxError"],
+        "utf16.js": ["SyntaxError"],
+    }
     assert {line.test for line in run.measurements} == set(scripts)
     assert len(list(folder.glob("*.done"))) == len(scripts)

@@ -16,6 +16,11 @@ def test_the_default_is_octane_in_the_shell_and_speedometer_in_firefox(tmp_path)
     assert chosen(tmp_path, tests=["Navier_Stokes"]) == [("octane", "shell", 1)]
 
 
+def test_a_tests_name_is_matched_in_each_suites_spelling(tmp_path):
+    choices = choose(["octane", "jetstream"], [], [], ["box2d", "deltablue"], tmp_path)
+    assert [c.tests for c in choices] == [("deltablue", "box2d"), ("delta-blue", "Box2D")]
+
+
 def test_a_suite_runs_once_in_each_venue_however_it_is_spelled(tmp_path):
     assert chosen(tmp_path, "JetStream2", "jetstream", venues=["shell", "firefox"]) == [
         ("jetstream-2", "shell", 64),

@@ -51,7 +51,7 @@ def test_official_octane_has_its_latency_score(tmp_path, shell, source_tree):
         engines=[shell],
         suite_dir=source_tree / "js/src/octane",
     )
-    assert [line.test for line in run.measurements] == ["splay", "splay-latency"]
+    assert [line.test for line in run.measurements] == ["splay", "splay/latency"]
     assert run.manifest.finished
 
 

@@ -44,7 +44,12 @@ def tabulate(run: Run, job: Job) -> Table:
     for failure in run.failures:
         if failure.job == job.name:
             failed.setdefault(failure.test, f"{failure.reason} (in arm {failure.arm})")
-    lines = [m for m in run.measurements if m.job == job.name and m.test not in failed]
+    # A further result of a test is named `<test>/<result>`, and falls with it.
+    lines = [
+        line
+        for line in run.measurements
+        if line.job == job.name and not {line.test, line.test.rpartition("/")[0]} & failed.keys()
+    ]
     tests = list(dict.fromkeys(line.test for line in lines))
     # A resumed run may repeat a test of its last block; the later line stands.
     by_block: dict[tuple[int, int], dict[str, dict[str, Sample]]] = defaultdict(dict)

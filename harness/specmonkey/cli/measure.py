@@ -69,7 +69,9 @@ def measure(
             show_default=False,
         ),
     ] = None,
-    venues: Annotated[list[str] | None, _option(_WHAT, "shell, firefox or both.", "--in")] = None,
+    venues: Annotated[
+        list[str] | None, _option(_WHAT, "shell, firefox, or a list.", "--in")
+    ] = None,
     tests: Annotated[list[str] | None, _option(_WHAT, "Only these tests.")] = None,
     engine: Annotated[list[str] | None, _option(_WHAT, "Another js shell or Firefox.")] = None,
     source: Annotated[Path | None, _option(_WHAT, "Firefox source: folder or archive.")] = None,
@@ -118,6 +120,7 @@ def measure(
         _refuse_new_options(context)
         folder = resume.expanduser()
         if not (folder / run_folder.REQUEST).exists() and load_run(folder).manifest.finished:
+            print(f"{folder} is finished, so nothing more is measured.", file=sys.stderr)
             return present(folder, as_json=as_json)
         request = run_folder.load_request(folder)
         limits = request.limits.model_copy(update=limits.model_dump(exclude_defaults=True))
@@ -146,7 +149,7 @@ def measure(
     hung_after = options.parse_duration(timeout, "--timeout") if timeout else request.timeout
     _run(request.model_copy(update={"limits": limits, "timeout": hung_after}), folder, bool(resume))
     present(folder, as_json=as_json)
-    if not load_run(folder).measurements:
+    if not pacing.standings(load_run(folder)):
         raise typer.Exit(1)
 
 

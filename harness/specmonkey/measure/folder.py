@@ -17,6 +17,9 @@ REQUEST = "resume.json"
 
 def check_unused(folder: Path) -> None:
     if (folder / REQUEST).exists():
+        # A run that was refused before its first sample has nothing to lose.
+        if not (folder / store.SAMPLES).exists() or not (folder / store.SAMPLES).stat().st_size:
+            return
         raise UserError(
             f"{folder} holds an unfinished run.",
             f"Go on with --resume {folder}, or give --out a new folder.",

@@ -72,12 +72,12 @@ def _parse_setting(setting: str, own_engine: bool) -> Prefs:
 
 
 def _pref_name(typed: str, own_engine: bool) -> str:
-    if names.fold(typed) == names.fold("indirect_branch"):
+    if names.matching(typed, ["indirect_branch", catalogue.INDIRECT_BRANCH]):
         return catalogue.INDIRECT_BRANCH
     bare = typed.removeprefix(catalogue.BROWSER_PREFIX)
-    ours = bare.split(".")[0].lower() in ("spectre", *catalogue.TIERS) or "." not in typed
-    known = names.fold(typed) in map(names.fold, _OWN_PREFS)
-    if known or (ours and not own_engine):
+    short = "." not in typed or typed.split(".")[0].lower() in catalogue.TIERS
+    ours = short or bare.lower().startswith("spectre.")
+    if ours and (names.matching(typed, _OWN_PREFS) or not own_engine):
         return names.resolve(typed, _OWN_PREFS, "pref")
     # Only the engine can tell whether it has this one.
     return bare if bare.startswith("spectre.") else typed

@@ -1,5 +1,6 @@
 """Decides which round comes next, when to stop, and how long is left. It reads only records."""
 
+import itertools
 import math
 from dataclasses import dataclass
 
@@ -30,8 +31,16 @@ class Standing:
 
     @property
     def rounds(self) -> float:
-        """Rounds are run in order, so the whole part counts the finished ones."""
         return len(self.done) / self.steps_per_round
+
+    def first_gap(self) -> tuple[int, int, list[str]]:
+        """The first round and block with tests still to run, and those tests."""
+        return next(
+            (number, block, tests)
+            for number in itertools.count()
+            for block in range(len(self.job.plan.blocks))
+            if (tests := [test for test in self.tests if (number, block, test) not in self.done])
+        )
 
     @property
     def round_seconds(self) -> float | None:

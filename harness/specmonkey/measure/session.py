@@ -33,6 +33,7 @@ def measure(request: Request, folder: Path, listener: Listener, *, resume: bool 
         with run_folder.claimed(folder):
             if not resume:
                 run_folder.check_unused(folder)
+                (folder / store.MANIFEST).unlink(missing_ok=True)
             run = _open_run(folder, request, ready)
             _Session(request, folder, run, ready, workspace.scratch, listener).run_rounds()
 
@@ -88,10 +89,8 @@ class _Session:
         return budget is not None and pacing.seconds_spent(self._run) >= budget
 
     def _run_one_block(self, standing: pacing.Standing) -> None:
-        job, number = standing.job, int(standing.rounds)
-        for index in range(len(job.plan.blocks)):
-            if tests := [t for t in standing.tests if (number, index, t) not in standing.done]:
-                break
+        job = standing.job
+        number, index, tests = standing.first_gap()
         block = Block(
             job,
             self._runners[job.name],

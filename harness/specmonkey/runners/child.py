@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import os
+import re
 import select
 import signal
 import subprocess
@@ -14,6 +15,7 @@ from specmonkey.catalogue import KERNEL_MITIGATIONS, Prefs, PrefValue
 from specmonkey.host import speculation
 
 _KEPT_BYTES = 4096
+_NAMES_AN_ERROR = re.compile(r"Error: |uncaught exception: ")
 _libc = ctypes.CDLL(None)
 
 
@@ -137,12 +139,9 @@ class Child:
             ending = f"was ended by a signal ({signal.strsignal(-self.exit_code)})"
         else:
             ending = f"exited with status {self.exit_code}"
-        # Indented lines are stack frames.
-        said = [
-            line
-            for line in self._errors.decode(errors="replace").splitlines()
-            if line and not line[0].isspace() and line != "Stack:"
-        ]
+        lines = self._errors.decode(errors="replace").strip().splitlines()
+        # A stack, or a quote of the source, may follow the line that names the error.
+        said = [line for line in lines if _NAMES_AN_ERROR.search(line)] or lines
         return f"{ending}: {said[-1][:300]}" if said else ending
 
     def close(self) -> None:

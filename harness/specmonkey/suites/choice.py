@@ -45,11 +45,14 @@ def choose(
     named = bool(typed or command)
     found = [_find(word, folder) for word in (typed if named else DEFAULT_SUITES)]
     known = list(dict.fromkeys(test for choice in found for test in choice.tests))
-    wanted = {names.resolve(test, known, "test") for test in tests}
+    for test in tests:
+        if not names.matching(test, known):
+            raise names.unknown(test, known, "test")
     choices: list[Choice] = []
     for choice in found:
         places = [v for v in venues if v in choice.venues] if venues else choice.venues[:1]
-        its_tests = tuple(test for test in choice.tests if test in wanted or not wanted)
+        wanted = {match for test in tests for match in names.matching(test, choice.tests)}
+        its_tests = tuple(test for test in choice.tests if test in wanted or not tests)
         if named and not places:
             raise UserError(
                 f"{choice.name} does not run in {' or '.join(venues)}.",
@@ -75,7 +78,7 @@ def _find(word: str, folder: Path) -> Choice:
     suites = bundled_suites()
     path = folder / Path(word).expanduser()
     # A suite's name wins over a file of that name, which `./name` still reaches.
-    if names.fold(word) not in map(names.fold, suites):
+    if not names.matching(word, suites):
         if path.exists():
             return _own_files(Path(os.path.normpath(path)))
         if "/" in word or path.suffix.lower() in _SCRIPTS + _PAGES:
@@ -84,7 +87,8 @@ def _find(word: str, folder: Path) -> Choice:
 
 
 def _suite(suite: Description) -> Choice:
-    return Choice(suite.name, "suite", tuple(suite.venues), tuple(suite.tests), suite=suite)
+    tests = tuple(dict.fromkeys(suite.tests))
+    return Choice(suite.name, "suite", tuple(suite.venues), tests, suite=suite)
 
 
 def _own_files(path: Path) -> Choice:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from specmonkey.catalogue import Prefs
+from specmonkey.catalogue import BROWSER_PREFIX, UPSTREAM_CODEGEN, Prefs
 from specmonkey.errors import UserError
 from specmonkey.plan import Arm
 from specmonkey.runners.base import WorkloadFailure
@@ -171,6 +171,8 @@ class Browser:
                     self._application.installed_folder,
                     times_loads=self._times_loads,
                 ),
+                # Every browser is reported as emitting upstream's sequences, a patched one too.
+                BROWSER_PREFIX + UPSTREAM_CODEGEN: True,
                 **arm_prefs,
             },
         }

@@ -72,9 +72,11 @@ class PageWorker:
         path = "/" + quote(test, errors="surrogateescape")
         if self._workload.kind == "page":
             return path
+        kind = "module" if test.lower().endswith(".mjs") else "text/javascript"
         # Scripts written for a shell call `print`, which in a browser would print on paper.
         page = (
             '<!doctype html><link rel="icon" href="data:,">'
-            f'<script>print = () => {{}};</script><body><script src="{path}"></script>'
+            "<script>print = () => {};</script><body>"
+            f'<script type="{kind}" src="{path}"></script>'
         )
         return self._server.publish(page.encode(), ".html", own=False)

@@ -1,5 +1,6 @@
 """What one shell binary can do, and how an arm's prefs are given to it and read back."""
 
+import json
 import platform
 import re
 import subprocess
@@ -51,7 +52,7 @@ class Shell:
                 expected={**catalogue.in_force(own), **expected_kernel_state(own), **foreign},
                 foreign=list(foreign),
             )
-        own.pop(catalogue.UPSTREAM_CODEGEN, None)
+        own[catalogue.UPSTREAM_CODEGEN] = True
         five = {m.pref: bool(own.get(m.pref)) for m in catalogue.UPSTREAM_FIVE}
         return Settings(
             flags=catalogue.shell_flags(foreign),
@@ -70,12 +71,11 @@ class Shell:
 
     def parses_as_module_only(self, script: Path, environment: Mapping[str, str]) -> bool:
         """Whether `script` has imports, exports or top-level await, whatever its name ends in."""
-        check = """
-            const text = read(scriptArgs[0]);
-            try { parse(text); } catch { parse(text, {module: true}); print("module"); }
+        check = f"""
+            const text = read({json.dumps(str(script))});
+            try {{ parse(text); }} catch {{ parse(text, {{module: true}}); print("module"); }}
         """
-        output = _ask(self.path, ["-e", check, "--", "/dev/null", str(script)], environment)
-        return output.strip() == "module"
+        return _ask(self.path, ["-e", check], environment).strip() == "module"
 
 
 def _ask(shell: Path, arguments: list[str], environment: Mapping[str, str]) -> str:
@@ -83,7 +83,8 @@ def _ask(shell: Path, arguments: list[str], environment: Mapping[str, str]) -> s
         [shell, *arguments],
         env=environment,
         stdin=subprocess.DEVNULL,
-        capture_output=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
         text=True,
         errors="replace",
         timeout=_PROBE_SECONDS,

@@ -6,7 +6,10 @@
   const { stringify } = JSON;
   const wallClock = performance.now.bind(performance);
 
-  const tell = (kind, fields) => print(marker + stringify({ kind, ...fields }));
+  // JSON would turn NaN and infinity into null, which passes for "no score".
+  const keepNonFinite = (_, value) =>
+    typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
+  const tell = (kind, fields) => print(marker + stringify({ kind, ...fields }, keepNonFinite));
   const ask = (kind, fields) => (tell(kind, fields), readline());
 
   const state = {};
@@ -15,6 +18,7 @@
       state[`spectre.${name}`] = value;
     }
   } else {
+    state["spectre.upstream_codegen"] = true;
     for (const [name, value] of Object.entries(getJitCompilerOptions())) {
       if (name.startsWith("spectre.")) {
         state[name.replaceAll("-", "_")] = Boolean(value);
