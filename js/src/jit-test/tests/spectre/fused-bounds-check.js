@@ -55,16 +55,16 @@ for (let i = 0; i < 200; i++) {
 }
 assertEq(neighbours([1, 2, 3], 2), NaN);
 
-// With more live values than registers, the length is compared in its stack slot.
-const names = Array.from({ length: 20 }, (_, k) => "v" + k);
-const crowded = Function(
-  "a", "i", "j",
-  `const first = a[j];
-   ${names.map((name, k) => `const ${name} = a[${k}];`).join("")}
-   return first + a[i] + ${names.toReversed().join("+")};`
-);
-const ones = Array(32).fill(1);
-for (let i = 0; i < 200; i++) {
-  assertEq(crowded(ones, i % 32, 0), 22);
+// A call spills the length, which is then compared in its stack slot.
+function spilled(a, i, j, angle) {
+  const first = a[j];
+  const sine = Math.sin(angle + first);
+  return a[i + (sine > 2)] + first;
 }
-assertEq(crowded(ones, 32, 0), NaN);
+for (const zeros of [[0, 0], new Int32Array(2)]) {
+  const fresh = eval(`(${spilled})`);
+  for (let i = 0; i < 200; i++) {
+    assertEq(fresh(zeros, i % 2, 0, 0.5), 0);
+  }
+  assertEq(fresh(zeros, 2, 0, 0.5), NaN);
+}
