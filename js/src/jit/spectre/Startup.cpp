@@ -13,8 +13,9 @@
 #include "jit/spectre/PrefLists.h"
 #include "js/Prefs.h"
 
-// Upstream does not declare the five prefs for these back ends.
-#if defined(JS_CODEGEN_MIPS64) || defined(JS_CODEGEN_LOONG64)
+// These back ends do not implement the mitigations, and crash if one is on.
+#if defined(JS_CODEGEN_MIPS64) || defined(JS_CODEGEN_LOONG64) || \
+    defined(JS_CODEGEN_RISCV64)
 #  define FOR_EACH_DECLARED_MITIGATION(_)
 #else
 #  define FOR_EACH_DECLARED_MITIGATION(_) FOR_EACH_SPECTRE_MITIGATION(_)
