@@ -21,7 +21,8 @@ async function runSuite(harness) {
     BenchmarkSuite.ResetRNG();
     const parts = {};
     for (const benchmark of suite.benchmarks) {
-      parts[benchmark.name] = timeOneIteration(harness, benchmark);
+      const passes = benchmark.name === "zlib" ? splitZlibIntoPasses(benchmark) : 1;
+      parts[benchmark.name] = passes * timeOneIteration(harness, benchmark);
     }
     const time = BenchmarkSuite.GeometricMean(Object.values(parts));
     harness.report(harness.tests[index], {
@@ -31,6 +32,22 @@ async function runSuite(harness) {
       parts: suite.benchmarks.length > 1 ? parts : {},
     });
   });
+}
+
+// One iteration of zlib is sixty like passes over one buffer, and would take as long as all the
+// other tests together. Here each run makes one pass.
+function splitZlibIntoPasses(benchmark) {
+  const passes = 60;
+  const loopCount = `{g=${passes};break}`;
+  const evaluate = zlibEval;
+  zlibEval = source => {
+    if (!source.includes(loopCount)) {
+      throw new Error("this is not Octane 2's zlib");
+    }
+    return evaluate(source.replace(loopCount, "{g=1;break}"));
+  };
+  Object.assign(benchmark, { deterministicIterations: passes, doWarmup: true });
+  return passes;
 }
 
 function timeOneIteration(harness, benchmark) {

@@ -11,8 +11,8 @@ from specmonkey.catalogue import Prefs
 from specmonkey.records import Failure, Job, Measurement, Sample
 from specmonkey.runners.base import Runner, Stop, Worker, WorkloadFailure
 
-# Short enough that all arms meet the same noise, long enough to refill the caches many times.
-SLICE_SECONDS = 0.01
+# Short enough that all arms meet the same noise, long enough that refilling caches costs little.
+SLICE_SECONDS = 0.004
 
 Lines = Generator[Measurement | Failure, None, None]
 

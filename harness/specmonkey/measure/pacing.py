@@ -9,7 +9,7 @@ from specmonkey.measure.request import Limits
 from specmonkey.records import Job, Run
 
 # With no limit given, rounds are added while they fit, up to these.
-DEFAULT_SECONDS = 18 * 60
+DEFAULT_SECONDS = 19 * 60
 DEFAULT_ROUNDS = 20
 MAX_ROUNDS = 1000
 

@@ -30,6 +30,8 @@ class Description(BaseModel, extra="forbid"):
     tests: list[str]
     # By venue: tests that cannot run there, each with the reason.
     cannot_run: dict[str, dict[str, str]] = {}
+    # Tests whose least work takes seconds. `--quick` runs them only if they are named.
+    slow: list[str] = []
     # How the suite is run under the interleaved and sequential schedules, unlike its own way.
     unofficial: str
     # None when the suite's files lie beside its description.

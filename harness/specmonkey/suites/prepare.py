@@ -42,6 +42,8 @@ def prepare_suite(choice: Choice, root: Path, *, quick: bool, official: bool) ->
     overrides = suite.official if official else suite.quick if quick else {}
     options = {**suite.options, **overrides, "official": official}
     barred = suite.cannot_run.get(choice.venues[0], {})
+    if quick and not official and set(choice.tests) == set(suite.tests):
+        barred = {**barred, **dict.fromkeys(suite.slow, "it is too long for --quick")}
     tests = [test for test in choice.tests if test not in barred]
     if not tests:
         raise UserError(
