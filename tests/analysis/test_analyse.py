@@ -21,6 +21,7 @@ from simulated import (
 from specmonkey import catalogue
 from specmonkey.analysis import Estimates, analyse, is_precise, minimum_rounds
 from specmonkey.analysis.intervals import holm
+from specmonkey.records import Failure
 
 DESIGNS = ["factorial", "ladder", "solo", "leave-one-out"]
 
