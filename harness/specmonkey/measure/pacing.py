@@ -107,7 +107,9 @@ def seconds_left(run: Run, limits: Limits) -> float | None:
     to_spend = max(_seconds_to_spend(run, limits), 0)
     must = may = 0.0
     for standing in standings(run):
-        if standing.round_seconds is None or (limits.precision and not limits.rounds):
+        # A block's first test carries its start-up, and says little about the rest.
+        early = len(standing.done) < len(standing.tests) and to_spend < math.inf
+        if standing.round_seconds is None or early or (limits.precision and not limits.rounds):
             return None if to_spend == math.inf else to_spend
         least = max(math.ceil(standing.rounds), _least_rounds(standing.job, limits))
         must += (least - standing.rounds) * standing.round_seconds
