@@ -87,6 +87,8 @@ class Noise:
     outlier_rate: float = 0.01
     # How many times noisier a test is under SSBD.
     under_ssbd: float = 1.5
+    # Shared by a block's SSBD arms, in one test.
+    ssbd_shift: float = 0
 
 
 SHELL = Noise()
@@ -142,6 +144,9 @@ def simulated_logs(plan, blocks, rng, *, runs=1, noise=SHELL, tests=OCTANE, cost
         logs = level + jitter * np.array(scale)[:, None, None]
         logs[struck] += rng.exponential(0.15, struck.sum())
         logs += noise.drift_within_block * turn + rng.normal(0, noise.placement, turn.shape)
+        if noise.ssbd_shift:
+            shifted = [plan.arm(name).under_kernel_control for name in names]
+            logs[shifted] += rng.normal(0, noise.ssbd_shift, shape[1:])
         parts.append(logs + np.array([effect[n] for n in names])[:, None, None] * sensitivity)
     return np.concatenate(parts) + math.log(100)
 

@@ -214,7 +214,7 @@ def test_too_little_is_inconclusive(run, reason):
 
 
 def test_precision_needs_narrow_intervals_and_a_settled_variance():
-    run = simulated_run()
+    run = simulated_run(rounds=6)
     job = estimates(run)
     widest = (job.total.high - job.total.low) / 2
     assert is_precise(run, job.job, widest * 1.01)

@@ -22,6 +22,7 @@ from specmonkey.analysis.intervals import holm, ratio
 
 # Of 1,000 runs, chance alone would put one of these many rates outside the band.
 RUNS = 4000
+SHIFTING = replace(SHELL, ssbd_shift=0.06)
 STOCK_BROWSER = {"codegen": "upstream", "presets": ["upstream"], "max_live_arms": 7}
 
 
@@ -56,6 +57,10 @@ def assert_nominal(hits_by_name):
         pytest.param(4, SHELL, {}, id="default"),
         pytest.param(1, SHELL, {}, id="quick"),
         pytest.param(4, replace(SHELL, under_ssbd=2.5), {}, id="very-noisy-ssbd"),
+        pytest.param(3, SHIFTING, {}, id="shifting-ssbd"),
+        pytest.param(2, SHIFTING, {}, id="shifting-ssbd-two-rounds"),
+        pytest.param(4, SHIFTING, {"design": "leave-one-out"}, id="shifting-leave-one-out"),
+        pytest.param(4, SHIFTING, {"design": "ladder"}, id="shifting-ladder"),
         pytest.param(4, SHELL, {"mitigations": SIX[:5]}, id="no-ssbd"),
         pytest.param(2, SHELL, {"by_tier": True, "mitigations": [*SIX[:4], "ssbd"]}, id="tiers"),
         pytest.param(1, BROWSER, STOCK_BROWSER, id="browser"),
@@ -75,7 +80,7 @@ def test_intervals_cover_the_truth(rounds, noise, changes):
 @pytest.mark.parametrize(
     ("points", "changes"),
     [
-        pytest.param(2.5, {}, id="loose"),
+        pytest.param(2.0, {}, id="loose"),
         pytest.param(1.5, {}, id="tight"),
         pytest.param(1.5, {"design": "ladder"}, id="ladder"),
         pytest.param(1.0, {"mitigations": []}, id="presets-alone"),

@@ -142,3 +142,11 @@ def test_each_process_has_its_own_placement():
     ]
     assert len(set(seeds)) == len(seeds)
     assert all(0 < seed < 2**31 for seed in seeds)
+
+
+def test_a_blocks_ssbd_arms_have_each_other_factor_on_in_half():
+    plan = simulated_plan()
+    for block in plan.blocks:
+        arms = [plan.arm(name) for name in block if plan.arm(name).under_kernel_control]
+        counts = {factor: sum(factor in arm.factors for arm in arms) for factor in plan.factors}
+        assert counts == {**dict.fromkeys(plan.factors, 2), "ssbd": 4}

@@ -43,6 +43,11 @@ def bars(example):
             "mine has no detectable cost (under 0.8%)",
         ),
         (
+            job(shares={"ssbd": 1.0, "index_masking": -0.25}),
+            "turning on 2 mitigations has no detectable cost (under 2.0%), "
+            "though a cost shows for SSBD",
+        ),
+        (
             job(shares={}, arms={"mine": -2.0, "strict": 9.0}),
             "mine takes 2.0% off the run time (95% interval 1.5 to 2.5); "
             "the strict preset adds 9.0% to the run time (95% interval 8.5 to 9.5)",
@@ -172,6 +177,12 @@ def test_names_a_stock_engine(venue, patched, title):
 def test_warns(estimates, fields, warning):
     (alert,) = alerts(job(estimates=estimates), **fields)
     assert warning in alert
+
+
+def test_warns_that_one_round_understates_the_interval_of_ssbd():
+    (alert,) = alerts(job(estimates={"rounds": 1}))
+    assert "may be too narrow" in alert
+    assert alerts(job(shares={"index_masking": 2.0}, estimates={"rounds": 1})) == []
 
 
 def test_only_a_job_that_fell_short_of_the_precision_gets_a_warning():

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from specmonkey.analysis.attribution import Attribution
-from specmonkey.analysis.fit import Array, fit
+from specmonkey.analysis.fit import fit
 from specmonkey.analysis.intervals import Quantity, extra_time, score_lost
+from specmonkey.analysis.noise import Array
 from specmonkey.plan import CONTROL, Plan
 
 

@@ -5,36 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from specmonkey.catalogue import MITIGATIONS
+from specmonkey.analysis.noise import ROUNDING, Array, NoiseGroup, noise_groups
 from specmonkey.plan import BASELINE, CONTROL, Plan
 from specmonkey.plan.designs import mitigation_of
 
-Array = NDArray[np.float64]
-
 _MIN_RESIDUAL_DF = 2
-_MIN_GROUP_DF = 0.5
-# Summed leverages understate a tiny group's degrees of freedom, since its residuals also draw on
-# the other group. This floor is calibrated by the tests of coverage.
-_GROUP_DF_FLOOR = 1.5
-_ROUNDING = 1e-8
-_KERNEL_PREFS = [m.pref for m in MITIGATIONS.values() if m.kernel_control]
 
 
 class TooFewSamples(Exception):
     """Its text says why there is no estimate."""
-
-
-@dataclass(frozen=True)
-class NoiseGroup:
-    """Processes that are taken to be equally noisy."""
-
-    # For each column of the data.
-    variance: Array
-    df: float
-    # Arms by arms: what a variance of 1 in this group adds to the covariance of the effects.
-    covariance: Array
 
 
 @dataclass(frozen=True)
@@ -48,11 +28,17 @@ class Fit:
     def error(self, gradient: Array) -> tuple[Array, Array]:
         """Standard errors and degrees of freedom, from a quantity's slopes, arms by columns."""
         reach = np.array([(gradient * (g.covariance @ gradient)).sum(axis=0) for g in self.noise])
+        reach = np.maximum(reach, 0)
         variance = sum(part * group.variance for part, group in zip(reach, self.noise, strict=True))
         # Satterthwaite's rule, weighed by the design alone: estimated weights would grant the most
         # degrees of freedom just when a small group's variance came out too low.
         spread = sum(part**2 / group.df for part, group in zip(reach, self.noise, strict=True))
-        return np.sqrt(variance), reach.sum(axis=0) ** 2 / spread
+        df = reach.sum(axis=0) ** 2 / spread
+        for part, group in zip(reach, self.noise, strict=True):
+            if group.may_dominate:
+                fraction = part * group.variance / np.maximum(variance, ROUNDING**2)
+                df = np.minimum(df, group.df / np.maximum(fraction, ROUNDING) ** 2)
+        return np.sqrt(variance), df
 
 
 def fit(plan: Plan, blocks: Sequence[int], logs: Array, *, control_apart: bool = False) -> Fit:
@@ -74,26 +60,23 @@ def fit(plan: Plan, blocks: Sequence[int], logs: Array, *, control_apart: bool =
     replicated = np.bincount(blocks, minlength=len(plan.blocks)).min() > 1
     terms = _terms(plan, smooth=not replicated, control_apart=control_apart)
     design = within_blocks(terms[arm_of_row])
-    inverse = np.linalg.pinv(design, rtol=_ROUNDING)
+    inverse = np.linalg.pinv(design, rtol=ROUNDING)
     if not np.allclose(terms @ (inverse @ design), terms):
         raise TooFewSamples("the run ended before every arm had been measured")
     # Each row's part of the residual degrees of freedom: one minus its leverage.
     freedom = 1 - 1 / sizes.repeat(sizes) - (design * inverse.T).sum(axis=1)
-    if freedom.sum() < _MIN_RESIDUAL_DF - _ROUNDING:
+    if freedom.sum() < _MIN_RESIDUAL_DF - ROUNDING:
         raise TooFewSamples("there are too few rounds to tell a cost from noise")
 
     weights = terms @ inverse
     effects = weights @ logs
     adjusted = logs - effects[arm_of_row]
-    squares = within_blocks(adjusted) ** 2
-    noise = [
-        NoiseGroup(
-            variance=squares[rows].sum(axis=0) / freedom[rows].sum(),
-            df=max(freedom[rows].sum(), _GROUP_DF_FLOOR),
-            covariance=weights[:, rows] @ weights[:, rows].T,
-        )
-        for rows in _noise_groups(plan, arm_of_row, freedom)
-    ]
+    restricted = np.array([arm.under_kernel_control for arm in plan.arms])[arm_of_row]
+    shifts = restricted[:, None] * np.eye(len(blocks)).repeat(sizes, axis=0)
+    visible_shifts = within_blocks(shifts) - design @ (inverse @ shifts)
+    noise = noise_groups(
+        within_blocks(adjusted), freedom, weights, restricted, shifts, visible_shifts
+    )
     return Fit(effects, block_means(adjusted).mean(axis=0), noise)
 
 
@@ -141,16 +124,3 @@ def _may_interact(first: str, second: str) -> bool:
     """A kernel control changes what other code costs, and a mitigation's tiers share code."""
     one, other = mitigation_of(first), mitigation_of(second)
     return one == other or bool(one.kernel_control or other.kernel_control)
-
-
-def _noise_groups(
-    plan: Plan, arm_of_row: NDArray[np.int_], freedom: Array
-) -> list[NDArray[np.bool_]]:
-    """Arms under a kernel control are noisier, and get their own variance if it can be had."""
-    restricted = np.array(
-        [any(arm.prefs.get(pref) for pref in _KERNEL_PREFS) for arm in plan.arms]
-    )[arm_of_row]
-    groups = [restricted, ~restricted]
-    if all(freedom[rows].sum() > _MIN_GROUP_DF - _ROUNDING for rows in groups):
-        return groups
-    return [np.ones_like(restricted)]

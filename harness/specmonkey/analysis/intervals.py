@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy import special
 
 from specmonkey.analysis.estimates import Interval
-from specmonkey.analysis.fit import Array, Fit
+from specmonkey.analysis.fit import Fit
+from specmonkey.analysis.noise import Array
 
 _ALPHA = 0.05
 # With fewer degrees of freedom, an interval is too often narrow by luck, and stopping on it

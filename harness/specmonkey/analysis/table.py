@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from specmonkey.analysis.fit import Array, TooFewSamples
+from specmonkey.analysis.fit import TooFewSamples
+from specmonkey.analysis.noise import Array
 from specmonkey.records import Job, Run, Sample
 
 

@@ -1,11 +1,11 @@
 """Turns what the user asked for into named arms, dealt into blocks."""
 
-import math
 from collections.abc import Mapping, Sequence
 
 from specmonkey import names
 from specmonkey.catalogue import MITIGATIONS, PRESETS, UPSTREAM_CODEGEN, Prefs
 from specmonkey.errors import UserError
+from specmonkey.plan.blocks import deal
 from specmonkey.plan.designs import Combination, combinations, mitigation_of
 from specmonkey.plan.model import BASELINE, CONTROL, Arm, Codegen, Design, Plan
 
@@ -52,7 +52,7 @@ def make_plan(
         factors=factors,
         arms=[arms[name] for name in ranked],
         featured=[*shown, *custom],
-        blocks=_blocks(ranked, headline, max_live_arms),
+        blocks=deal([arms[name] for name in ranked], headline, factors, max_live_arms),
     )
 
 
@@ -95,18 +95,3 @@ def _check_custom_names(custom: Sequence[str], ours: Sequence[str]) -> None:
                 f"Give it another name, such as 'my-{name}'.",
             )
         taken[folded] = name
-
-
-def _blocks(ranked: list[str], headline: int, limit: int) -> list[list[str]]:
-    """Deals arms into as few, even blocks as fit; the first `headline` arms matter most.
-
-    Some arms must recur in every block to link them. Those are measured best, so the headline
-    arms take that part, in up to a third of each block.
-    """
-    if len(ranked) <= limit:
-        return [ranked]
-    linking = min(headline, max(1, limit // 3))
-    anchors, rest = ranked[:linking], ranked[linking:]
-    count = math.ceil(len(rest) / (limit - linking))
-    cuts = [math.ceil(len(rest) * block / count) for block in range(count + 1)]
-    return [anchors + rest[cuts[block] : cuts[block + 1]] for block in range(count)]

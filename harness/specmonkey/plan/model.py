@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from specmonkey.catalogue import Prefs
+from specmonkey.catalogue import KERNEL_MITIGATIONS, Prefs
 
 Design = Literal["factorial", "ladder", "solo", "leave-one-out"]
 Codegen = Literal["hardened", "upstream"]
@@ -20,6 +20,10 @@ class Arm(BaseModel, frozen=True):
     prefs: Prefs
     # The plan's factors that are on here; None for an arm outside the design.
     factors: list[str] | None = None
+
+    @property
+    def under_kernel_control(self) -> bool:
+        return any(self.prefs.get(mitigation.pref) for mitigation in KERNEL_MITIGATIONS.values())
 
 
 class Plan(BaseModel, frozen=True):

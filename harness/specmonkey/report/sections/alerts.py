@@ -43,6 +43,11 @@ def _about_job(manifest: Manifest, result: Result) -> Iterator[str]:
         )
     if manifest.precision is not None and (shortfall := _shortfall(estimates, manifest.precision)):
         yield f"the precision of ±{manifest.precision:g} points was not reached. {shortfall}"
+    if estimates.rounds == 1 and "ssbd" in estimates.shares:
+        yield (
+            "one round cannot tell how SSBD's cost moves with the host. Its interval and the "
+            "total's may be too narrow; more rounds allow for that."
+        )
     if estimates.failed:
         yield (
             f"{wording.count(len(estimates.failed), 'test')} failed, and no figure includes "

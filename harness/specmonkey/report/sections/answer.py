@@ -31,6 +31,9 @@ def _total(result: Result, total: Interval) -> str:
     leader = _clear_leader(result.shares)
     if leader and total.low > 0:
         return f"{claim}, and the largest cost is that of {catalogue.title(leader)}"
+    costly = [catalogue.title(name) for name, share in result.shares.items() if share.low > 0]
+    if costly and not total.excludes_zero:
+        return f"{claim}, though a cost shows for {' and '.join(costly)}"
     return claim
 
 
