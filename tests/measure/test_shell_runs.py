@@ -85,6 +85,7 @@ def test_an_unknown_pref_of_the_shell_gets_the_nearest(tmp_path, shell):
 def test_each_kind_of_failure_is_named_and_enters_no_mean(tmp_path, shell, schedule):
     reasons = {
         "throws": "threw Error: no",
+        "lacks-a-file": "can't open gone.js",
         "hangs": "hung",
         "crashes": "ended by a signal",
         "quits": "exited with status 0",
@@ -100,6 +101,7 @@ def test_each_kind_of_failure_is_named_and_enters_no_mean(tmp_path, shell, sched
         const time = sound ? 1 : {nan: NaN, zero: 0, infinite: Infinity}[test] ?? 1;
         if (!sound) {
           if (test == "throws") throw new Error("no");
+          if (test == "lacks-a-file") read("gone.js");
           if (test == "hangs") for (;;);
           if (test == "crashes") crash("no", {suppress_minidump: true});
           if (test == "quits") quit(0);

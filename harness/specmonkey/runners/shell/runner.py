@@ -157,7 +157,9 @@ class _ShellWorker:
                     child.send("go")
                     return Stop.CHECKPOINT
                 case "threw":
-                    raise WorkloadFailure(f"threw {message['error']}")
+                    # A run is shared with others, to whom this machine's folders mean nothing.
+                    error = message["error"].replace(f"{self._runner.workload.root}/", "")
+                    raise WorkloadFailure(f"threw {error}")
                 case "finished":
                     self.close()
                     return Stop.FINISHED
