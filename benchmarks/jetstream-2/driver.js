@@ -18,7 +18,8 @@ async function runSuite(harness) {
     addTestByName(test);
     const [benchmark] = JetStream.benchmarks;
     if (!harness.options.official) {
-      shorten(benchmark, harness.options.work);
+      // In a browser, UniPoker checks totals that hold only after all its iterations.
+      shorten(benchmark, inBrowser && test === "UniPoker" ? 1 : harness.options.work);
       takeTurns(benchmark, inBrowser ? "top.harness" : "harness");
     }
     if (inBrowser) {

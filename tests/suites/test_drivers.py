@@ -59,7 +59,7 @@ def test_jetstream_keeps_its_own_scoring(tmp_path, engine, jetstream):
     run = run_request(
         tmp_path,
         workloads=["jetstream"],
-        tests=["async-fs", "quicksort-wasm", "n-body-SP"],
+        tests=["async-fs", "quicksort-wasm", "UniPoker"],
         quick=True,
         engines=[engine],
         suite_dir=jetstream,
@@ -67,7 +67,7 @@ def test_jetstream_keeps_its_own_scoring(tmp_path, engine, jetstream):
     samples = {line.test: line.samples["off"] for line in run.measurements}
     assert {test: list(sample.parts) for test, sample in samples.items()} == {
         "quicksort-wasm": ["Startup", "Runtime"],
-        "n-body-SP": ["First", "Worst", "Average"],
+        "UniPoker": ["First", "Worst", "Average"],
         "async-fs": ["First", "Worst", "Average"],
     }
     for sample in samples.values():
