@@ -1,0 +1,16 @@
+// The `in` operator on an arguments object
+// tiers: baseline ion
+// upstream: holds
+
+function access(args, i) {
+  return i in args ? 'present' : 'absent';
+}
+
+const args = (function() {
+  return arguments;
+})(10, 11, 12, 13);
+
+with({}) {}
+for (let n = 0; n < 100; n++) {
+  assertEq(access(args, 3), 'present');
+}

@@ -1,0 +1,16 @@
+// A closure's variable, behind a guard on its script
+// tiers: baseline ion
+// upstream: gap in ion
+// needs: none in baseline
+
+function access(closure) {
+  return closure() & 1 ? 'odd' : 'even';
+}
+
+const make = (a, b, c, x) => () => a + b + c + x;
+const closures = [make(0, 0, 0, 11), make(0, 0, 0, 13)];
+
+with({}) {}
+for (let n = 0; n < 100; n++) {
+  assertEq(access(closures[n % 2]), 'odd');
+}

@@ -1,0 +1,21 @@
+// Load over a long list of shapes, at one offset
+// tiers: baseline ion
+// upstream: gap
+
+function access(object) {
+  return object.x & 1 ? 'odd' : 'even';
+}
+
+const objects = [
+  {a: 0, b: 0, c: 0, d: 0, x: 13, p: 0},
+  {a: 0, b: 0, c: 0, d: 0, x: 13, q: 0},
+  {a: 0, b: 0, c: 0, d: 0, x: 13, r: 0},
+  {a: 0, b: 0, c: 0, d: 0, x: 13, s: 0},
+  {a: 0, b: 0, c: 0, d: 0, x: 13, t: 0},
+  {a: 0, b: 0, c: 0, d: 0, x: 13, u: 0},
+];
+
+with({}) {}
+for (let n = 0; n < 100; n++) {
+  assertEq(access(objects[n % 6]), 'odd');
+}

@@ -1,0 +1,22 @@
+// Store over a long list of shapes, at differing offsets
+// tiers: baseline ion
+// upstream: gap
+
+function access(object, value) {
+  object.x = value;
+}
+
+const objects = [
+  {a: 0, b: 0, c: 0, x: 13},
+  {a: 0, b: 0, c: 0, d: 0, x: 13},
+  {a: 0, b: 0, c: 0, d: 0, e: 0, x: 13},
+  {a: 0, b: 0, c: 0, d: 0, e: 0, f: 0, x: 13},
+  {a: 0, b: 0, c: 0, d: 0, e: 0, f: 0, g: 0, x: 13},
+  {a: 0, b: 0, c: 0, d: 0, e: 0, f: 0, g: 0, h: 0, x: 13},
+];
+
+with({}) {}
+for (let n = 0; n < 100; n++) {
+  access(objects[n % 6], n);
+  assertEq(objects[n % 6].x, n);
+}

@@ -1,0 +1,22 @@
+// Store to a fixed slot
+// tiers: baseline ion
+// upstream: holds
+
+function access(object, value) {
+  object.x = value;
+}
+
+const object = {
+  a: 0,
+  b: 0,
+  c: 0,
+  d: 0,
+  e: 0,
+  x: 13
+};
+
+with({}) {}
+for (let n = 0; n < 100; n++) {
+  access(object, n);
+  assertEq(object.x, n);
+}

@@ -1,0 +1,15 @@
+// A sticky match in a two-byte string
+// tiers: regexp
+// upstream: gap
+
+function access(pattern, string, i) {
+  pattern.lastIndex = i;
+  return pattern.test(string);
+}
+
+const pattern = /\u0100+c/y;
+
+with({}) {}
+for (let n = 0; n < 100; n++) {
+  assertEq(access(pattern, 'ab\u0100\u0100c', 2), true);
+}

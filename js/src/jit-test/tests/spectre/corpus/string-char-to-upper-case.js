@@ -1,0 +1,12 @@
+// Case conversion of one character, by table
+// tiers: baseline ion
+// upstream: holds
+
+function access(string, i) {
+  return string[i].toUpperCase() === 'C' ? 'match' : 'other';
+}
+
+with({}) {}
+for (let n = 0; n < 100; n++) {
+  assertEq(access('abcd', 2), 'match');
+}

@@ -1,0 +1,13 @@
+// String.prototype.startsWith and a constant
+// tiers: baseline ion
+// upstream: gap in ion
+// needs: none in baseline
+
+function access(string) {
+  return string.startsWith('abcdefghijklmnop') ? 'match' : 'other';
+}
+
+with({}) {}
+for (let n = 0; n < 100; n++) {
+  assertEq(access('abcdefghijklmnopqr'), 'match');
+}

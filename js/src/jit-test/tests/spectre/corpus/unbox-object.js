@@ -1,0 +1,15 @@
+// Unboxing of an object
+// tiers: baseline ion
+// upstream: holds
+// needs: none
+
+function access(value) {
+  return value ? 'truthy' : 'falsy';
+}
+
+const object = {};
+
+with({}) {}
+for (let n = 0; n < 100; n++) {
+  assertEq(access(object), 'truthy');
+}
