@@ -14,6 +14,7 @@ from specmonkey.errors import UserError
 _COMMANDS = (
     "measure",
     "report",
+    "verify",
     "mitigations",
     "doctor",
     "build",

@@ -6,6 +6,9 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+# The run folder's copy of the matrix.
+_VERIFIED = "verified.json"
+
 
 def report(
     folder: Annotated[
@@ -14,24 +17,33 @@ def report(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the estimates as JSON, in place of the table.")
     ] = False,
+    verified: Annotated[
+        Path | None,
+        typer.Option(help="Include, from now on, this matrix from `specmonkey verify --out`."),
+    ] = None,
 ) -> None:
     """Redraw a run's report from its raw samples."""
-    present(folder.expanduser(), as_json=as_json)
+    present(folder.expanduser(), as_json=as_json, verified=verified and verified.expanduser())
 
 
-def present(folder: Path, *, as_json: bool) -> None:
+def present(folder: Path, *, as_json: bool, verified: Path | None = None) -> None:
     """Writes the report's files into `folder`, and prints the tables or the JSON."""
     from specmonkey.records import load_run
+    from specmonkey.verify.matrix import load_matrix, save_matrix
 
     run = load_run(folder)
+    kept = folder / _VERIFIED
+    if verified:
+        save_matrix(kept, load_matrix(verified))
+    matrix = load_matrix(kept) if kept.exists() else None
 
     # SciPy and Altair take seconds to import, which no other command should pay.
     from specmonkey.analysis import analyse
     from specmonkey.report import compose, print_summary, print_tables, write_files
 
     estimates = analyse(run)
-    page = write_files(folder, run.manifest, estimates)
-    document = compose(run.manifest, estimates)
+    page = write_files(folder, run.manifest, estimates, matrix)
+    document = compose(run.manifest, estimates, matrix)
     console = Console(stderr=as_json)
     if as_json:
         typer.echo(estimates.model_dump_json(indent=2))

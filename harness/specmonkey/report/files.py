@@ -8,14 +8,17 @@ from specmonkey.records import Manifest
 from specmonkey.records.store import write_atomically
 from specmonkey.report.formats import chart, markdown, page, spreadsheet
 from specmonkey.report.sections import compose
+from specmonkey.verify.matrix import Matrix
 
 _PAGE = "report.html"
 _CHART = "chart.svg"
 
 
-def write_files(folder: Path, manifest: Manifest, estimates: Estimates) -> Path:
+def write_files(
+    folder: Path, manifest: Manifest, estimates: Estimates, matrix: Matrix | None = None
+) -> Path:
     """Returns the path of the HTML page."""
-    report = compose(manifest, estimates)
+    report = compose(manifest, estimates, matrix)
     contents = {
         _PAGE: page.render(report),
         "report.md": markdown.render(report, _CHART),

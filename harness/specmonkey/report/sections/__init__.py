@@ -4,21 +4,38 @@ from specmonkey.analysis.estimates import Estimates
 from specmonkey.records import Manifest
 from specmonkey.report.document import Chapter, Report
 from specmonkey.report.result import Result
-from specmonkey.report.sections import alerts, answer, costs, headline, published, setup, suite
+from specmonkey.report.sections import (
+    alerts,
+    answer,
+    costs,
+    headline,
+    protection,
+    published,
+    setup,
+    suite,
+)
 from specmonkey.report.wording import listed
+from specmonkey.verify.matrix import Matrix
 
 
-def compose(manifest: Manifest, estimates: Estimates) -> Report:
+def compose(manifest: Manifest, estimates: Estimates, matrix: Matrix | None = None) -> Report:
     by_job = {job.job: job for job in estimates.jobs}
     results = [Result(job, by_job[job.name]) for job in manifest.jobs]
     return Report(
         title=f"What Spectre mitigations cost: {listed(result.title for result in results)}",
         answers=[answer.sentence(result) for result in results],
         byline=setup.byline(manifest),
-        alerts=alerts.for_run(manifest, results),
+        alerts=[
+            *alerts.for_run(manifest, results),
+            *(protection.alerts(manifest, matrix) if matrix else []),
+        ],
         headline=headline.figure(manifest, results),
         caption=headline.caption(results),
-        chapters=[*map(_chapter, results), setup.host(manifest)],
+        chapters=[
+            *map(_chapter, results),
+            *([protection.chapter(matrix)] if matrix else []),
+            setup.host(manifest),
+        ],
     )
 
 

@@ -1,0 +1,58 @@
+"""Sorts what the corpus's runs recorded into the rows and cells of the matrix."""
+
+from collections.abc import Sequence
+
+from specmonkey.verify.corpus import Case
+from specmonkey.verify.log import Site
+from specmonkey.verify.matrix import ELSEWHERE, Cell, Row
+from specmonkey.verify.results import Result, cannot_emulate
+
+_UNDER_TEST = "access"
+
+
+def rows_of(
+    case: Case, results: Sequence[Result], presets: Sequence[str], judged: Sequence[str]
+) -> list[Row]:
+    """A row for each tier, and one for the case's other code if a judged preset fails there."""
+    runs = {
+        preset: [run for run in results if (run.script, run.preset) == (case.kind, preset)]
+        for preset in presets
+    }
+    rows = [
+        Row(
+            kind=case.kind,
+            title=case.title,
+            tier=tier,
+            cells={preset: _cell(case, tier, runs[preset]) for preset in presets},
+        )
+        for tier in (*case.tiers, ELSEWHERE)
+    ]
+    other_code = [rows[-1].cells[preset] for preset in judged]
+    return rows if any(cell.findings or cell.not_checked for cell in other_code) else rows[:-1]
+
+
+def _cell(case: Case, tier: str, runs: Sequence[Result]) -> Cell:
+    findings = [finding for run in runs for finding in run.findings]
+    reasons = [run.failure for run in runs if run.failure]
+    if tier == ELSEWHERE:
+        # A failed run shows in the tiers' rows. What is left is a count that no record explains.
+        reasons = [r for run in runs if not (run.failure or run.unchecked) for r in run.not_checked]
+    elif not reasons and not any(run.branches_checked(tier) for run in runs):
+        reasons = ["never reached this tier"]
+    reasons += cannot_emulate(
+        record for run in runs for record in run.unchecked if tier in _tiers_of(case, record.site)
+    )
+    return Cell(
+        findings=sum(tier in _tiers_of(case, each.branch, each.access) for each in findings),
+        not_checked=list(dict.fromkeys(reasons)),
+    )
+
+
+def _tiers_of(case: Case, branch: Site, *further: Site) -> Sequence[str]:
+    """The rows in which a path from `branch` counts."""
+    under_test = any(site.function == _UNDER_TEST for site in (branch, *further))
+    if branch.tier == "shared" and (under_test or not branch.function):
+        return case.tiers
+    if branch.tier in case.tiers and (under_test or branch.tier == "regexp"):
+        return [branch.tier]
+    return [ELSEWHERE]

@@ -1,0 +1,27 @@
+// Runs in the shell before a script: prints the state in force, then drives a suite's test if
+// there is one. It has no loop, so that it brings no JIT code of its own before the checker.
+(function host({ marker, suite }) {
+  // Suites overwrite globals such as `print`.
+  const { print, load } = globalThis;
+  const { stringify } = JSON;
+  const tell = message => print(marker + stringify(message));
+
+  tell(getSpectreState());
+  if (!suite) {
+    return;
+  }
+  globalThis.harness = {
+    venue: "shell",
+    tests: suite.tests,
+    options: suite.options,
+    load: async path => load(path),
+    checkpoint() {},
+    now: performance.now.bind(performance),
+    report() {},
+  };
+  load(suite.driver);
+  runSuite(harness).then(
+    () => tell({ failure: null }),
+    error => tell({ failure: `threw ${error}` })
+  );
+})

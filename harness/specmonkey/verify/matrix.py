@@ -1,0 +1,93 @@
+"""The stored matrix of access kind by tier by preset: all that passes from here to a report."""
+
+import json
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, NonNegativeInt, model_validator
+
+from specmonkey.errors import UserError
+from specmonkey.records import EngineIdentity
+from specmonkey.records.store import write_atomically
+
+FORMAT_VERSION = 1
+# In place of a tier: the case's code other than the access under test.
+ELSEWHERE = "elsewhere"
+
+
+class Bounds(BaseModel, frozen=True):
+    """How far the checker looks."""
+
+    # Instructions on a wrong path.
+    window: int = 200
+    # Mispredictions in flight at once.
+    depth: int = 2
+    # Visits on which each branch is checked.
+    visits: int = 3
+
+    def __str__(self) -> str:
+        return f"window {self.window}, depth {self.depth}, visits {self.visits}"
+
+
+class Cell(BaseModel, frozen=True):
+    findings: NonNegativeInt
+    # The reasons why some or all of it was not checked.
+    not_checked: list[str]
+
+    def __str__(self) -> str:
+        if self.findings:
+            return f"{self.findings} finding{'' if self.findings == 1 else 's'}"
+        return "not checked" if self.not_checked else "clean"
+
+
+class Row(BaseModel, frozen=True):
+    kind: str
+    title: str
+    tier: str
+    # By preset.
+    cells: dict[str, Cell]
+
+
+class Matrix(BaseModel, frozen=True):
+    format_version: int = FORMAT_VERSION
+    specmonkey_version: str
+    engine: EngineIdentity
+    bounds: Bounds
+    presets: list[str]
+    rows: list[Row]
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if not self.rows or any(row.cells.keys() != set(self.presets) for row in self.rows):
+            raise ValueError("it must have rows, each with a cell for each preset")
+        return self
+
+    def tally(self, preset: str) -> str:
+        kinds = {row.kind for row in self.rows}
+        found = {row.kind for row in self.rows if row.cells[preset].findings}
+        unknown = {row.kind for row in self.rows if row.cells[preset].not_checked} - found
+        return (
+            f"{len(kinds - found - unknown)} of {len(kinds)} kinds clean, "
+            f"{len(found)} with findings, {len(unknown)} not checked"
+        )
+
+
+def save_matrix(path: Path, matrix: Matrix) -> None:
+    write_atomically(path, matrix.model_dump_json(indent=1) + "\n")
+
+
+def load_matrix(path: Path) -> Matrix:
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields["format_version"] > FORMAT_VERSION:
+            raise UserError(
+                f"{path} has format {fields['format_version']}, and this specmonkey reads up to "
+                f"{FORMAT_VERSION}.",
+                "Upgrade specmonkey.",
+            )
+        return Matrix.model_validate(fields)
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise UserError(
+            f"Cannot read a matrix from {path}: {error}",
+            "Write one with `specmonkey verify --out FILE.json`.",
+        ) from error

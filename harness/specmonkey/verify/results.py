@@ -1,0 +1,112 @@
+"""What a check came to, as `--json` prints it, and the exit status that follows."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import get_args
+
+from pydantic import BaseModel, computed_field
+
+from specmonkey.records import EngineIdentity
+from specmonkey.verify.log import Finding, Outcome, Poison, Summary, Unchecked
+from specmonkey.verify.matrix import Bounds, Matrix
+
+CLEAN, FINDINGS, NOT_CHECKED = 0, 1, 2
+
+
+class Result(BaseModel, frozen=True):
+    """One script under one preset, in one process."""
+
+    script: str
+    # The shell flags that set it apart from other runs of the script.
+    variant: str = ""
+    preset: str
+    # Why the run as a whole does not count as checked.
+    failure: str | None = None
+    findings: list[Finding] = []
+    unchecked: list[Unchecked] = []
+    poisons: list[Poison] = []
+    summary: Summary | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.script} {self.variant}".rstrip()
+
+    def branches_checked(self, tier: str | None = None) -> int:
+        by_tier = self.summary.branches if self.summary else {}
+        return sum(each.checked for name, each in by_tier.items() if tier in (None, name))
+
+    @property
+    def branches_not_checked(self) -> int:
+        if not self.summary:
+            return len(self.unchecked)
+        return sum(each.executed - each.checked for each in self.summary.branches.values())
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def not_checked(self) -> list[str]:
+        reasons = [self.failure] if self.failure else []
+        reasons += cannot_emulate(self.unchecked)
+        if self.branches_not_checked and not self.unchecked:
+            reasons.append(f"ran branches that were not checked: {self.branches_not_checked}")
+        return reasons
+
+
+def cannot_emulate(records: Iterable[Unchecked]) -> list[str]:
+    """One reason for each mnemonic."""
+    examples = {record.instruction.partition(" ")[0]: record for record in records}
+    return [
+        f"has `{record.instruction}` on a wrong path of {record.site.op or record.site.code} "
+        f"({record.site.tier}), which cannot be emulated"
+        for record in examples.values()
+    ]
+
+
+class Mutation(BaseModel, frozen=True):
+    outcomes: dict[Outcome, int]
+    # caught / (caught + survived), or None if both are zero.
+    caught_share: float | None
+    survivors: list[Poison]
+
+    @classmethod
+    def of(cls, results: Sequence[Result]) -> "Mutation":
+        poisons = [poison for result in results for poison in result.poisons]
+        counts = Counter(poison.outcome for poison in poisons)
+        decisive = counts["caught"] + counts["survived"]
+        return cls(
+            outcomes={outcome: counts[outcome] for outcome in get_args(Outcome)},
+            caught_share=counts["caught"] / decisive if decisive else None,
+            survivors=[poison for poison in poisons if poison.outcome == "survived"],
+        )
+
+
+class Verification(BaseModel, frozen=True):
+    engine: EngineIdentity
+    bounds: Bounds
+    presets: list[str]
+    # The presets whose findings decide the exit status.
+    judged: list[str]
+    results: list[Result]
+    # For the corpus alone.
+    matrix: Matrix | None = None
+    mutation: Mutation | None = None
+
+    def not_checked(self, preset: str) -> list[str]:
+        """What keeps `preset` from being called clean, findings aside."""
+        if self.matrix:
+            return [
+                f"{row.kind} ({row.tier}) {reason}"
+                for row in self.matrix.rows
+                for reason in row.cells[preset].not_checked
+            ]
+        results = (result for result in self.results if result.preset == preset)
+        return [f"{result.name} {reason}" for result in results for reason in result.not_checked]
+
+    @property
+    def exit_status(self) -> int:
+        if any(result.findings for result in self.results if result.preset in self.judged):
+            return FINDINGS
+        if any(self.not_checked(preset) for preset in self.judged or self.presets):
+            return NOT_CHECKED
+        if self.mutation and self.mutation.caught_share is None:
+            return NOT_CHECKED
+        return CLEAN

@@ -1,0 +1,35 @@
+"""One thing for the shell to run, wherever it came from."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import JsonValue
+
+# The compiler that gives each wasm tier.
+WASM_FLAGS = {
+    "wasm-baseline": "--wasm-compiler=baseline",
+    "wasm-ion": "--wasm-compiler=optimizing",
+}
+
+
+def unless_zero(status: int, ending: str) -> str | None:
+    return ending if status else None
+
+
+@dataclass(frozen=True)
+class Script:
+    name: str
+    # The shell's working folder.
+    folder: Path
+    arguments: Sequence[str] = ()
+    variant: str = ""
+    environment: Mapping[str, str] = field(default_factory=dict)
+    # For a suite's test: its `driver`, `tests` and `options`.
+    suite: Mapping[str, JsonValue] | None = None
+    # From the exit status and the shell's last words, why the script failed, if it did.
+    failure: Callable[[int, str], str | None] = unless_zero
+    # Why it is not to be run at all.
+    left_out: str | None = None
+    # Whether to run it again with the wasm compiler that it did not reach.
+    wants_both_wasm_tiers: bool = False

@@ -1,0 +1,46 @@
+"""The corpus in the real shell: each preset does what each case's header says."""
+
+from specmonkey.verify.corpus import TIERS, load_corpus
+from specmonkey.verify.matrix import ELSEWHERE
+from specmonkey.verify.results import Verification
+
+
+def surprises(run, preset, has_findings):
+    cells = {(row.kind, row.tier): row.cells[preset] for row in run.matrix.rows}
+    return {
+        (case.kind, tier): (str(cell), *cell.not_checked)
+        for case in load_corpus()
+        for tier in case.tiers
+        if (cell := cells[case.kind, tier]).not_checked
+        or bool(cell.findings) != has_findings(case, tier)
+    }
+
+
+def test_covers_sixty_kinds_and_every_tier(corpus_run):
+    rows = corpus_run.matrix.rows
+    assert len({row.title for row in rows}) == len(load_corpus()) >= 60
+    assert {row.tier for row in rows} - {ELSEWHERE} == set(TIERS)
+
+
+def test_off_has_findings_wherever_a_mitigation_is_needed(corpus_run):
+    assert surprises(corpus_run, "off", lambda case, tier: tier not in case.needs_none) == {}
+
+
+def test_upstream_has_findings_in_its_gaps_alone(corpus_run):
+    assert surprises(corpus_run, "upstream", lambda case, tier: tier in case.gaps) == {}
+
+
+def test_hardened_is_clean_in_all_the_code_of_every_case(corpus_run):
+    assert surprises(corpus_run, "hardened", lambda case, tier: False) == {}
+    runs = [run for run in corpus_run.results if run.preset == "hardened"]
+    assert [run.name for run in runs if run.findings or run.not_checked] == []
+    assert corpus_run.exit_status == 0
+
+
+def test_removing_a_poison_is_caught(verify):
+    done = verify("--mutate", "--json")
+    assert done.stdout, done.stderr
+    mutation = Verification.model_validate_json(done.stdout).mutation
+    assert mutation.outcomes["caught"] >= 60
+    assert mutation.caught_share >= 0.95, {(p.place, p.site.op) for p in mutation.survivors}
+    assert done.returncode == 0

@@ -1,0 +1,77 @@
+"""From records to cells, exit statuses and text, with no shell."""
+
+from pathlib import Path
+
+import pytest
+
+from specmonkey.verify.cells import rows_of
+from specmonkey.verify.corpus import parse_case
+from specmonkey.verify.log import Poison, Unchecked
+from specmonkey.verify.matrix import Bounds
+from specmonkey.verify.results import Mutation, Verification
+from specmonkey.verify.text import render
+from verify.examples import ENGINE, finding, result, site, summary
+
+CASE = parse_case(Path("x.js"), "// T\n// tiers: baseline ion\n// upstream: holds")
+UNCHECKED = Unchecked(site=site(), instruction="fld st0")
+HARDENED = ["hardened"]
+
+
+def verification(*results, **more):
+    return Verification(
+        engine=ENGINE, bounds=Bounds(), presets=HARDENED, judged=HARDENED, results=results, **more
+    )
+
+
+@pytest.mark.parametrize(
+    ("fields", "cells", "status"),
+    [
+        ({}, ["clean", "clean"], 0),
+        ({"findings": [finding("ion")] * 2}, ["clean", "2 findings"], 1),
+        ({"findings": [finding("shared")]}, ["1 finding", "1 finding"], 1),
+        ({"findings": [finding("ion", "driver")]}, ["clean", "clean", "1 finding"], 1),
+        ({"findings": [finding("regexp")]}, ["clean", "clean", "1 finding"], 1),
+        ({"unchecked": [UNCHECKED]}, ["clean", "not checked"], 2),
+        ({"summary": summary("baseline", "ion", missed=1)}, ["clean", "clean", "not checked"], 2),
+        ({"failure": "crashed"}, ["not checked", "not checked"], 2),
+        ({"failure": "crashed", "findings": [finding()]}, ["not checked", "1 finding"], 1),
+    ],
+)
+def test_no_record_is_lost(fields, cells, status):
+    rows = rows_of(CASE, [result(**fields)], HARDENED, HARDENED)
+    assert [str(row.cells["hardened"]) for row in rows] == cells
+    assert verification(result(**fields)).exit_status == status
+
+
+def test_a_tier_that_never_ran_is_not_checked():
+    rows = rows_of(CASE, [result(summary=summary("baseline"))], HARDENED, HARDENED)
+    assert [str(row.cells["hardened"]) for row in rows] == ["clean", "not checked"]
+
+
+def test_findings_are_grouped_capped_and_counted():
+    findings = [finding(op=f"Op{i}") for i in range(12)] + [finding(op="Op0")] * 4
+    text = render(verification(result(findings=findings)))
+    assert text.count("; mispredicted") == 10
+    for expected in ("and 4 more like it", "Not shown: 2 more findings", "16 findings in 1 run"):
+        assert expected in text
+
+
+def test_names_stay_text():
+    text = render(verification(result(findings=[finding(function="[/b]\x1b[2J\nClean")])))
+    assert "[/b]\ufffd[2J\ufffdClean (ion) at x.js:3" in text
+
+
+def test_the_caught_share_leaves_out_covered_and_unused():
+    outcomes = ["caught"] * 2 + ["survived"] + ["covered"] * 5 + ["unused"] * 7
+    run = result(
+        poisons=[
+            Poison(site=site(), place="A.cpp:9", instruction="cmov", outcome=o) for o in outcomes
+        ]
+    )
+    text = render(verification(run, mutation=Mutation.of([run])))
+    assert "Caught 66.6% (2 of 3), beside 5 covered and 7 unused." in text
+    assert "Survived: A.cpp:9: `cmov` of BoundsCheck" in text
+
+
+def test_a_mutation_without_poisons_is_no_success():
+    assert verification(result(), mutation=Mutation.of([result()])).exit_status == 2
