@@ -19,6 +19,15 @@
     request.send(encode(kind, body));
   };
 
+  // The browser's other processes are still busy with the reply when it arrives, often on the same
+  // CPU. Timed, that work would dilute every cost.
+  const SPIN_MILLISECONDS = 5;
+  const outlastReply = () => {
+    const end = performance.now() + SPIN_MILLISECONDS;
+    while (performance.now() < end) {
+    }
+  };
+
   const load = path =>
     new Promise((resolve, reject) => {
       const script = document.createElement("script");
@@ -51,6 +60,7 @@
     checkpoint() {
       if (settings.interleaved) {
         send("checkpoint");
+        outlastReply();
       }
     },
 
