@@ -121,7 +121,8 @@ def measure(
         folder = resume.expanduser()
         if not (folder / run_folder.REQUEST).exists() and load_run(folder).manifest.finished:
             print(f"{folder} is finished, so nothing more is measured.", file=sys.stderr)
-            return present(folder, as_json=as_json)
+            present(folder, as_json=as_json)
+            return
         request = run_folder.load_request(folder)
         limits = request.limits.model_copy(update=limits.model_dump(exclude_defaults=True))
     else:
@@ -148,8 +149,7 @@ def measure(
         )
     hung_after = options.parse_duration(timeout, "--timeout") if timeout else request.timeout
     _run(request.model_copy(update={"limits": limits, "timeout": hung_after}), folder, bool(resume))
-    present(folder, as_json=as_json)
-    if not pacing.standings(load_run(folder)):
+    if not pacing.standings(present(folder, as_json=as_json)):
         raise typer.Exit(1)
 
 

@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from specmonkey.records import Run, load_run
+
 # The run folder's copy of the matrix.
 _VERIFIED = "verified.json"
 
@@ -26,9 +28,8 @@ def report(
     present(folder.expanduser(), as_json=as_json, verified=verified and verified.expanduser())
 
 
-def present(folder: Path, *, as_json: bool, verified: Path | None = None) -> None:
+def present(folder: Path, *, as_json: bool, verified: Path | None = None) -> Run:
     """Writes the report's files into `folder`, and prints the tables or the JSON."""
-    from specmonkey.records import load_run
     from specmonkey.verify.matrix import load_matrix, save_matrix
 
     run = load_run(folder)
@@ -50,3 +51,4 @@ def present(folder: Path, *, as_json: bool, verified: Path | None = None) -> Non
     else:
         print_tables(document, console)
     print_summary(document, page, console)
+    return run

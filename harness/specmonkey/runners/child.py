@@ -1,7 +1,6 @@
 """A child process that can be paused, resumed, talked to and charged for its CPU time."""
 
 import contextlib
-import ctypes
 import os
 import re
 import select
@@ -12,11 +11,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from specmonkey.catalogue import KERNEL_MITIGATIONS, Prefs, PrefValue
-from specmonkey.host import speculation
+from specmonkey.host import clock, speculation
 
 _KEPT_BYTES = 4096
 _NAMES_AN_ERROR = re.compile(r"Error: |uncaught exception: ")
-_libc = ctypes.CDLL(None)
 
 
 class Child:
@@ -122,9 +120,7 @@ class Child:
         """User and system time. It is exact while the child is off the CPU, or has ended."""
         if self.exit_code is not None:
             return self._final_cpu_seconds
-        clock = ctypes.c_int()
-        _libc.clock_getcpuclockid(self.pid, ctypes.byref(clock))
-        return time.clock_gettime(clock.value)
+        return clock.cpu_seconds(self.pid)
 
     def kernel_state(self) -> Prefs:
         """The kernel's mitigations in force on its main thread."""

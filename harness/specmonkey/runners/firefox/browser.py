@@ -64,7 +64,7 @@ class Browser:
         self._cleanup.callback(self.processes.kill)
         self.processes.tell_pilot(json.dumps(self._launch_options(home)))
 
-    def wait_until_ready(self) -> None:
+    def _wait_until_ready(self) -> None:
         """Leaves a new browser frozen on an empty page, with its state checked."""
         if self._ready:
             return
@@ -81,10 +81,17 @@ class Browser:
         self.processes.freeze()
         self._ready = True
 
+    def prepare(self, *, is_busy: bool) -> Prefs:
+        """Makes it ready for a test, even if its page failed in the last, and gives its state."""
+        if is_busy:
+            self._abandon_page()
+        self._wait_until_ready()
+        return self.state
+
     def close(self) -> None:
         self._cleanup.close()
 
-    def abandon_page(self) -> None:
+    def _abandon_page(self) -> None:
         """Gets away from a page in any condition, with a new browser if it must."""
         try:
             with self.awake():

@@ -28,10 +28,7 @@ class PageWorker:
         self._under_way = False
 
     def begin(self, tests: Sequence[str]) -> None:
-        if self._under_way:
-            self._browser.abandon_page()
-        self._browser.wait_until_ready()
-        self.state = self._browser.state
+        self.state = self._browser.prepare(is_busy=self._under_way)
         self._under_way = False
         self._waiting = list(tests)
         self._times = []

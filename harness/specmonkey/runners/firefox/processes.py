@@ -12,8 +12,9 @@ from pathlib import Path
 
 import psutil
 
-from specmonkey.host import speculation
-from specmonkey.runners.firefox.state import SSBD_CONTROL
+from specmonkey.catalogue import SSBD
+from specmonkey.host import clock, speculation
+from specmonkey.runners.child import controls_for
 
 _PILOT = Path(__file__).with_name("pilot.py")
 # Below this share of one CPU, a browser is only keeping its timers.
@@ -35,8 +36,8 @@ class Processes:
     def _spawn(
         self, home: Path, environment: Mapping[str, str], ssbd: bool
     ) -> subprocess.Popen[bytes]:
-        if speculation.why_fixed(SSBD_CONTROL) is None:
-            speculation.restrict(SSBD_CONTROL, ssbd)
+        for control, restricted in controls_for({SSBD: ssbd}).items():
+            speculation.restrict(control, restricted)
         with self._log.open("wb") as log:
             return subprocess.Popen(
                 [sys.executable, "-P", _PILOT],
@@ -76,7 +77,7 @@ class Processes:
 
     def cpu_seconds(self) -> float:
         """Used so far by the page's process and by Firefox's main one."""
-        return sum(map(_cpu_seconds, self._watched))
+        return sum(map(clock.cpu_seconds, self._watched))
 
     def settle(self, quiet_seconds: float, limit_seconds: float) -> None:
         """Waits until the browser has been idle for `quiet_seconds`, or for the limit."""
@@ -110,11 +111,3 @@ def _signal(groups: Iterable[int], number: signal.Signals) -> None:
     for group in groups:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(group, number)
-
-
-def _cpu_seconds(pid: int) -> float:
-    """Reads the clock that clock_getcpuclockid(3) names; /proc counts only in 10 ms ticks."""
-    try:
-        return time.clock_gettime(~pid << 3 | 2)
-    except OSError:  # It has ended.
-        return 0.0

@@ -37,10 +37,7 @@ class SuiteWorker:
         self._under_way = False
 
     def begin(self, tests: Sequence[str]) -> None:
-        if self._under_way:
-            self._browser.abandon_page()
-        self._browser.wait_until_ready()
-        self.state = self._browser.state
+        self.state = self._browser.prepare(is_busy=self._under_way)
         self._under_way = False
         self._tests = list(tests)
         self.samples = {}
