@@ -84,8 +84,8 @@ MITIGATIONS: dict[str, Mitigation] = {
             "Value masking",
             "spectre.value_masking",
             "Spectre V1",
-            "Clamps a boxed double so that it cannot pass for a pointer",
-            tiers=("ion",),
+            "Keeps the bits of a double from passing for a pointer",
+            tiers=TIERS,
             jit_option="spectreValueMasking",
         ),
         Mitigation(

@@ -59,7 +59,7 @@ def verify(
         ),
     ] = False,
     window: Annotated[
-        int, typer.Option(min=1, max=10_000, help="Instructions to follow on a wrong path.")
+        int, typer.Option(min=1, max=2_000, help="Instructions to follow on a wrong path.")
     ] = _DEFAULT.window,
     depth: Annotated[
         int, typer.Option(min=1, max=8, help="Mispredictions in flight at once.")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from specmonkey.verify.corpus import Case
 from specmonkey.verify.log import Site
 from specmonkey.verify.matrix import ELSEWHERE, Cell, Row
-from specmonkey.verify.results import Result, cannot_emulate
+from specmonkey.verify.results import Result, unfollowed
 
 _UNDER_TEST = "access"
 
@@ -39,7 +39,7 @@ def _cell(case: Case, tier: str, runs: Sequence[Result]) -> Cell:
         reasons = [r for run in runs if not (run.failure or run.unchecked) for r in run.not_checked]
     elif not reasons and not any(run.branches_checked(tier) for run in runs):
         reasons = ["never reached this tier"]
-    reasons += cannot_emulate(
+    reasons += unfollowed(
         record for run in runs for record in run.unchecked if tier in _tiers_of(case, record.site)
     )
     return Cell(

@@ -27,6 +27,7 @@ _WARM_UP_FLAGS = (
     "--blinterp-warmup-threshold=2",
     "--baseline-warmup-threshold=6",
     "--ion-warmup-threshold=30",
+    "--inlining-entry-threshold=10",
     "--trial-inlining-warmup-threshold=15",
 )
 _TURN_SECONDS = 0.02

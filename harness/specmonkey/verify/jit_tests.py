@@ -23,6 +23,8 @@ _OPTIONS = SimpleNamespace(
     ignore_timeouts=set(),
     unusable_error_status=False,
 )
+# This variant runs a copy of the same code, and would copy the checker's breakpoints with it.
+_COPIES_CODE = "--setpref=wasm_test_serialization=true"
 # The prologue has a loop. Were it compiled, every test would seem to have reached the JIT.
 _HOLD_JIT = """
     globalThis.heldTrigger = getJitCompilerOptions()["blinterp.warmup.trigger"];
@@ -73,6 +75,7 @@ def scripts_of(root: Path, file: Path, shell: Path, *, even_if_slow: bool) -> li
             failure=functools.partial(_failure, jittests, variant),
         )
         for variant in test.copy_variants([[]])
+        if _COPIES_CODE not in variant.jitflags[len(test.jitflags) :]
     ]
 
 

@@ -30,11 +30,12 @@ class Finding(BaseModel, frozen=True):
 
 
 class Unchecked(BaseModel, frozen=True):
-    """A branch whose wrong path met an instruction that cannot be emulated."""
+    """An instruction that the checker could not follow, on a path from `site`."""
 
     kind: Literal["unchecked"] = "unchecked"
     site: Site
     instruction: str
+    reason: str = "cannot be emulated"
 
 
 class Poison(BaseModel, frozen=True):

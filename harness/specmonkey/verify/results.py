@@ -45,18 +45,18 @@ class Result(BaseModel, frozen=True):
     @property
     def not_checked(self) -> list[str]:
         reasons = [self.failure] if self.failure else []
-        reasons += cannot_emulate(self.unchecked)
+        reasons += unfollowed(self.unchecked)
         if self.branches_not_checked and not self.unchecked:
             reasons.append(f"ran branches that were not checked: {self.branches_not_checked}")
         return reasons
 
 
-def cannot_emulate(records: Iterable[Unchecked]) -> list[str]:
+def unfollowed(records: Iterable[Unchecked]) -> list[str]:
     """One reason for each mnemonic."""
     examples = {record.instruction.partition(" ")[0]: record for record in records}
     return [
-        f"has `{record.instruction}` on a wrong path of {record.site.op or record.site.code} "
-        f"({record.site.tier}), which cannot be emulated"
+        f"has `{record.instruction}` on a path of {record.site.op or record.site.code} "
+        f"({record.site.tier}), which {record.reason}"
         for record in examples.values()
     ]
 

@@ -32,8 +32,10 @@
 //   jit_to_cxx_calls    A fence follows each call that returns data from C++,
 //                       which has no poisoning of its own.
 //
-// BoundsCheck.cpp and ShapeGuards.cpp hold our forms of the first two, each
-// with the argument for its safety. |spectre.upstream_codegen| turns both off.
+// The other files here hold our forms of them, each with the argument for its
+// safety, and |spectre.upstream_codegen| turns all of those off. Poison.h has
+// the primitives, and OpRules.cpp says which operation gets which. The checker
+// in checker/ emulates mispredicted paths to show whether they hold.
 //
 // From prefs to machine code
 // ==========================
@@ -85,6 +87,18 @@ enum class Tier {
   Shared,
 };
 
+enum class Mitigation { Index, Object, String, Value };
+
+// A line of the engine's source; by default, the caller's.
+struct Place {
+  const char* file;
+  int line;
+
+  explicit constexpr Place(const char* file = __builtin_FILE(),
+                           int line = __builtin_LINE())
+      : file(file), line(line) {}
+};
+
 // The mitigations in force for one compilation. The first five fields are named
 // as in JitOptions, for SPECTRE_POLICY.
 struct Policy {
@@ -98,12 +112,15 @@ struct Policy {
   // The policy of a compilation that starts now.
   static Policy snapshot(Tier tier);
 
-  bool fusesBoundsChecks() const {
-    return spectreIndexMasking && !upstreamCodegen;
+  // Whether the mitigation is on, in our sequences and not in upstream's.
+  bool closesGapsIn(Mitigation mitigation) const {
+    const bool on[] = {spectreIndexMasking, spectreObjectMitigations,
+                       spectreStringMitigations, spectreValueMasking};
+    return on[int(mitigation)] && !upstreamCodegen;
   }
-  bool poisonsShapeLists() const {
-    return spectreObjectMitigations && !upstreamCodegen;
-  }
+
+  bool fusesBoundsChecks() const { return closesGapsIn(Mitigation::Index); }
+  bool poisonsShapeLists() const { return closesGapsIn(Mitigation::Object); }
 };
 
 // It has to fit in the padding of wasm::CodeMetadata, whose size is asserted.

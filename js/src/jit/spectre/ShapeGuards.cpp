@@ -26,6 +26,7 @@
 #include "jit/CodeGenerator.h"
 #include "jit/Lowering.h"
 #include "jit/MIR.h"
+#include "jit/spectre/Poison.h"
 #include "jit/WarpSnapshot.h"
 #include "vm/NativeObject.h"
 
@@ -41,52 +42,44 @@ static constexpr int32_t PoisonedOffset = 1;
 
 // Lists that are searched at run time: inline caches, and long lists in Ion.
 //
-// The loop's own branches can be mispredicted too. The search then runs past
-// the end of the list, where a stale entry or a neighbouring cell may well hold
-// the object's shape. So an equal shape is not enough. A mismatch moves |entry|
-// to |end|, and since |entry| only ever grows, one compare of the two covers
-// both faults. This returns with the flags at Below only for a true match.
+// The loop's own branches can be mispredicted too. Past the end of the list
+// |entry| becomes null, so the compare faults and yields no flags. This returns
+// with the flags at Equal only for a true match.
 static void SearchShapeList(MacroAssembler& masm, Register obj, Register entry,
                             size_t entrySize, Register shape, Register end,
                             Label* fail) {
   masm.loadObjShapeUnsafe(obj, shape);
   masm.load32(Address(entry, ObjectElements::offsetOfInitializedLength()), end);
-  masm.branchTest32(Assembler::Zero, end, end, fail);
   masm.computeEffectiveAddress(BaseObjectElementIndex(entry, end), end);
+  masm.branchPtr(Assembler::AboveOrEqual, entry, end, fail);
 
   Label next, found;
   masm.bind(&next);
+  SPECTRE_POISON(masm, Object, Assembler::AboveOrEqual, entry);
   masm.branchPtr(Assembler::Equal, Address(entry, 0), shape, &found);
   masm.addPtr(Imm32(entrySize), entry);
   masm.branchPtr(Assembler::Below, entry, end, &next);
   masm.jump(fail);
 
   masm.bind(&found);
-  masm.spectreMovePtr(Assembler::NotEqual, end, entry);
-  masm.cmpPtr(entry, end);
 }
 
 void spectre::GuardShapeInList(MacroAssembler& masm, Register obj,
                                Register elements, Register shape, Register end,
-                               Register zero, Label* fail) {
-  masm.xor32(zero, zero);
+                               Label* fail) {
   SearchShapeList(masm, obj, elements, sizeof(Value), shape, end, fail);
-  masm.spectreMovePtr(Assembler::AboveOrEqual, zero, obj);
+  SPECTRE_POISON(masm, Object, Assembler::NotEqual, obj);
 }
 
-// The offset is poisoned as well: read from past the end of the list it could
-// be anything, and a null base does not contain an arbitrary offset.
+// On a wrong path the offset comes from a load that faults, so no access that
+// uses it gets an address.
 void spectre::GuardShapeInListToOffset(MacroAssembler& masm, Register obj,
                                        Register elements, Register shape,
                                        Register end, Register offset,
                                        Label* fail) {
-  masm.xor32(offset, offset);
   SearchShapeList(masm, obj, elements, 2 * sizeof(Value), shape, end, fail);
-  masm.spectreMovePtr(Assembler::AboveOrEqual, offset, obj);
-
-  // Unlike move32, movl never becomes an |xor|, which would write the flags.
-  masm.movl(Imm32(PoisonedOffset), offset);
-  masm.cmovCCl(Assembler::Below, Operand(elements, sizeof(Value)), offset);
+  SPECTRE_POISON(masm, Object, Assembler::NotEqual, elements);
+  masm.load32(Address(elements, sizeof(Value)), offset);
 }
 
 // Lists that are known when Ion compiles.
@@ -125,14 +118,12 @@ static void CompareWithEachShape(MacroAssembler& masm, Register shape,
 void CodeGenerator::emitPoisoningShapeList(LGuardShapeList* guard) {
   Register obj = ToRegister(guard->object());
   Register shape = ToRegister(guard->temp0());
-  Register zero = ToRegister(guard->temp1());
 
   Label bail;
-  masm.xor32(zero, zero);
   masm.loadObjShapeUnsafe(obj, shape);
   CompareWithEachShape(masm, shape, *guard->mir()->shapeList(), &bail,
                        [](size_t) {});
-  masm.spectreMovePtr(Assembler::NotEqual, zero, obj);
+  SPECTRE_POISON(masm, Object, Assembler::NotEqual, obj);
   bailoutFrom(&bail, guard->snapshot());
 }
 

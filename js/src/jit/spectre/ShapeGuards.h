@@ -19,7 +19,7 @@ namespace spectre {
 // Jumps to |fail| unless the shape of |obj| is among |elements|, those of a
 // ShapeListObject. Clobbers every register but |obj|.
 void GuardShapeInList(MacroAssembler& masm, Register obj, Register elements,
-                      Register shape, Register end, Register zero, Label* fail);
+                      Register shape, Register end, Label* fail);
 
 // Likewise for a ShapeListWithOffsetsObject; yields the shape's slot |offset|.
 void GuardShapeInListToOffset(MacroAssembler& masm, Register obj,

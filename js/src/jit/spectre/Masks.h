@@ -1,0 +1,52 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// Poisons with a compare of their own, for what no single branch has checked.
+// Each writes the flags, and emits nothing unless |Poison| would.
+
+#ifndef jit_spectre_Masks_h
+#define jit_spectre_Masks_h
+
+#include "jit/spectre/Poison.h"
+
+#ifdef JS_SPECMONKEY_X64
+
+namespace js::jit::spectre {
+
+// Zeroes |victim| if |condition| holds between the 32-bit |left| and |right|.
+template <typename Left, typename Right>
+void PoisonIf(MacroAssembler& masm, Mitigation mitigation, Left left,
+              Assembler::Condition condition, Right right, Register victim,
+              Place place = Place()) {
+  if (masm.spectrePolicy(place).closesGapsIn(mitigation)) {
+    masm.cmp32(left, right);
+    Poison(masm, mitigation, condition, victim, place);
+  }
+}
+
+// For a regular expression that looks |offset| bytes behind its |position|,
+// which like |start| counts from the input's |end|. Zeroes |end| if that is too
+// far.
+inline void PoisonIfBeforeStart(MacroAssembler& masm, Register position,
+                                int32_t offset, const Address& start,
+                                Register end, Place place = Place()) {
+  if (offset < 0 && masm.spectrePolicy(place).closesGapsIn(Mitigation::Index)) {
+    ScratchRegisterScope scratch(masm);
+    masm.computeEffectiveAddress(Address(position, offset), scratch);
+    masm.cmpPtr(scratch, Operand(start));
+    Poison(masm, Mitigation::Index, Assembler::LessThan, end, place);
+  }
+}
+
+}  // namespace js::jit::spectre
+
+#  define SPECTRE_POISON_IF(masm, mitigation, ...)                             \
+    js::jit::spectre::PoisonIf(masm, js::jit::spectre::Mitigation::mitigation, \
+                               __VA_ARGS__)
+
+#else
+#  define SPECTRE_POISON_IF(...) (void)0
+#endif  // JS_SPECMONKEY_X64
+
+#endif  // jit_spectre_Masks_h

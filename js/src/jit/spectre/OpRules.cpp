@@ -1,0 +1,104 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// The operations whose checks upstream leaves open, and how each is closed.
+//
+// Invariant: no access that such a check admits runs with the operand that
+// failed it, whichever way the check's branches were predicted.
+//
+// There are two rules. Poisoning is cheap, and fits an operation whose every
+// branch leads to failure and whose operand the later accesses depend on. A
+// fence on both edges of each branch fits any operation, and is slow. Hot
+// operations that fit neither have code of their own in the files beside this.
+
+#include "jit/spectre/OpRules.h"
+
+#include "jit/CacheIRCompiler.h"
+#include "jit/CacheIRReader.h"
+#include "jit/LIR.h"
+
+#include "jit/MacroAssembler-inl.h"
+#include "jit/shared/CodeGenerator-shared-inl.h"
+
+namespace js::jit::spectre {
+
+AutoOpRule::AutoOpRule(MacroAssembler& masm, LInstruction* ins) {
+#define FENCE(op, mitigation)                               \
+  case LNode::Opcode::op:                                   \
+    fences_.emplace(masm, Mitigation::mitigation, Place()); \
+    break;
+#define POISON(op, mitigation, operand)                             \
+  case LNode::Opcode::op:                                           \
+    poison_.emplace(masm, Mitigation::mitigation,                   \
+                    ToRegister(ins->to##op()->operand()), Place()); \
+    break;
+
+  switch (ins->op()) {
+    // A length that wrapped below zero would pass every later mask.
+    POISON(AdjustDataViewLength, Index, output)
+    POISON(IsTypedArray, Object, object)
+    FENCE(IsConstructor, Object)
+    FENCE(StringToLowerCase, String)
+    FENCE(WasmBoundsCheckRange32, Index)
+    case LNode::Opcode::InArray: {
+      const LAllocation* index = ins->toInArray()->index();
+      poison_.emplace(
+          masm, Mitigation::Index,
+          ToRegister(index->isConstant() ? ins->toInArray()->elements()
+                                         : index),
+          Place());
+      break;
+    }
+    default:
+      break;
+  }
+
+#undef FENCE
+#undef POISON
+}
+
+AutoOpRule::AutoOpRule(MacroAssembler& masm, CacheOp op,
+                       const CacheIRReader& reader,
+                       CacheRegisterAllocator& allocator) {
+  // Later operations of the stub take the object from the same register.
+  auto poisonObject = [&](Place place) {
+    ObjOperandId object(*reader.currentPosition());
+    if (!allocator.isDeadAfterInstruction(object) &&
+        masm.spectrePolicy(place).closesGapsIn(Mitigation::Object)) {
+      poison_.emplace(masm, Mitigation::Object,
+                      allocator.useRegister(masm, object), place);
+    }
+  };
+
+#define FENCE(op, mitigation)                               \
+  case CacheOp::op:                                         \
+    fences_.emplace(masm, Mitigation::mitigation, Place()); \
+    break;
+#define POISON_OBJECT(op)  \
+  case CacheOp::op:        \
+    poisonObject(Place()); \
+    break;
+
+  switch (op) {
+    POISON_OBJECT(GuardIsNativeObject)
+    POISON_OBJECT(GuardIsProxy)
+    POISON_OBJECT(GuardIsNotProxy)
+    POISON_OBJECT(GuardIsNonResizableTypedArray)
+    POISON_OBJECT(GuardIsResizableTypedArray)
+    POISON_OBJECT(GuardSpecificObject)
+    POISON_OBJECT(GuardSpecificFunction)
+    POISON_OBJECT(GuardFunctionScript)
+    POISON_OBJECT(GuardFunctionHasJitEntry)
+    FENCE(IsConstructorResult, Object)
+    FENCE(IsTypedArrayResult, Object)
+    FENCE(SetHasStringResult, String)
+    default:
+      break;
+  }
+
+#undef FENCE
+#undef POISON_OBJECT
+}
+
+}  // namespace js::jit::spectre

@@ -1,0 +1,37 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// Values that a mispredicted check of a type could turn into others.
+
+#ifndef jit_spectre_Values_h
+#define jit_spectre_Values_h
+
+#include "jit/CacheIR.h"
+#include "jit/Registers.h"
+#include "js/TypeDecls.h"
+
+#ifdef JS_SPECMONKEY_X64
+
+namespace js::jit {
+
+class CacheIRWriter;
+class MacroAssembler;
+
+namespace spectre {
+
+// Joins a tag and a payload, one in |source| and one in |dest|. False if
+// upstream's |or| is to be used.
+[[nodiscard]] bool TryJoinTag(MacroAssembler& masm, Register source,
+                              Register dest);
+
+// For an intrinsic that trusts self-hosted code to have checked its operand.
+void GuardTrustedObject(CacheIRWriter& writer, ObjOperandId operand,
+                        JSObject* object);
+
+}  // namespace spectre
+}  // namespace js::jit
+
+#endif  // JS_SPECMONKEY_X64
+
+#endif  // jit_spectre_Values_h

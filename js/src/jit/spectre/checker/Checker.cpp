@@ -1,0 +1,132 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// The shell's options for the checker, and the signals that drive it.
+
+#include "jit/spectre/checker/Checker.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <ucontext.h>
+
+#include "jit/JitOptions.h"
+#include "jit/spectre/checker/Tracer.h"
+#include "shell/jsoptparse.h"
+#include "vm/JSContext.h"
+
+namespace js::jit::spectre::checker {
+
+static constexpr int MaxWindow = 2000, MaxDepth = 8;
+
+static Tracer* sTracer = nullptr;
+static struct sigaction sOuterHandlers[NSIG];
+
+static void PassOn(int signal, siginfo_t* info, void* context) {
+  const struct sigaction& outer = sOuterHandlers[signal];
+  if (outer.sa_flags & SA_SIGINFO) {
+    return outer.sa_sigaction(signal, info, context);
+  }
+  sigaction(signal, &outer, nullptr);
+  raise(signal);
+}
+
+static void OnFault(int signal, siginfo_t* info, void* context) {
+  if (!Memory::recover(static_cast<ucontext_t*>(context))) {
+    PassOn(signal, info, context);
+  }
+}
+
+// Only JIT code is interrupted here, so no lock of the C library is held.
+static void OnBreakpoint(int signal, siginfo_t* info, void* context) {
+  constexpr int ByEncoding[] = {
+      REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI,
+      REG_R8,  REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15};
+  mcontext_t& cpu = static_cast<ucontext_t*>(context)->uc_mcontext;
+  Registers registers;
+  for (size_t i = 0; i < std::size(ByEncoding); i++) {
+    registers.gpr[i] = cpu.gregs[ByEncoding[i]];
+  }
+  memcpy(registers.xmm, cpu.fpregs->_xmm, sizeof(registers.xmm));
+  registers.setFlags(cpu.gregs[REG_EFL]);
+  uint64_t pc = cpu.gregs[REG_RIP] - 1;
+
+  if (!sTracer->run(registers, pc)) {
+    return PassOn(signal, info, context);
+  }
+
+  for (size_t i = 0; i < std::size(ByEncoding); i++) {
+    cpu.gregs[ByEncoding[i]] = registers.gpr[i];
+  }
+  memcpy(cpu.fpregs->_xmm, registers.xmm, sizeof(registers.xmm));
+  cpu.gregs[REG_EFL] = registers.mergeFlagsInto(cpu.gregs[REG_EFL]);
+  cpu.gregs[REG_RIP] = pc;
+}
+
+static bool InstallHandlers() {
+  // The emulated code's pushes are committed to the real stack.
+  constexpr size_t StackSize = 1 << 22;
+  stack_t stack{.ss_sp = new char[StackSize], .ss_size = StackSize};
+  auto install = [](int signal, void (*handler)(int, siginfo_t*, void*)) {
+    struct sigaction action{};
+    action.sa_sigaction = handler;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
+    return sigaction(signal, &action, &sOuterHandlers[signal]) == 0;
+  };
+  return sigaltstack(&stack, nullptr) == 0 && install(SIGTRAP, OnBreakpoint) &&
+         install(SIGSEGV, OnFault) && install(SIGBUS, OnFault);
+}
+
+bool AddOptions(cli::OptionParser& parser) {
+  return parser.addStringOption('\0', "spectre-check", "FILE",
+                                "Check mispredicted paths, and append the "
+                                "findings to FILE as JSON lines") &&
+         parser.addIntOption('\0', "spectre-check-window", "COUNT",
+                             "Instructions to follow (default: 200)", 200) &&
+         parser.addIntOption('\0', "spectre-check-depth", "COUNT",
+                             "Nested mispredictions (default: 2)", 2) &&
+         parser.addIntOption('\0', "spectre-check-visits", "COUNT",
+                             "Checks of each branch (default: 3)", 3) &&
+         parser.addBoolOption('\0', "spectre-check-mutate",
+                              "Also check the code without each poison");
+}
+
+bool StartIfAsked(JSContext* cx, const cli::OptionParser& parser) {
+  const char* path = parser.getStringOption("spectre-check");
+  if (!path) {
+    return true;
+  }
+  int window = parser.getIntOption("spectre-check-window");
+  int depth = parser.getIntOption("spectre-check-depth");
+  int visits = parser.getIntOption("spectre-check-visits");
+  if (window < 1 || window > MaxWindow || depth < 1 || depth > MaxDepth ||
+      visits < 1) {
+    fprintf(stderr,
+            "--spectre-check needs a window of 1 to %d, a depth of 1 to %d, "
+            "and at least one visit.\n",
+            MaxWindow, MaxDepth);
+    return false;
+  }
+  if (CanUseExtraThreads() || JitOptions.writeProtectCode) {
+    fprintf(stderr,
+            "--spectre-check sets breakpoints in the code of one thread. Add "
+            "--no-threads --write-protect-code=off.\n");
+    return false;
+  }
+  FILE* out = fopen(path, "a");
+  if (!out || !InstallHandlers()) {
+    fprintf(stderr, "--spectre-check=%s: %s\n", path, strerror(errno));
+    return false;
+  }
+
+  sTracer = new Tracer(cx->runtime(),
+                       {size_t(window), depth, uint32_t(visits),
+                        parser.getBoolOption("spectre-check-mutate")},
+                       out);
+  gCodeObserver = sTracer->observer();
+  return atexit([] { sTracer->finish(); }) == 0;
+}
+
+}  // namespace js::jit::spectre::checker

@@ -1,0 +1,279 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+#include "jit/spectre/checker/CodeMap.h"
+
+#include <algorithm>
+#include <string.h>
+#include <string_view>
+
+#include "jit/Assembler.h"
+#include "jit/spectre/checker/Memory.h"
+
+namespace js::jit::spectre::checker {
+
+static constexpr uint8_t Breakpoint = 0xcc;
+
+static void ReadCode(uint64_t address, uint8_t (&bytes)[16]) {
+  // The code may have been unmapped, or may end where its page does.
+  uint64_t words[3] = {};
+  for (size_t i = 0; i < std::size(words); i++) {
+    Memory::readReal(address / 8 * 8 + 8 * i, &words[i]);
+  }
+  memcpy(bytes, reinterpret_cast<uint8_t*>(words) + address % 8, sizeof(bytes));
+}
+
+// From the names that the engine gives its code for profilers.
+static const char* TierOf(std::string_view name) {
+  if (name.starts_with("Ion:") || name.starts_with("IonIC:")) {
+    return "ion";
+  }
+  if (name.starts_with("Baseline:") || name.starts_with("BaselineIC:") ||
+      name.starts_with("BlinterpOp:")) {
+    return "baseline";
+  }
+  if (name.starts_with("Wasm:")) {
+    return name.rfind(" [baseline] (") != name.npos ? "wasm-baseline"
+                                                    : "wasm-ion";
+  }
+  return name == "RegExp" ? "regexp" : "shared";
+}
+
+void CodeMap::afterBranch(AssemblerX86Shared& masm, uint32_t start, int) {
+  Notes& notes = unlinked_[&masm];
+  notes.branches.push_back(start);
+  notes.blockStarts.push_back(masm.size());
+}
+
+void CodeMap::afterLabel(AssemblerX86Shared& masm) {
+  unlinked_[&masm].blockStarts.push_back(masm.size());
+}
+
+void CodeMap::onNewBuffer(const void* buffer) { unlinked_.erase(buffer); }
+
+void CodeMap::onOperation(const void* buffer, uint32_t offset, const char* name,
+                          JSScript* script, uint32_t bytecodeOffset) {
+  Notes& notes = unlinked_[buffer];
+  notes.operations.push_back({offset, name, script, bytecodeOffset});
+  notes.blockStarts.push_back(offset);
+}
+
+// Other names mark code that continues some operation, with its temporaries.
+static bool BeginsAfresh(const Operation& operation) {
+  std::string_view name = operation.name;
+  return !name.starts_with("OOL") && name != "OutOfLineCode" &&
+         name != "FailurePath";
+}
+
+void CodeMap::onPolicyQuery(const void* buffer, uint32_t offset,
+                            const char* file, int line) {
+  const std::string*& place = placeNames_[{file, line}];
+  if (!place) {
+    std::string path = file;
+    place = &*places
+                  .insert(path.substr(path.rfind('/') + 1) + ":" +
+                          std::to_string(line))
+                  .first;
+  }
+  if (buffer) {
+    unlinked_[buffer].policyQueries.emplace_back(offset, place);
+  }
+}
+
+void CodeMap::onAppended(const void* from, const void* to, uint32_t offset) {
+  Notes source = std::move(unlinked_[from]);
+  unlinked_.erase(from);
+  Notes& notes = unlinked_[to];
+  for (uint32_t start : source.blockStarts) {
+    notes.blockStarts.push_back(offset + start);
+  }
+  for (uint32_t branch : source.branches) {
+    notes.branches.push_back(offset + branch);
+  }
+  for (const Operation& operation : source.operations) {
+    notes.operations.emplace_back(operation).offset += offset;
+  }
+  for (auto [query, place] : source.policyQueries) {
+    notes.policyQueries.emplace_back(offset + query, place);
+  }
+}
+
+void CodeMap::onLinked(const void* buffer, uint8_t* bytes, size_t size) {
+  uint64_t begin = uint64_t(bytes), end = begin + size;
+  Code* overlapped = codeAt(begin);
+  auto old = codes_.lower_bound(overlapped ? overlapped->begin : begin);
+  for (; old != codes_.end() && old->first < end; old = codes_.erase(old)) {
+    retire(old->second);
+  }
+  forget();
+
+  Code& code = codes_[begin] = {begin, end, std::move(unlinked_[buffer])};
+  unlinked_.erase(buffer);
+  setBreakpoints(code);
+}
+
+void CodeMap::onNamed(const void* bytes, size_t size, const char* name) {
+  uint64_t begin = uint64_t(bytes);
+  if (Code* code = codeAt(begin)) {
+    code->routines.try_emplace(begin, begin + size,
+                               Routine{name, TierOf(name)});
+  }
+}
+
+// Every branch gets a breakpoint. So does each start of a block or operation
+// that leads straight to one: stopping there shows how its operands are made.
+// A label may also stand before data, which must not be touched.
+void CodeMap::setBreakpoints(Code& code) {
+  std::set<uint32_t> chosen(code.notes.branches.begin(),
+                            code.notes.branches.end());
+  std::vector<uint32_t> starts = std::move(code.notes.blockStarts);
+  starts.push_back(0);
+  std::sort(starts.rbegin(), starts.rend());
+  for (uint32_t start : starts) {
+    auto next = chosen.lower_bound(start);
+    uint32_t offset = start;
+    while (next != chosen.end() && offset < *next) {
+      uint8_t bytes[16];
+      ReadCode(code.begin + offset, bytes);
+      uint64_t asPointer;
+      memcpy(&asPointer, bytes, sizeof(asPointer));
+      bool isJumpTable = asPointer >= code.begin && asPointer < code.end;
+      const Instruction& ins = Instruction::decode(bytes);
+      if (isJumpTable || !ins.fallsThrough()) {
+        break;
+      }
+      offset += ins.length;
+    }
+    if (next != chosen.end() && offset == *next) {
+      chosen.insert(next, start);
+    }
+  }
+  for (uint32_t offset : chosen) {
+    Spot& spot = code.spots[offset];
+    spot.address = code.begin + offset;
+    spot.passesLeft = passes_;
+    arm(spot);
+  }
+}
+
+void CodeMap::arm(Spot& spot) {
+  auto* byte = reinterpret_cast<uint8_t*>(spot.address);
+  if (!spot.isArmed && spot.passesLeft) {
+    spot.coveredByte = std::exchange(*byte, Breakpoint);
+    spot.isArmed = true;
+  }
+}
+
+void CodeMap::disarm(Spot& spot) {
+  auto* byte = reinterpret_cast<uint8_t*>(spot.address);
+  // The engine may have patched the instruction meanwhile.
+  if (std::exchange(spot.isArmed, false) && *byte == Breakpoint) {
+    *byte = spot.coveredByte;
+  }
+}
+
+CodeMap::Code* CodeMap::codeAt(uint64_t address) {
+  auto after = codes_.upper_bound(address);
+  if (after == codes_.begin()) {
+    return nullptr;
+  }
+  Code& code = std::prev(after)->second;
+  return address < code.end ? &code : nullptr;
+}
+
+std::pair<const Routine*, const Operation*> CodeMap::owners(uint64_t address) {
+  static const auto* unnamed = new Routine{"stub"};
+  Code* code = codeAt(address);
+  if (!code) {
+    return {};
+  }
+  const Routine* routine = unnamed;
+  uint64_t routineBegin = code->begin;
+  if (auto after = code->routines.upper_bound(address);
+      after != code->routines.begin() &&
+      address < std::prev(after)->second.first) {
+    routineBegin = std::prev(after)->first;
+    routine = &std::prev(after)->second.second;
+  }
+  const auto& operations = code->notes.operations;
+  auto after = std::ranges::upper_bound(operations, address - code->begin, {},
+                                        &Operation::offset);
+  bool hasOperation = after != operations.begin() &&
+                      code->begin + after[-1].offset >= routineBegin;
+  return {routine, hasOperation ? &after[-1] : nullptr};
+}
+
+static bool CanPoison(const Instruction& ins) {
+  return ins.kind == Instruction::Kind::ConditionalMove ||
+         ins.kind == Instruction::Kind::Fence ||
+         ins.effect == Instruction::Effect::MaxFloats;
+}
+
+// A poison is the first such instruction after the engine asked for its policy,
+// with no call or jump in between.
+const std::string* CodeMap::poisonPlaceOf(Code& code, const Spot& spot) {
+  const auto& queries = code.notes.policyQueries;
+  uint32_t offset = spot.address - code.begin;
+  auto after = std::ranges::upper_bound(
+      queries, offset, {}, [](auto& query) { return query.first; });
+  if (!CanPoison(*spot.ins) || after == queries.begin()) {
+    return nullptr;
+  }
+  auto [position, place] = after[-1];
+  if (spot.operation && position < spot.operation->offset) {
+    return nullptr;
+  }
+  while (position < offset) {
+    const Instruction& ins = *fetch(code.begin + position)->ins;
+    if (CanPoison(ins) || !ins.fallsThrough()) {
+      return nullptr;
+    }
+    position += ins.length;
+  }
+  return place;
+}
+
+Spot* CodeMap::fetch(uint64_t address) {
+  Code* code = codeAt(address);
+  if (!code) {
+    return nullptr;
+  }
+  Spot& spot = code->spots[address - code->begin];
+  uint8_t bytes[16];
+  ReadCode(address, bytes);
+  if (spot.isArmed && bytes[0] == Breakpoint) {
+    bytes[0] = spot.coveredByte;
+  }
+  if (!spot.ins || memcmp(bytes, spot.bytes, spot.ins->length)) {
+    memcpy(spot.bytes, bytes, sizeof(bytes));
+    spot.ins = &Instruction::decode(bytes);
+  }
+  if (!spot.id) {
+    spot.id = ++lastSpotId_;
+    spot.address = address;
+    std::tie(spot.routine, spot.operation) = owners(address);
+    spot.startsRoutine =
+        address == code->begin || code->routines.contains(address);
+    spot.startsOperation =
+        spot.startsRoutine ||
+        (spot.operation && code->begin + spot.operation->offset == address &&
+         BeginsAfresh(*spot.operation));
+    spot.poisonPlace = poisonPlaceOf(*code, spot);
+  }
+  return &spot;
+}
+
+void CodeMap::retire(Code& code) {
+  for (uint32_t offset : std::exchange(code.notes.branches, {})) {
+    branches[owners(code.begin + offset).first->tier].emitted++;
+  }
+}
+
+void CodeMap::retireAll() {
+  for (auto& [begin, code] : codes_) {
+    retire(code);
+  }
+}
+
+}  // namespace js::jit::spectre::checker

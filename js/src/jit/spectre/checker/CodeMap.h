@@ -1,0 +1,141 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// All JIT code in the process: what each instruction belongs to, and the
+// breakpoints that bring execution to the checker.
+
+#ifndef jit_spectre_checker_CodeMap_h
+#define jit_spectre_checker_CodeMap_h
+
+#include <map>
+#include <memory>
+#include <set>
+#include <stdint.h>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "jspubtd.h"
+
+#include "jit/spectre/checker/Instruction.h"
+#include "jit/spectre/CodeObserver.h"
+
+namespace js::jit::spectre::checker {
+
+// One operation of a compiler's IR.
+struct Operation {
+  uint32_t offset;
+  const char* name;
+  JSScript* script;
+  uint32_t bytecodeOffset;
+};
+
+// A function, an inline cache or a stub.
+struct Routine {
+  std::string name;
+  const char* tier = "shared";
+};
+
+struct BranchCounts {
+  size_t emitted = 0, executed = 0, checked = 0, varied = 0;
+};
+
+// An instruction at its address.
+struct Spot {
+  uint64_t address = 0;
+  const Instruction* ins = nullptr;
+  uint8_t bytes[16] = {};
+  const Routine* routine = nullptr;
+  const Operation* operation = nullptr;
+  bool startsOperation = false, startsRoutine = false;
+  // The line of the engine's source that emitted it, if it is a poison.
+  const std::string* poisonPlace = nullptr;
+
+  // A breakpoint stays until the real path has passed it often enough.
+  uint32_t passesLeft = 0;
+  bool isArmed = false;
+  uint8_t coveredByte = 0;
+
+  // For a branch. Visits are counted for each direction that it really took.
+  uint32_t visits[2] = {};
+  bool wasCounted = false, wasVaried = false, wasUnchecked = false;
+
+  // Distinct for all spots, even when an address is used again.
+  uint64_t id = 0;
+};
+
+class CodeMap final : public CodeObserver {
+ public:
+  explicit CodeMap(uint32_t passes) : passes_(passes) {}
+
+  // Null outside JIT code.
+  Spot* at(uint64_t address) {
+    Recent& recent = recent_[address % RecentCount];
+    if (recent.address != address || recent.epoch != epoch_) {
+      recent = {address, epoch_, fetch(address)};
+    }
+    return recent.spot;
+  }
+  // For an address that need not start an instruction.
+  std::pair<const Routine*, const Operation*> owners(uint64_t address);
+
+  // The process has run, and may have patched or replaced its code.
+  void forget() { epoch_++; }
+
+  void arm(Spot& spot);
+  void disarm(Spot& spot);
+
+  std::map<std::string, BranchCounts> branches;
+  // The lines of the engine's source that have asked for the policy.
+  std::set<std::string> places;
+  // Counts the branches of the code that is still alive as emitted.
+  void retireAll();
+
+ private:
+  struct Notes {
+    std::vector<uint32_t> blockStarts, branches;
+    std::vector<Operation> operations;
+    std::vector<std::pair<uint32_t, const std::string*>> policyQueries;
+  };
+  struct Code {
+    uint64_t begin, end;
+    Notes notes;
+    std::map<uint64_t, std::pair<uint64_t, Routine>> routines;
+    std::unordered_map<uint32_t, Spot> spots;
+  };
+  struct Recent {
+    uint64_t address, epoch;
+    Spot* spot;
+  };
+
+  static constexpr size_t RecentCount = 1 << 14;
+  const uint32_t passes_;
+  uint64_t epoch_ = 1, lastSpotId_ = 0;
+  std::vector<Recent> recent_{RecentCount};
+  std::unordered_map<const void*, Notes> unlinked_;
+  std::map<uint64_t, Code> codes_;
+  std::map<std::pair<const char*, int>, const std::string*> placeNames_;
+
+  Code* codeAt(uint64_t address);
+  Spot* fetch(uint64_t address);
+  const std::string* poisonPlaceOf(Code& code, const Spot& spot);
+  void setBreakpoints(Code& code);
+  void retire(Code& code);
+
+  void afterBranch(AssemblerX86Shared& masm, uint32_t start, int) override;
+  void afterLabel(AssemblerX86Shared& masm) override;
+  void onNewBuffer(const void* buffer) override;
+  void onOperation(const void* buffer, uint32_t offset, const char* name,
+                   JSScript* script, uint32_t bytecodeOffset) override;
+  void onPolicyQuery(const void* buffer, uint32_t offset, const char* file,
+                     int line) override;
+  void onAppended(const void* from, const void* to, uint32_t offset) override;
+  void onLinked(const void* buffer, uint8_t* code, size_t size) override;
+  void onNamed(const void* code, size_t size, const char* name) override;
+};
+
+}  // namespace js::jit::spectre::checker
+
+#endif  // jit_spectre_checker_CodeMap_h

@@ -1,0 +1,71 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// Follows the paths that begin with one mispredicted branch.
+
+#ifndef jit_spectre_checker_Explorer_h
+#define jit_spectre_checker_Explorer_h
+
+#include <stdint.h>
+#include <unordered_map>
+#include <vector>
+
+#include "jit/spectre/checker/Checker.h"
+#include "jit/spectre/checker/CodeMap.h"
+#include "jit/spectre/checker/Machine.h"
+#include "jit/spectre/checker/Report.h"
+
+namespace js::jit::spectre::checker {
+
+class Explorer {
+ public:
+  Explorer(const Options& options, CodeMap& code, Machine& machine,
+           Report& report)
+      : options_(options), code_(code), machine_(machine), report_(report) {}
+
+  // The machine is at |branch|, and is left there. |caller| is the last
+  // instruction before it that belongs to a script.
+  void mispredict(Spot& branch, const char* variation, const Spot* caller);
+
+  // The machine is about to run |poison| on the real path.
+  void notePoison(const Spot& poison, const Spot* caller);
+
+ private:
+  struct Step {
+    const Spot* spot;
+    bool isMispredicted;
+  };
+  // The poison that a path runs without, and whether another has acted since.
+  struct Mutation {
+    const Spot* removed = nullptr;
+    bool isCovered = false;
+  };
+
+  const Options& options_;
+  CodeMap& code_;
+  Machine& machine_;
+  Report& report_;
+  // Whether each conditional move among the poisons moves on the real path.
+  std::unordered_map<uint64_t, bool> movesOnRealPath_;
+
+  Spot* branch_ = nullptr;
+  const Spot* caller_ = nullptr;
+  const char* variation_ = nullptr;
+  Machine::State stateAtBranch_;
+  std::vector<Step> path_;
+
+  void takeWrongEdge(const Spot& branch, int mispredictions, Mutation mutation);
+  void follow(int mispredictions, Mutation mutation);
+  bool acts(const Spot& poison) const;
+  Outcome stepWithout(const Spot& poison);
+  void tryWithout(const Spot& poison, int mispredictions);
+  void endMutantPath(const Mutation& mutation, Outcome outcome);
+  uint32_t originOfSecret(const Spot& spot, Outcome outcome) const;
+  void reportLeak(Outcome outcome, int mispredictions);
+  void reportUnsupported(const Spot& spot);
+};
+
+}  // namespace js::jit::spectre::checker
+
+#endif  // jit_spectre_checker_Explorer_h

@@ -1,0 +1,290 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+#include "jit/spectre/checker/Instruction.h"
+
+#include "mozilla/Assertions.h"
+
+#include <unordered_map>
+
+#include "zydis/ZydisAPI.h"
+
+namespace js::jit::spectre::checker {
+
+using Kind = Instruction::Kind;
+using Effect = Instruction::Effect;
+
+static constexpr uint64_t FlagsInAh = 0xd5, OverflowShift = 11;
+
+bool Registers::satisfy(uint8_t condition) const {
+  bool overflow = flags & 1, carry = flags & 0x100, parity = flags & 0x400;
+  bool zero = flags & 0x4000, sign = flags & 0x8000;
+  const bool holds[] = {overflow,
+                        carry,
+                        zero,
+                        carry || zero,
+                        sign,
+                        parity,
+                        sign != overflow,
+                        zero || sign != overflow};
+  return holds[condition >> 1] != bool(condition & 1);
+}
+
+void Registers::setFlags(uint64_t rflags) {
+  flags = (rflags & FlagsInAh) << 8 | (rflags >> OverflowShift & 1);
+}
+
+uint64_t Registers::mergeFlagsInto(uint64_t rflags) const {
+  return (rflags & ~(FlagsInAh | 1 << OverflowShift)) |
+         (flags >> 8 & FlagsInAh) | (flags & 1) << OverflowShift;
+}
+
+static bool DecodeFully(const uint8_t* bytes, ZydisDecodedInstruction* raw,
+                        ZydisDecodedOperand* operands) {
+  ZydisDecoder decoder;
+  ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+  return ZYAN_SUCCESS(
+      operands ? ZydisDecoderDecodeFull(&decoder, bytes, MaxInstructionLength,
+                                        raw, operands)
+               : ZydisDecoderDecodeInstruction(&decoder, nullptr, bytes,
+                                               MaxInstructionLength, raw));
+}
+
+class Decoder {
+  ZydisDecodedInstruction raw_;
+  ZydisDecodedOperand operands_[ZYDIS_MAX_OPERAND_COUNT];
+  Instruction ins_;
+  bool hasForeignOperand_ = false;
+
+  static Reg toReg(ZydisRegister reg) {
+    switch (ZydisRegisterGetClass(reg)) {
+      case ZYDIS_REGCLASS_GPR8:
+      case ZYDIS_REGCLASS_GPR16:
+      case ZYDIS_REGCLASS_GPR32:
+      case ZYDIS_REGCLASS_GPR64:
+        return ZydisRegisterGetId(
+            ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, reg));
+      case ZYDIS_REGCLASS_XMM:
+        return Xmm0 + ZydisRegisterGetId(reg);
+      default:
+        return NoReg;
+    }
+  }
+
+  Instruction::Operand describeRegister(const ZydisDecodedOperand& operand) {
+    Reg reg = toReg(operand.reg.value);
+    if (reg == NoReg) {
+      ZydisRegisterClass kind = ZydisRegisterGetClass(operand.reg.value);
+      hasForeignOperand_ |= kind != ZYDIS_REGCLASS_FLAGS &&
+                            operand.reg.value != ZYDIS_REGISTER_MXCSR;
+      return {};
+    }
+    bool keepsSomeBits = reg < Xmm0 && operand.size < 32;
+    if (keepsSomeBits || operand.actions & (ZYDIS_OPERAND_ACTION_MASK_READ |
+                                            ZYDIS_OPERAND_ACTION_CONDWRITE)) {
+      ins_.reads |= 1u << reg;
+    }
+    if (operand.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) {
+      ins_.writes |= 1u << reg;
+    }
+    return {Instruction::Operand::Register, reg};
+  }
+
+  Instruction::Operand describeMemory(const ZydisDecodedOperand& operand) {
+    if (operand.visibility == ZYDIS_OPERAND_VISIBILITY_HIDDEN ||
+        raw_.address_width != 64 || operand.size > 128 ||
+        operand.mem.segment == ZYDIS_REGISTER_FS ||
+        operand.mem.segment == ZYDIS_REGISTER_GS) {
+      hasForeignOperand_ = true;
+      return {};
+    }
+    ins_.isRipRelative = operand.mem.base == ZYDIS_REGISTER_RIP;
+    ins_.base = toReg(operand.mem.base);
+    ins_.index = toReg(operand.mem.index);
+    ins_.scale = operand.mem.scale;
+    ins_.displacement = operand.mem.disp.value;
+    ins_.memoryWidth = operand.size / 8;
+    ins_.loads = operand.actions & ZYDIS_OPERAND_ACTION_MASK_READ;
+    ins_.stores = operand.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE;
+    return {Instruction::Operand::Memory};
+  }
+
+  void describeOperands() {
+    for (size_t i = 0; i < raw_.operand_count; i++) {
+      const ZydisDecodedOperand& operand = operands_[i];
+      Instruction::Operand described;
+      if (operand.type == ZYDIS_OPERAND_TYPE_REGISTER) {
+        described = describeRegister(operand);
+      } else if (operand.type == ZYDIS_OPERAND_TYPE_MEMORY) {
+        described = describeMemory(operand);
+      } else {
+        described.type = Instruction::Operand::Immediate;
+        ins_.immediate = operand.imm.value.s;
+      }
+      if (i < 2 && i < raw_.operand_count_visible) {
+        (i == 0 ? ins_.first : ins_.second) = described;
+      }
+    }
+    const ZydisAccessedFlags& flags = *raw_.cpu_flags;
+    ins_.readsFlags = flags.tested;
+    ins_.writesFlags =
+        flags.modified | flags.set_0 | flags.set_1 | flags.undefined;
+  }
+
+  Kind kind() const {
+    switch (raw_.meta.category) {
+      case ZYDIS_CATEGORY_COND_BR:
+        return Kind::Branch;
+      case ZYDIS_CATEGORY_UNCOND_BR:
+        return Kind::Jump;
+      case ZYDIS_CATEGORY_CALL:
+        return Kind::Call;
+      case ZYDIS_CATEGORY_RET:
+        return Kind::Return;
+      case ZYDIS_CATEGORY_CMOV:
+        return ins_.width >= 4 ? Kind::ConditionalMove : Kind::Unsupported;
+      case ZYDIS_CATEGORY_NOP:
+      case ZYDIS_CATEGORY_WIDENOP:
+        return Kind::Nop;
+      default:
+        break;
+    }
+    switch (raw_.mnemonic) {
+      case ZYDIS_MNEMONIC_LFENCE:
+        return Kind::Fence;
+      case ZYDIS_MNEMONIC_MFENCE:
+      case ZYDIS_MNEMONIC_PAUSE:
+        return Kind::Nop;
+      case ZYDIS_MNEMONIC_UD2:
+      case ZYDIS_MNEMONIC_INT3:
+      case ZYDIS_MNEMONIC_HLT:
+        return Kind::Trap;
+      case ZYDIS_MNEMONIC_PUSH:
+        return Kind::Push;
+      case ZYDIS_MNEMONIC_POP:
+        return Kind::Pop;
+      case ZYDIS_MNEMONIC_LEA:
+        return Kind::LoadAddress;
+      case ZYDIS_MNEMONIC_MOV:
+        if (ins_.width >= 4 && !hasForeignOperand_) {
+          return Kind::Move;
+        }
+        break;
+      case ZYDIS_MNEMONIC_XCHG:
+        if (ins_.width == 8 && !ins_.memoryWidth) {
+          return Kind::Exchange;
+        }
+        break;
+      default:
+        break;
+    }
+    bool isPlain =
+        !hasForeignOperand_ && raw_.meta.category != ZYDIS_CATEGORY_SYSTEM &&
+        raw_.meta.category != ZYDIS_CATEGORY_INTERRUPT &&
+        !(raw_.attributes & ZYDIS_ATTRIB_IS_PRIVILEGED) &&
+        (!ins_.memoryWidth || raw_.attributes & ZYDIS_ATTRIB_HAS_MODRM);
+    return isPlain ? Kind::Compute : Kind::Unsupported;
+  }
+
+  Effect effect() const {
+    switch (raw_.mnemonic) {
+      case ZYDIS_MNEMONIC_ADD:
+        return Effect::Add;
+      case ZYDIS_MNEMONIC_SUB:
+        return Effect::Subtract;
+      case ZYDIS_MNEMONIC_CMP:
+        return Effect::Compare;
+      case ZYDIS_MNEMONIC_UCOMISD:
+      case ZYDIS_MNEMONIC_VUCOMISD:
+      case ZYDIS_MNEMONIC_UCOMISS:
+      case ZYDIS_MNEMONIC_VUCOMISS:
+        return Effect::CompareFloats;
+      case ZYDIS_MNEMONIC_MAXSD:
+      case ZYDIS_MNEMONIC_MAXSS:
+        return Effect::MaxFloats;
+      case ZYDIS_MNEMONIC_DIV:
+        return Effect::Divide;
+      case ZYDIS_MNEMONIC_IDIV:
+        return Effect::SignedDivide;
+      case ZYDIS_MNEMONIC_AND:
+      case ZYDIS_MNEMONIC_SHR:
+      case ZYDIS_MNEMONIC_SHRX:
+      case ZYDIS_MNEMONIC_MOVZX:
+        return Effect::Narrow;
+      case ZYDIS_MNEMONIC_XOR:
+      case ZYDIS_MNEMONIC_XORPD:
+      case ZYDIS_MNEMONIC_XORPS:
+      case ZYDIS_MNEMONIC_PXOR:
+      case ZYDIS_MNEMONIC_VXORPD:
+      case ZYDIS_MNEMONIC_VXORPS:
+      case ZYDIS_MNEMONIC_VPXOR: {
+        size_t count = raw_.operand_count_visible;
+        const auto &left = operands_[count - 2], &right = operands_[count - 1];
+        bool isSelf = !ins_.memoryWidth && left.type == right.type &&
+                      left.reg.value == right.reg.value && left.size >= 32;
+        return isSelf ? Effect::Clear : Effect::Other;
+      }
+      default:
+        return raw_.meta.category == ZYDIS_CATEGORY_SETCC ? Effect::Narrow
+                                                          : Effect::Other;
+    }
+  }
+
+  // The instruction, with any memory operand made relative to rip.
+  void prepareThunk(const uint8_t* bytes) {
+    std::string& out = ins_.thunkBytes_;
+    if (!ins_.memoryWidth) {
+      out.assign(bytes, bytes + raw_.length);
+      return;
+    }
+    out.assign(bytes, bytes + raw_.raw.modrm.offset);
+    out += char(raw_.raw.modrm.reg << 3 | 5);
+    ins_.displacementOffset_ = out.size();
+    out.append(sizeof(int32_t), '\0');
+    if (raw_.raw.imm[0].size) {
+      out.append(bytes + raw_.raw.imm[0].offset, bytes + raw_.length);
+    }
+  }
+
+ public:
+  Instruction decode(const uint8_t* bytes) {
+    MOZ_ALWAYS_TRUE(DecodeFully(bytes, &raw_, operands_));
+    ins_.length = raw_.length;
+    ins_.width = raw_.operand_width / 8;
+    ins_.condition = raw_.opcode & 0xf;
+    describeOperands();
+    ins_.kind = kind();
+    if (ins_.kind == Kind::Compute) {
+      ins_.effect = effect();
+      prepareThunk(bytes);
+    }
+    return ins_;
+  }
+};
+
+/* static */
+const Instruction& Instruction::decode(const uint8_t* bytes) {
+  static auto& known = *new std::unordered_map<std::string, Instruction>();
+  ZydisDecodedInstruction raw;
+  size_t length = DecodeFully(bytes, &raw, nullptr) ? raw.length : 0;
+  auto [entry, isNew] = known.try_emplace(std::string(bytes, bytes + length));
+  if (isNew && length) {
+    entry->second = Decoder().decode(bytes);
+  } else if (isNew) {
+    // The CPU would raise an invalid-opcode fault.
+    entry->second.kind = Kind::Trap;
+  }
+  return entry->second;
+}
+
+/* static */
+std::string Instruction::disassemble(const uint8_t* bytes, uint64_t address) {
+  ZydisDisassembledInstruction result;
+  bool isValid =
+      ZYAN_SUCCESS(ZydisDisassembleIntel(ZYDIS_MACHINE_MODE_LONG_64, address,
+                                         bytes, MaxInstructionLength, &result));
+  return isValid ? result.text : "(invalid)";
+}
+
+}  // namespace js::jit::spectre::checker

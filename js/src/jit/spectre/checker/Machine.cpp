@@ -1,0 +1,435 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+#include "jit/spectre/checker/Machine.h"
+
+#include <algorithm>
+#include <bit>
+#include <string_view>
+
+namespace js::jit::spectre::checker {
+
+using Kind = Instruction::Kind;
+using Effect = Instruction::Effect;
+using Operand = Instruction::Operand;
+
+static bool Succeeded(Outcome outcome) {
+  return outcome <= Outcome::LoadedSecret;
+}
+
+static bool LooksLikePointer(uint64_t value) {
+  return value >> 32 && !(value >> 47);
+}
+
+template <typename Action>
+static void ForEach(uint32_t registers, Action action) {
+  for (; registers; registers &= registers - 1) {
+    action(Reg(std::countr_zero(registers)));
+  }
+}
+
+void Machine::start(const Registers& registers, const Spot& first) {
+  state = {registers, first.address};
+  extents_.assign(1, Extent());
+  // Inside an operation, a register may point at a cell that is not yet made.
+  for (Reg reg = 0; reg < Xmm0 && !first.startsOperation; reg++) {
+    if (LooksLikePointer(gpr(reg))) {
+      state.tags[reg].extent = addExtent({Extent::Kind::Unknown, gpr(reg)});
+    }
+  }
+}
+
+void Machine::restore(const Checkpoint& checkpoint) {
+  state = checkpoint.state;
+  memory_.rollBack(checkpoint.stores);
+  extents_.resize(checkpoint.extents);
+}
+
+uint16_t Machine::addExtent(const Extent& extent) {
+  extents_.push_back(extent);
+  return extents_.size() - 1;
+}
+
+uint16_t Machine::extentOf(uint64_t value, Tag& tag) {
+  if (!tag.extent && LooksLikePointer(value)) {
+    // A regular expression has no cells, and its input may end where one
+    // begins.
+    bool mayBeCell = std::string_view(spot_->routine->tier) != "regexp";
+    tag.extent = addExtent(mayBeCell ? heap_.extentAt(value)
+                                     : Extent{Extent::Kind::Unknown, value});
+  }
+  return tag.extent;
+}
+
+uint32_t Machine::addNode(Node node) {
+  node.step = stepNumber;
+  node.spot = spot_;
+  dataflow->push_back(node);
+  return dataflow->size() - 1;
+}
+
+Machine::Pointer Machine::effectiveAddress(const Instruction& ins) {
+  Pointer pointer{uint64_t(ins.displacement)};
+  if (ins.isRipRelative) {
+    pointer.address += state.pc;
+  }
+  if (ins.base != NoReg) {
+    pointer.address += gpr(ins.base);
+    extentOf(gpr(ins.base), state.tags[ins.base]);
+    pointer.tag = state.tags[ins.base];
+  }
+  if (ins.index != NoReg) {
+    pointer.address += gpr(ins.index) * ins.scale;
+    pointer.tag.absorb(state.tags[ins.index]);
+    if (!pointer.tag.extent && ins.scale == 1) {
+      pointer.tag.extent = extentOf(gpr(ins.index), state.tags[ins.index]);
+    }
+  }
+  return pointer;
+}
+
+Outcome Machine::load(const Pointer& from, size_t size, Value* value) {
+  if (from.tag.taint & Tag::Secret) {
+    return Outcome::SecretAddress;
+  }
+  usedUnpoisoned |= from.tag.taint & Tag::Unpoisoned;
+  const Extent extent = extents_[from.tag.extent];
+  *value = {};
+  switch (heap_.judge(extent, from.address, size, false,
+                      from.tag.taint & Tag::Varied)) {
+    case Access::Faults:
+      return Outcome::Fault;
+    case Access::Forbidden:
+      value->tag = {stepNumber, 0, Tag::Secret};
+      return Outcome::LoadedSecret;
+    case Access::Admitted:
+      break;
+  }
+  if (!memory_.read(from.address, size, &value->bits, &value->tag)) {
+    return Outcome::Fault;
+  }
+
+  Tag& tag = value->tag;
+  tag.taint |= from.tag.taint;
+  if (size != 8) {
+    tag.extent = 0;
+  } else if (extent.isCell() && !tag.extent) {
+    Extent buffer = heap_.bufferOf(extent, from.address, value->bits.low);
+    tag.extent = buffer.kind == Extent::Kind::Unknown ? 0 : addExtent(buffer);
+  }
+  if (dataflow && !tag.origin) {
+    tag.origin = addNode({.kind = Node::Kind::Loaded,
+                          .width = uint8_t(size),
+                          .content = heap_.contentOf(extent, from.address),
+                          .value = value->bits.low,
+                          .address = from.address,
+                          .word = memory_.peek(from.address / 8 * 8),
+                          .inputs = {from.tag.origin}});
+  }
+  return Outcome::Done;
+}
+
+Outcome Machine::store(const Pointer& to, size_t size, const Value& value) {
+  if (to.tag.taint & Tag::Secret) {
+    return Outcome::SecretAddress;
+  }
+  usedUnpoisoned |= to.tag.taint & Tag::Unpoisoned;
+  switch (heap_.judge(extents_[to.tag.extent], to.address, size, true,
+                      to.tag.taint & Tag::Varied)) {
+    case Access::Faults:
+      return Outcome::Fault;
+    case Access::Forbidden:
+      return Outcome::ForbiddenStore;
+    case Access::Admitted:
+      break;
+  }
+  Tag tag = value.tag;
+  if (size != 8) {
+    tag.extent = 0;
+  }
+  return memory_.write(to.address, size, &value.bits, tag) ? Outcome::Done
+                                                           : Outcome::Fault;
+}
+
+Outcome Machine::read(const Instruction& ins, Operand operand, Value* value) {
+  if (operand.type == Operand::Memory) {
+    return load(effectiveAddress(ins), ins.memoryWidth, value);
+  }
+  if (operand.type == Operand::Register) {
+    *value = {{gpr(operand.reg)}, state.tags[operand.reg]};
+    return Outcome::Done;
+  }
+  *value = {{uint64_t(ins.immediate)}};
+  if (dataflow) {
+    value->tag.origin = addNode(
+        {.reg = ins.first.reg, .isCounter = true, .value = value->bits.low});
+  }
+  return Outcome::Done;
+}
+
+Outcome Machine::write(const Instruction& ins, Operand operand,
+                       const Value& value) {
+  if (operand.type == Operand::Memory) {
+    return store(effectiveAddress(ins), ins.memoryWidth, value);
+  }
+  gpr(operand.reg) = value.bits.low;
+  state.tags[operand.reg] = value.tag;
+  if (ins.width == 4) {
+    gpr(operand.reg) = uint32_t(value.bits.low);
+    state.tags[operand.reg].extent = 0;
+  }
+  return Outcome::Done;
+}
+
+Outcome Machine::push(const Value& value) {
+  Outcome outcome = store({gpr(Rsp) - 8, state.tags[Rsp]}, 8, value);
+  gpr(Rsp) -= Succeeded(outcome) ? 8 : 0;
+  return outcome;
+}
+
+Outcome Machine::transfer(const Instruction& ins) {
+  Value target{{state.pc + ins.immediate}};
+  Outcome outcome = Outcome::Done;
+  if (ins.kind == Kind::Return) {
+    outcome = load({gpr(Rsp), state.tags[Rsp]}, 8, &target);
+  } else if (ins.first.type != Operand::Immediate) {
+    outcome = read(ins, ins.first, &target);
+  }
+  if (target.tag.taint & Tag::Secret) {
+    return Outcome::SecretTarget;
+  }
+  if (Succeeded(outcome) && ins.kind == Kind::Call) {
+    outcome = push({{state.pc}});
+  }
+  if (Succeeded(outcome)) {
+    gpr(Rsp) += ins.kind == Kind::Return ? 8 + ins.immediate : 0;
+    state.pc = target.bits.low;
+  }
+  return outcome;
+}
+
+bool Machine::divisionFaults(const Instruction& ins, const Value& operand) {
+  constexpr Reg Rax = 0, Rdx = 2;
+  uint64_t divisor =
+      ins.first.type == Operand::Memory ? operand.bits.low : gpr(ins.first.reg);
+  int bits = 8 * ins.width;
+  uint64_t mask = ~uint64_t(0) >> (64 - bits);
+  if (!(divisor & mask) || bits < 32) {
+    return true;
+  }
+  if (ins.effect == Effect::Divide) {
+    return (gpr(Rdx) & mask) >= (divisor & mask);
+  }
+  auto extend = [&](uint64_t value) {
+    return int64_t(value << (64 - bits)) >> (64 - bits);
+  };
+  // The JITs always sign-extend the dividend into rdx.
+  int64_t dividend = extend(gpr(Rax));
+  return extend(gpr(Rdx)) != dividend >> 63 ||
+         (extend(divisor) == -1 && dividend == extend(mask / 2 + 1));
+}
+
+// A pointer plus or minus a number stays tied to the pointer's extent.
+uint16_t Machine::extentOfSum(const Instruction& ins, Value& operand) {
+  bool isSum = ins.effect == Effect::Add;
+  if (ins.width != 8 || (!isSum && ins.effect != Effect::Subtract)) {
+    return 0;
+  }
+  auto extent = [&](Operand term) -> uint16_t {
+    return term.type == Operand::Register
+               ? extentOf(gpr(term.reg), state.tags[term.reg])
+           : term.type == Operand::Memory
+               ? extentOf(operand.bits.low, operand.tag)
+               : 0;
+  };
+  uint16_t left = extent(ins.first), right = extent(ins.second);
+  if (isSum && left && right) {
+    // One is a 64-bit index. A modelled buffer is the likelier base.
+    return extents_[left].kind == Extent::Kind::Unknown ? right : left;
+  }
+  return isSum ? left | right : right ? 0 : left;
+}
+
+uint32_t Machine::recordComputation(const Instruction& ins,
+                                    const Value& operand) {
+  Node node{.width = ins.width, .isCounter = ins.effect != Effect::Narrow};
+  size_t count = 0;
+  auto add = [&](uint32_t input) {
+    if (count < std::size(node.inputs)) {
+      node.inputs[count++] = input;
+    }
+    node.isCounter &= !input || (*dataflow)[input].isCounter;
+  };
+  auto originOf = [&](Operand term) {
+    return term.type == Operand::Register ? state.tags[term.reg].origin
+           : term.type == Operand::Memory ? operand.tag.origin
+                                          : 0;
+  };
+  if (ins.effect == Effect::Compare) {
+    add(originOf(ins.first));
+    add(originOf(ins.second));
+  } else if (ins.effect != Effect::Clear) {
+    ForEach(ins.reads, [&](Reg reg) { add(state.tags[reg].origin); });
+    if (ins.loads) {
+      add(operand.tag.origin);
+    }
+    if (ins.readsFlags) {
+      add(state.flagsTag.origin);
+    }
+  }
+  return addNode(node);
+}
+
+Outcome Machine::compute(const Instruction& ins) {
+  Pointer pointer{};
+  Value operand;
+  Outcome outcome = Outcome::Done;
+  if (ins.memoryWidth) {
+    pointer = effectiveAddress(ins);
+  }
+  if (ins.loads &&
+      !Succeeded(outcome = load(pointer, ins.memoryWidth, &operand))) {
+    return outcome;
+  }
+  if ((ins.effect == Effect::Divide || ins.effect == Effect::SignedDivide) &&
+      divisionFaults(ins, operand)) {
+    return Outcome::Fault;
+  }
+
+  Tag result;
+  if (ins.effect != Effect::Clear) {
+    result.absorb(operand.tag);
+    ForEach(ins.reads, [&](Reg reg) { result.absorb(state.tags[reg]); });
+    if (ins.readsFlags) {
+      result.absorb(state.flagsTag);
+    }
+  }
+  result.extent = extentOfSum(ins, operand);
+  if (dataflow) {
+    result.origin = recordComputation(ins, operand);
+  }
+
+  if (ins.stores) {
+    Registers after = state.registers;
+    ins.compute(after, operand.bits);
+    Outcome stored = store(pointer, ins.memoryWidth, {operand.bits, result});
+    if (!Succeeded(stored)) {
+      return stored;
+    }
+    state.registers = after;
+  } else {
+    ins.compute(state.registers, operand.bits);
+  }
+  ForEach(ins.writes, [&](Reg reg) { state.tags[reg] = result; });
+  if (ins.writesFlags) {
+    state.flagsTag = result;
+  }
+  if (dataflow && ins.first.type == Operand::Register && ins.first.reg < Xmm0 &&
+      ins.writes >> ins.first.reg & 1) {
+    dataflow->back().reg = ins.first.reg;
+    dataflow->back().value = gpr(ins.first.reg);
+  }
+  return outcome;
+}
+
+Outcome Machine::execute(const Instruction& ins, bool invert) {
+  Value value;
+  Outcome outcome = Outcome::Done;
+  // Keeps the news of a secret, unless the second half fails.
+  auto then = [&](Outcome next) { return Succeeded(next) ? outcome : next; };
+
+  switch (ins.kind) {
+    case Kind::Compute:
+      return compute(ins);
+
+    case Kind::Move:
+      outcome = read(ins, ins.second, &value);
+      return Succeeded(outcome) ? then(write(ins, ins.first, value)) : outcome;
+
+    case Kind::ConditionalMove:
+      if (!Succeeded(outcome = read(ins, ins.second, &value))) {
+        return outcome;
+      }
+      if (holds(*spot_) == invert) {
+        read(ins, ins.first, &value);
+      }
+      // What a poison lets through does not become varied by its flags.
+      if (state.flagsTag.taint & Tag::Secret) {
+        value.tag.absorb(state.flagsTag);
+      }
+      value.tag.taint |= invert ? Tag::Unpoisoned : 0;
+      return then(write(ins, ins.first, value));
+
+    case Kind::Exchange:
+      std::swap(gpr(ins.first.reg), gpr(ins.second.reg));
+      std::swap(state.tags[ins.first.reg], state.tags[ins.second.reg]);
+      return Outcome::Done;
+
+    case Kind::LoadAddress: {
+      Pointer pointer = effectiveAddress(ins);
+      if (dataflow) {
+        Node node{.reg = ins.first.reg,
+                  .width = ins.width,
+                  .isCounter = true,
+                  .value = pointer.address};
+        for (Reg reg : {ins.base, ins.index}) {
+          uint32_t input = reg == NoReg ? 0 : state.tags[reg].origin;
+          node.inputs[reg != ins.base] = input;
+          node.isCounter &= !input || (*dataflow)[input].isCounter;
+        }
+        pointer.tag.origin = addNode(node);
+      }
+      return write(ins, ins.first, {{pointer.address}, pointer.tag});
+    }
+
+    case Kind::Push:
+      outcome = read(ins, ins.first, &value);
+      return Succeeded(outcome) ? then(push(value)) : outcome;
+
+    case Kind::Pop: {
+      if (!Succeeded(outcome = load({gpr(Rsp), state.tags[Rsp]}, 8, &value))) {
+        return outcome;
+      }
+      gpr(Rsp) += 8;
+      Outcome written = write(ins, ins.first, value);
+      gpr(Rsp) -= Succeeded(written) ? 0 : 8;
+      return then(written);
+    }
+
+    case Kind::Jump:
+    case Kind::Call:
+    case Kind::Return:
+      return transfer(ins);
+
+    case Kind::Branch:
+      if (state.flagsTag.taint & Tag::Secret) {
+        return Outcome::SecretBranch;
+      }
+      state.pc += holds(*spot_) != invert ? ins.immediate : 0;
+      return Outcome::Done;
+
+    case Kind::Nop:
+      return Outcome::Done;
+    case Kind::Fence:
+      return Outcome::Fence;
+    case Kind::Trap:
+      return Outcome::Fault;
+    case Kind::Unsupported:
+      break;
+  }
+  return Outcome::Unsupported;
+}
+
+Outcome Machine::step(const Spot& spot, bool invert) {
+  executed++;
+  spot_ = &spot;
+  state.pc += spot.ins->length;
+  Outcome outcome = execute(*spot.ins, invert);
+  if (!Succeeded(outcome)) {
+    state.pc = spot.address;
+  }
+  return outcome;
+}
+
+}  // namespace js::jit::spectre::checker

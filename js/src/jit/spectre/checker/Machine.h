@@ -1,0 +1,111 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// Emulates JIT code one instruction at a time, and follows pointers and secrets
+// through it.
+
+#ifndef jit_spectre_checker_Machine_h
+#define jit_spectre_checker_Machine_h
+
+#include <stdint.h>
+#include <vector>
+
+#include "jit/spectre/checker/CodeMap.h"
+#include "jit/spectre/checker/Dataflow.h"
+#include "jit/spectre/checker/Heap.h"
+#include "jit/spectre/checker/Instruction.h"
+#include "jit/spectre/checker/Memory.h"
+
+namespace js::jit::spectre::checker {
+
+// If an instruction has any outcome but the first two, it has changed nothing.
+enum class Outcome {
+  Done,
+  LoadedSecret,
+  Fence,
+  Fault,
+  Unsupported,
+  SecretAddress,
+  SecretBranch,
+  SecretTarget,
+  ForbiddenStore,
+};
+
+class Machine {
+ public:
+  struct State {
+    Registers registers;
+    uint64_t pc;
+    Tag tags[RegCount];
+    Tag flagsTag;
+  };
+  struct Checkpoint {
+    State state;
+    size_t stores, extents;
+  };
+
+  State state;
+  // Set while the real path is being recorded.
+  Dataflow* dataflow = nullptr;
+  // Becomes the origin of a secret, or the step of a node.
+  uint32_t stepNumber = 0;
+  // Set when an address depends on a value tainted as Unpoisoned.
+  bool usedUnpoisoned = false;
+  uint64_t executed = 0;
+
+  Machine(Memory& memory, Heap& heap) : memory_(memory), heap_(heap) {}
+
+  void start(const Registers& registers, const Spot& first);
+  Checkpoint checkpoint() const {
+    return {state, memory_.mark(), extents_.size()};
+  }
+  void restore(const Checkpoint& checkpoint);
+
+  bool holds(const Spot& spot) const {
+    return state.registers.satisfy(spot.ins->condition);
+  }
+
+  // |spot| is the instruction at the pc. With |invert|, a branch or conditional
+  // move does the opposite of what the flags say.
+  Outcome step(const Spot& spot, bool invert = false);
+
+ private:
+  struct Value {
+    Bits128 bits;
+    Tag tag;
+  };
+  struct Pointer {
+    uint64_t address;
+    Tag tag;
+  };
+
+  Memory& memory_;
+  Heap& heap_;
+  std::vector<Extent> extents_;
+  const Spot* spot_ = nullptr;
+
+  uint64_t& gpr(Reg reg) { return state.registers.gpr[reg]; }
+  uint16_t addExtent(const Extent& extent);
+  uint16_t extentOf(uint64_t value, Tag& tag);
+  uint32_t addNode(Node node);
+
+  Pointer effectiveAddress(const Instruction& ins);
+  Outcome load(const Pointer& from, size_t size, Value* value);
+  Outcome store(const Pointer& to, size_t size, const Value& value);
+  Outcome read(const Instruction& ins, Instruction::Operand operand,
+               Value* value);
+  Outcome write(const Instruction& ins, Instruction::Operand operand,
+                const Value& value);
+  Outcome push(const Value& value);
+  Outcome transfer(const Instruction& ins);
+  bool divisionFaults(const Instruction& ins, const Value& operand);
+  uint16_t extentOfSum(const Instruction& ins, Value& operand);
+  uint32_t recordComputation(const Instruction& ins, const Value& operand);
+  Outcome compute(const Instruction& ins);
+  Outcome execute(const Instruction& ins, bool invert);
+};
+
+}  // namespace js::jit::spectre::checker
+
+#endif  // jit_spectre_checker_Machine_h

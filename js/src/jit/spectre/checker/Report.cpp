@@ -1,0 +1,216 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+#include "jit/spectre/checker/Report.h"
+
+#include <algorithm>
+#include <string_view>
+
+#include "jit/BaselineFrame.h"
+#include "js/CharacterEncoding.h"
+#include "vm/JSFunction.h"
+#include "vm/JSScript.h"
+#include "vm/StringType.h"
+
+#include "vm/JSScript-inl.h"
+
+namespace js::jit::spectre::checker {
+
+// The engine's JSONPrinter would escape each byte of UTF-8 as if it were
+// Latin-1.
+static std::string Quote(const std::string& text) {
+  std::string quoted = "\"";
+  for (unsigned char c : text) {
+    char escape[8];
+    snprintf(escape, sizeof(escape),
+             c < ' ' || c == '"' || c == '\\' ? "\\u%04x" : "%c", c);
+    quoted += escape;
+  }
+  return quoted + "\"";
+}
+
+template <typename Items, typename Format>
+static std::string Join(const Items& items, Format format) {
+  std::string joined;
+  for (const auto& item : items) {
+    joined += (joined.empty() ? "" : ",") + format(item);
+  }
+  return joined;
+}
+
+using Field = std::pair<std::string, std::string>;
+
+static std::string Object(const std::vector<Field>& fields) {
+  return "{" +
+         Join(fields, [](auto& f) { return Quote(f.first) + ":" + f.second; }) +
+         "}";
+}
+
+template <typename Strings>
+static std::string List(const Strings& strings) {
+  return "[" + Join(strings, Quote) + "]";
+}
+
+static std::string Json(const Site& site) {
+  return Object({{"tier", Quote(site.tier)},
+                 {"code", Quote(site.code)},
+                 {"op", Quote(site.op)},
+                 {"function", Quote(site.function)},
+                 {"file", Quote(site.file)},
+                 {"line", std::to_string(site.line)}});
+}
+
+void Report::write(const std::string& line) {
+  fprintf(out_, "%s\n", line.c_str());
+  fflush(out_);
+}
+
+bool Report::setScript(Site& site, JSScript* script, uint64_t bytecodeOffset) {
+  // The collector may have moved it since its code was compiled.
+  if (!heap_.isScript(uint64_t(script)) || !script->hasBytecode() ||
+      bytecodeOffset >= script->length()) {
+    return false;
+  }
+  site.file = script->filename() ? script->filename() : "";
+  site.line = PCToLineNumber(script, script->offsetToPC(bytecodeOffset));
+  JSFunction* function = script->function();
+  if (JSAtom* name = function ? function->maybePartialDisplayAtom() : nullptr) {
+    site.function.resize(JS::GetDeflatedUTF8StringLength(name));
+    JS::DeflateStringToUTF8Buffer(name, site.function);
+  }
+  return true;
+}
+
+bool Report::setScriptFromStack(Site& site, const Machine::State& state) {
+  constexpr size_t WordsToScan = 64;
+  const uint64_t* gpr = state.registers.gpr;
+  for (size_t i = 0; i <= WordsToScan; i++) {
+    uint64_t address = i ? memory_.peek(gpr[Rsp] + 8 * (i - 1)) - 1 : state.pc;
+    auto [routine, operation] = code_.owners(address);
+    if (operation && operation->script) {
+      return setScript(site, operation->script, operation->bytecodeOffset);
+    }
+    if (!routine || !routine->name.starts_with("BlinterpOp:")) {
+      continue;
+    }
+    // The interpreter's frame is the current one, or lies under a stub's.
+    for (uint64_t frame : {gpr[Rbp], memory_.peek(gpr[Rbp])}) {
+      auto* script = memory_.peek<JSScript*>(
+          frame + BaselineFrame::reverseOffsetOfInterpreterScript());
+      uint64_t pc =
+          memory_.peek(frame + BaselineFrame::reverseOffsetOfInterpreterPC());
+      if (heap_.isScript(uint64_t(script)) && script->hasBytecode() &&
+          setScript(site, script, pc - uint64_t(script->code()))) {
+        return true;
+      }
+    }
+    return false;
+  }
+  return false;
+}
+
+Site Report::describe(const Spot& spot, const Machine::State& state,
+                      const Spot* caller) {
+  const Operation* operation = spot.operation;
+  const std::string& name = spot.routine->name;
+  Site site{spot.routine->tier, name, operation ? operation->name : ""};
+  if (name.starts_with("Wasm:")) {
+    // "Wasm: file: Function name [tier] (WASM:index)"
+    constexpr std::string_view Start = "Wasm: ", Middle = ": Function ";
+    size_t middle = name.rfind(Middle), function = middle + Middle.size();
+    site.file = name.substr(Start.size(), middle - Start.size());
+    site.function = name.substr(function, name.rfind(" [") - function);
+    site.line = operation ? operation->bytecodeOffset : 0;
+    return site;
+  }
+  auto setFrom = [&](const Spot* known) {
+    return known && known->operation && known->operation->script &&
+           setScript(site, known->operation->script,
+                     known->operation->bytecodeOffset);
+  };
+  // Ion's code, and the inline caches that it jumps to, leave no return
+  // address.
+  bool isIon = site.tier == "ion";
+  (void)(setFrom(&spot) || (isIon && setFrom(caller)) ||
+         (!isIon && setScriptFromStack(site, state)) || setFrom(caller));
+  return site;
+}
+
+void Report::addFinding(const Finding& finding) {
+  write(Object({{"kind", Quote("finding")},
+                {"effect", Quote(finding.effect)},
+                {"variation", Quote(finding.variation)},
+                {"mispredictions", std::to_string(finding.mispredictions)},
+                {"branch", Json(finding.branch)},
+                {"access", Json(finding.access)},
+                {"listing", List(finding.listing)}}));
+}
+
+void Report::addUnchecked(const Site& site, const Spot& instruction,
+                          const char* reason) {
+  write(Object(
+      {{"kind", Quote("unchecked")},
+       {"site", Json(site)},
+       {"instruction",
+        Quote(Instruction::disassemble(instruction.bytes, instruction.address) +
+              "  ; " + reason)}}));
+}
+
+void Report::countBranch(Spot& branch) {
+  if (std::exchange(branch.wasCounted, true)) {
+    return;
+  }
+  BranchCounts& counts = code_.branches[branch.routine->tier];
+  counts.executed++;
+  counts.checked++;
+  if (branch.operation) {
+    operations_.insert(std::string(branch.routine->tier) + ":" +
+                       branch.operation->name);
+  }
+}
+
+void Report::addPoison(const Spot& poison, const Site& site) {
+  poisons_[poison.id] = {
+      site, *poison.poisonPlace,
+      Instruction::disassemble(poison.bytes, poison.address)};
+}
+
+void Report::raise(const Spot& poison, Mutant outcome) {
+  Mutant& known = poisons_.at(poison.id).outcome;
+  known = std::max(known, outcome);
+}
+
+void Report::finish(uint64_t instructions) {
+  for (const auto& [id, poison] : poisons_) {
+    const char* outcomes[] = {"survived", "unused", "covered", "survived",
+                              "caught"};
+    const char* remark =
+        poison.outcome == Mutant::NeverActs ? "  ; no path made it act" : "";
+    write(Object({{"kind", Quote("poison")},
+                  {"site", Json(poison.site)},
+                  {"place", Quote(poison.place)},
+                  {"instruction", Quote(poison.instruction + remark)},
+                  {"outcome", Quote(outcomes[int(poison.outcome)])}}));
+  }
+
+  code_.retireAll();
+  std::vector<Field> tiers;
+  size_t inScripts = 0;
+  for (const auto& [tier, counts] : code_.branches) {
+    inScripts += tier == "shared" ? 0 : counts.checked;
+    tiers.emplace_back(tier,
+                       Object({{"emitted", std::to_string(counts.emitted)},
+                               {"executed", std::to_string(counts.executed)},
+                               {"checked", std::to_string(counts.checked)},
+                               {"varied", std::to_string(counts.varied)}}));
+  }
+  write(Object({{"kind", Quote("summary")},
+                {"branches", Object(tiers)},
+                {"script_branches", std::to_string(inScripts)},
+                {"ops", List(operations_)},
+                {"places", List(code_.places)},
+                {"instructions", std::to_string(instructions)}}));
+}
+
+}  // namespace js::jit::spectre::checker

@@ -1,0 +1,197 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+#include "jit/spectre/checker/Tracer.h"
+
+#include "mozilla/Assertions.h"
+
+#include <algorithm>
+
+namespace js::jit::spectre::checker {
+
+using Kind = Instruction::Kind;
+
+// A longer trace knows more of how a branch's operands were made, and costs
+// more to replay. These lengths are in instructions.
+static constexpr size_t LongTrace = 300, LongestTrace = 1000, LongestIdle = 100;
+
+// After a variation has turned a branch, this many more that depend on it are
+// mispredicted too. They lie in code that the script itself may never run.
+static constexpr int BranchesAfterTurn = 4;
+
+Tracer::Tracer(JSRuntime* runtime, const Options& options, FILE* out)
+    : options_(options),
+      heap_(runtime, memory_),
+      code_(options.visits),
+      machine_(memory_, heap_),
+      report_(out, code_, heap_, memory_),
+      explorer_(options_, code_, machine_, report_) {}
+
+bool Tracer::run(Registers& registers, uint64_t& pc) {
+  code_.forget();
+  heap_.forget();
+  Spot* first = code_.at(pc);
+  if (!first || !first->isArmed) {
+    return false;
+  }
+  if (Spot* spot = code_.at(std::exchange(lifted_, 0))) {
+    code_.arm(*spot);
+  }
+
+  machine_.start(registers, *first);
+  Machine::Checkpoint start = machine_.checkpoint();
+  std::vector<Variation> variations = record(*first);
+  machine_.restore(start);
+  replay(std::move(variations));
+
+  if (trace_.empty()) {
+    first->passesLeft--;
+    code_.disarm(*first);
+    lifted_ = pc;
+  }
+  memory_.commit();
+  registers = machine_.state.registers;
+  pc = machine_.state.pc;
+  return true;
+}
+
+Outcome Tracer::stepRightPath(const Spot& spot) {
+  if (spot.ins->kind == Kind::Fence) {
+    machine_.state.pc += spot.ins->length;
+    return Outcome::Done;
+  }
+  return machine_.step(spot);
+}
+
+std::vector<Variation> Tracer::record(Spot& first) {
+  trace_.clear();
+  dataflow_.assign(1, Node());
+  for (Reg reg = 0; reg < RegCount; reg++) {
+    machine_.state.tags[reg].origin = dataflow_.size();
+    dataflow_.push_back(
+        {.kind = Node::Kind::Initial,
+         .reg = reg,
+         .value = reg < Xmm0 ? machine_.state.registers.gpr[reg] : 0});
+  }
+  machine_.dataflow = &dataflow_;
+  VariationFinder finder(dataflow_, heap_, memory_, first.startsOperation);
+
+  const Spot* caller = nullptr;
+  size_t lastDue = 0;
+  while (Spot* spot = code_.at(machine_.state.pc)) {
+    size_t length = trace_.size();
+    if (length >= LongestTrace ||
+        (spot->startsRoutine && length >= LongTrace) ||
+        (spot->startsOperation && length - lastDue >= LongestIdle)) {
+      break;
+    }
+    caller = spot->operation && spot->operation->script ? spot : caller;
+    bool isTaken = machine_.holds(*spot);
+    bool isDue = spot->ins->kind == Kind::Branch &&
+                 spot->visits[isTaken]++ < options_.visits;
+    if (isDue) {
+      lastDue = length;
+      report_.countBranch(*spot);
+      finder.addFor(*spot, length, machine_.state.flagsTag.origin);
+    }
+    if (spot->poisonPlace) {
+      explorer_.notePoison(*spot, caller);
+    }
+
+    machine_.stepNumber = length;
+    Outcome outcome = stepRightPath(*spot);
+    if (outcome != Outcome::Done) {
+      // The CPU will run this one. A fault is the engine's to handle.
+      bool isOutsideModel =
+          outcome != Outcome::Fault && outcome != Outcome::Unsupported;
+      if (isOutsideModel && !std::exchange(spot->wasUnchecked, true)) {
+        report_.addUnchecked(
+            report_.describe(*spot, machine_.state, caller), *spot,
+            "the real path leaves the checker's model of memory");
+      }
+      break;
+    }
+    trace_.push_back({spot, caller, isTaken, isDue});
+    if (spot->isArmed && --spot->passesLeft == 0) {
+      code_.disarm(*spot);
+    }
+  }
+  machine_.dataflow = nullptr;
+  return std::move(finder.variations);
+}
+
+void Tracer::replay(std::vector<Variation> variations) {
+  std::ranges::sort(variations, {}, &Variation::step);
+  auto next = variations.begin();
+  for (size_t i = 0; i < trace_.size(); i++) {
+    for (; next != variations.end() && next->step == i; next++) {
+      Machine::Checkpoint checkpoint = machine_.checkpoint();
+      if (next->apply(machine_, memory_, heap_)) {
+        tryVariation(*next);
+      }
+      machine_.restore(checkpoint);
+    }
+    if (trace_[i].isDue) {
+      explorer_.mispredict(*trace_[i].spot, "none", trace_[i].caller);
+    }
+    MOZ_RELEASE_ASSERT(machine_.state.pc == trace_[i].spot->address);
+    stepRightPath(*trace_[i].spot);
+  }
+}
+
+// A state that touches forbidden memory with no misprediction is one that no
+// script can reach: the code relies on something that the variation broke.
+bool Tracer::isReachable() {
+  Machine::Checkpoint checkpoint = machine_.checkpoint();
+  Outcome outcome = Outcome::Done;
+  for (size_t i = 0; i < options_.window && outcome == Outcome::Done; i++) {
+    const Spot* spot = code_.at(machine_.state.pc);
+    outcome = spot ? stepRightPath(*spot) : Outcome::Fault;
+  }
+  machine_.restore(checkpoint);
+  return outcome == Outcome::Done || outcome == Outcome::Fault ||
+         outcome == Outcome::Unsupported;
+}
+
+void Tracer::tryVariation(const Variation& variation) {
+  // Follow the real path up to the first branch that now goes the other way.
+  size_t i = variation.step;
+  for (;; i++) {
+    const Spot& spot = *trace_[i].spot;
+    if (spot.ins->kind == Kind::Branch &&
+        machine_.holds(spot) != trace_[i].isTaken) {
+      break;
+    }
+    if (i == variation.lastStep || stepRightPath(spot) != Outcome::Done ||
+        machine_.state.pc != trace_[i + 1].spot->address) {
+      return;
+    }
+  }
+  if (!isReachable()) {
+    return;
+  }
+
+  Spot* turned = trace_[i].spot;
+  const Spot* caller = trace_[i].caller;
+  if (!std::exchange(turned->wasVaried, true)) {
+    code_.branches[turned->routine->tier].varied++;
+  }
+  explorer_.mispredict(*turned, variation.description, caller);
+
+  int branchesLeft = BranchesAfterTurn;
+  Spot* spot = turned;
+  for (size_t steps = 0; branchesLeft && steps < LongestIdle; steps++) {
+    if (stepRightPath(*spot) != Outcome::Done ||
+        !(spot = code_.at(machine_.state.pc))) {
+      return;
+    }
+    if (spot->ins->kind == Kind::Branch &&
+        machine_.state.flagsTag.taint & Tag::Varied) {
+      branchesLeft--;
+      explorer_.mispredict(*spot, variation.description, caller);
+    }
+  }
+}
+
+}  // namespace js::jit::spectre::checker

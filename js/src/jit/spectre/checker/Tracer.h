@@ -1,0 +1,67 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// Takes over the real path at a breakpoint, checks the branches on it, and
+// hands it back.
+
+#ifndef jit_spectre_checker_Tracer_h
+#define jit_spectre_checker_Tracer_h
+
+#include <stdint.h>
+#include <vector>
+
+#include "jit/spectre/checker/Checker.h"
+#include "jit/spectre/checker/CodeMap.h"
+#include "jit/spectre/checker/Dataflow.h"
+#include "jit/spectre/checker/Explorer.h"
+#include "jit/spectre/checker/Heap.h"
+#include "jit/spectre/checker/Machine.h"
+#include "jit/spectre/checker/Memory.h"
+#include "jit/spectre/checker/Report.h"
+#include "jit/spectre/checker/Variations.h"
+
+namespace js::jit::spectre::checker {
+
+class Tracer {
+ public:
+  Tracer(JSRuntime* runtime, const Options& options, FILE* out);
+
+  CodeObserver* observer() { return &code_; }
+
+  // Advances |registers|, |pc| and memory. False if no breakpoint is at |pc|.
+  bool run(Registers& registers, uint64_t& pc);
+  void finish() { report_.finish(machine_.executed); }
+
+ private:
+  struct Step {
+    Spot* spot;
+    // The last instruction up to here that belongs to a script.
+    const Spot* caller;
+    // For a branch. It is due for checking on its first visits.
+    bool isTaken, isDue;
+  };
+
+  const Options options_;
+  Memory memory_;
+  Heap heap_;
+  CodeMap code_;
+  Machine machine_;
+  Report report_;
+  Explorer explorer_;
+
+  std::vector<Step> trace_;
+  Dataflow dataflow_;
+  // A breakpoint that was lifted so that the CPU could run its instruction.
+  uint64_t lifted_ = 0;
+
+  std::vector<Variation> record(Spot& first);
+  Outcome stepRightPath(const Spot& spot);
+  void replay(std::vector<Variation> variations);
+  void tryVariation(const Variation& variation);
+  bool isReachable();
+};
+
+}  // namespace js::jit::spectre::checker
+
+#endif  // jit_spectre_checker_Tracer_h

@@ -1,0 +1,271 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// A variation must give a state that some script could bring about, or its
+// findings mean nothing. So only what a script controls is varied: its values,
+// its data and the indices made from them, and never a length or other field
+// of the engine's. Those change only with the whole cell, as a decoy.
+
+#include "jit/spectre/checker/Variations.h"
+
+#include <algorithm>
+#include <string_view>
+
+#include "js/Value.h"
+
+namespace js::jit::spectre::checker {
+
+using Effect = Instruction::Effect;
+
+static constexpr int MaxDepth = 8;
+static constexpr int64_t FarIndex = 0x3ff00000;
+static constexpr uint64_t PayloadMask = (uint64_t(1) << JSVAL_TAG_SHIFT) - 1;
+
+static bool IsBoxed(uint64_t bits) {
+  uint64_t type = (bits >> JSVAL_TAG_SHIFT) - JSVAL_TAG_MAX_DOUBLE;
+  return type >= JSVAL_TYPE_INT32 && type <= JSVAL_TYPE_OBJECT;
+}
+
+static uint64_t WordOf(const Node& node) {
+  return node.kind == Node::Kind::Loaded ? node.word : node.value;
+}
+
+bool Variation::apply(Machine& machine, Memory& memory, Heap& heap) const {
+  uint64_t cell = decoy ? decoy(memory, heap, realCell) : 0;
+  if (decoy && !cell) {
+    return false;
+  }
+  uint64_t bits = value | cell;
+  Tag tag{.taint = Tag::Varied};
+  if (reg == NoReg) {
+    return memory.write(address, width, &bits, tag);
+  }
+  machine.state.registers.gpr[reg] = bits;
+  machine.state.tags[reg] = tag;
+  return true;
+}
+
+void VariationFinder::add(const Node& node, Variation variation,
+                          bool isWholeWord) {
+  variation.reg = node.reg;
+  variation.step =
+      node.kind == Node::Kind::Computed ? node.step + 1 : node.step;
+  variation.lastStep = step_;
+  if (node.kind == Node::Kind::Loaded) {
+    variation.address = isWholeWord ? node.address / 8 * 8 : node.address;
+    variation.width = isWholeWord ? 8 : std::min<uint8_t>(node.width, 8);
+    // Earlier loads of the word must see the same.
+    for (const Node& other : dataflow_) {
+      if (other.kind == Node::Kind::Loaded &&
+          other.address / 8 == node.address / 8) {
+        variation.step = other.step;
+        break;
+      }
+    }
+  } else if (node.reg == NoReg) {
+    return;
+  }
+
+  for (Variation& known : variations) {
+    if (known.step == variation.step && known.reg == variation.reg &&
+        known.address == variation.address && known.value == variation.value &&
+        known.decoy == variation.decoy) {
+      known.lastStep = step_;
+      return;
+    }
+  }
+  variations.push_back(variation);
+}
+
+bool VariationFinder::holdsScriptValue(const Node& node) const {
+  switch (node.kind) {
+    case Node::Kind::Initial:
+      return startsAtOperation_ && IsBoxed(node.value);
+    case Node::Kind::Loaded:
+      return IsBoxed(node.word) &&
+             (node.content == Content::ScriptValue ||
+              (node.content == Content::Unknown && startsAtOperation_));
+    default:
+      return false;
+  }
+}
+
+bool VariationFinder::visitCell(const Node& node, const Question& question) {
+  if (node.value >> JSVAL_TAG_SHIFT || !(node.value >> 32)) {
+    return false;
+  }
+  Extent cell = heap_.extentAt(node.value);
+  if (!cell.isCell()) {
+    return false;
+  }
+
+  // Look through any boxing and unboxing.
+  const Node* origin = &node;
+  for (bool found = true; found && origin->kind == Node::Kind::Computed;) {
+    found = false;
+    for (uint32_t input : origin->inputs) {
+      if (input && (dataflow_[input].value & PayloadMask) == node.value) {
+        origin = &dataflow_[input];
+        found = true;
+        break;
+      }
+    }
+  }
+  bool isUnchecked = holdsScriptValue(*origin);
+  bool isConstant = origin->kind == Node::Kind::Computed && origin->isCounter;
+  bool isNewCell = origin->kind == Node::Kind::Computed && !isConstant;
+  // A constant string never changes, and a constant object only its shape.
+  if (isNewCell || (isConstant && cell.kind != Extent::Kind::Object) ||
+      (isConstant && !question.isDereferenced) ||
+      (!isConstant && IsStaticScope(heap_, cell)) ||
+      (origin->kind != Node::Kind::Computed && !isUnchecked &&
+       !startsAtOperation_)) {
+    return true;
+  }
+  for (const Decoy& decoy : DecoysFor(heap_, cell, isUnchecked)) {
+    add(*origin,
+        {.description = decoy.description,
+         .value = origin->value & ~PayloadMask,
+         .decoy = decoy.build,
+         .realCell = node.value},
+        true);
+  }
+  return true;
+}
+
+bool VariationFinder::visitValue(const Node& node, const Question& question) {
+  if (!holdsScriptValue(node)) {
+    return false;
+  }
+  if (question.isDereferenced) {
+    return true;
+  }
+  add(node,
+      {.description = "a double whose bits are an address",
+       .value = forgedAddress_},
+      true);
+  if (question.isRange && WordOf(node) >> JSVAL_TAG_SHIFT == JSVAL_TAG_INT32) {
+    for (int32_t index : {FarIndex, -FarIndex}) {
+      add(node,
+          {.description = "an index out of range",
+           .value = JS::Int32Value(index).asRawBits()},
+          true);
+    }
+  }
+  return true;
+}
+
+void VariationFinder::visitNumber(const Node& node, const Question& question) {
+  bool isWide = question.isWide && node.width == 8;
+  for (int64_t index : {FarIndex, -FarIndex}) {
+    add(node,
+        {.description = "an index out of range",
+         .value = isWide ? uint64_t(index) : uint32_t(index)},
+        false);
+  }
+  if (isWide) {
+    add(node,
+        {.description = "an index that is in range in its low half",
+         .value = node.value + (uint64_t(1) << 32)},
+        false);
+  }
+}
+
+void VariationFinder::visit(uint32_t id, Question question, int depth) {
+  const Node& node = dataflow_[id];
+  if (!id || depth > MaxDepth || visitValue(node, question) ||
+      ((question.isDereferenced || question.isEquality) &&
+       visitCell(node, question))) {
+    return;
+  }
+
+  // A bare number may be the engine's own, such as a count of arguments, unless
+  // it passes between operations of a tier that unboxes a script's numbers.
+  std::string_view tier = branch_->routine->tier;
+  bool isOperand = (tier == "ion" || tier.starts_with("wasm")) &&
+                   (node.kind == Node::Kind::Initial ||
+                    node.spot->operation != branch_->operation);
+  bool isNumber =
+      question.isRange && !question.isDereferenced &&
+      (int64_t(node.value) == int32_t(node.value) || !(node.value >> 32));
+  bool isUnexplainedIndex =
+      isNumber && question.isUnsignedIndex && isOperand && startsAtOperation_;
+
+  switch (node.kind) {
+    case Node::Kind::Initial:
+      if (isUnexplainedIndex && node.reg < Xmm0) {
+        visitNumber(node, question);
+      }
+      return;
+
+    case Node::Kind::Loaded:
+      if (question.isNaN && node.content == Content::ScriptData &&
+          node.width == 8) {
+        uint64_t bits = JSVAL_SHIFTED_TAG_OBJECT | forgedAddress_;
+        for (uint64_t value : {bits, __builtin_bswap64(bits)}) {
+          add(node,
+              {.description = "a NaN whose bits are an object", .value = value},
+              false);
+        }
+      } else if ((isNumber && node.content == Content::ScriptData) ||
+                 (isUnexplainedIndex && node.content == Content::Unknown)) {
+        visitNumber(node, question);
+      }
+      return visit(node.inputs[0], {.isDereferenced = true}, depth + 1);
+
+    case Node::Kind::Computed:
+      // A first iteration stands for the later ones.
+      if (node.isCounter) {
+        if (isNumber && question.isIndex && isOperand) {
+          visitNumber(node, question);
+        }
+        return;
+      }
+      // A bare word that is taken apart is a descriptor, and no index.
+      question.isUnsignedIndex &= node.spot->ins->effect != Effect::Narrow;
+      for (uint32_t input : node.inputs) {
+        visit(input, question, depth + 1);
+      }
+  }
+}
+
+void VariationFinder::addFor(const Spot& branch, uint32_t step,
+                             uint32_t flags) {
+  enum Condition {
+    Below = 1,
+    Equal,
+    BelowOrEqual,
+    Sign,
+    Parity,
+    Less,
+    LessOrEqual
+  };
+  branch_ = &branch;
+  step_ = step;
+  const Node& test = dataflow_[flags];
+  if (test.kind != Node::Kind::Computed || !test.spot) {
+    return;
+  }
+  int condition = branch.ins->condition >> 1;
+  Effect effect = test.spot->ins->effect;
+  bool isUnsigned = condition == Below || condition == BelowOrEqual;
+
+  for (size_t i = 0; i < std::size(test.inputs); i++) {
+    // The index is the side that is asked to be the smaller.
+    bool asksLess = condition == Below || condition == Less;
+    bool isIndex =
+        !test.inputs[1] || effect != Effect::Compare || (i == 0) == asksLess;
+    visit(test.inputs[i],
+          {.isEquality = condition == Equal,
+           .isRange = effect != Effect::CompareFloats && condition != Equal &&
+                      condition >= Below && condition != Parity,
+           .isUnsignedIndex = isUnsigned && isIndex,
+           .isIndex = isIndex,
+           .isWide = test.width == 8,
+           .isNaN = effect == Effect::CompareFloats && condition == Parity},
+          0);
+  }
+}
+
+}  // namespace js::jit::spectre::checker

@@ -1,0 +1,83 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// Finds the operands that decided a branch, and hostile values for them.
+//
+// A check that passed has a harmless other edge. To go wrong, the operand must
+// fail it, while the CPU still goes the way that the real path went.
+
+#ifndef jit_spectre_checker_Variations_h
+#define jit_spectre_checker_Variations_h
+
+#include <stdint.h>
+#include <vector>
+
+#include "jit/spectre/checker/Dataflow.h"
+#include "jit/spectre/checker/Decoys.h"
+#include "jit/spectre/checker/Machine.h"
+
+namespace js::jit::spectre::checker {
+
+// One value of the real path, replaced where it arises.
+struct Variation {
+  const char* description;
+  // It is made before this step, and can matter up to the other.
+  uint32_t step, lastStep;
+
+  // In a register, or else in |width| bytes of memory.
+  Reg reg;
+  uint64_t address;
+  uint8_t width;
+
+  // If there is a decoy, the address of one for |realCell| is added to |value|.
+  uint64_t value;
+  decltype(Decoy::build) decoy = nullptr;
+  uint64_t realCell = 0;
+
+  // False if there is no such decoy.
+  bool apply(Machine& machine, Memory& memory, Heap& heap) const;
+};
+
+class VariationFinder {
+ public:
+  VariationFinder(const Dataflow& dataflow, Heap& heap, const Memory& memory,
+                  bool startsAtOperation)
+      : dataflow_(dataflow),
+        heap_(heap),
+        forgedAddress_(memory.forgedAddress()),
+        startsAtOperation_(startsAtOperation) {}
+
+  // |flags| is the node that the branch tests.
+  void addFor(const Spot& branch, uint32_t step, uint32_t flags);
+
+  std::vector<Variation> variations;
+
+ private:
+  // What the branch may be asking about a value.
+  struct Question {
+    bool isDereferenced = false;
+    bool isEquality = false;
+    bool isRange = false, isUnsignedIndex = false, isIndex = false;
+    bool isWide = false;
+    bool isNaN = false;
+  };
+
+  const Dataflow& dataflow_;
+  Heap& heap_;
+  const uint64_t forgedAddress_;
+  const bool startsAtOperation_;
+  const Spot* branch_ = nullptr;
+  uint32_t step_ = 0;
+
+  void visit(uint32_t id, Question question, int depth);
+  bool visitCell(const Node& node, const Question& question);
+  bool visitValue(const Node& node, const Question& question);
+  void visitNumber(const Node& node, const Question& question);
+  bool holdsScriptValue(const Node& node) const;
+  void add(const Node& node, Variation variation, bool isWholeWord);
+};
+
+}  // namespace js::jit::spectre::checker
+
+#endif  // jit_spectre_checker_Variations_h
