@@ -8,7 +8,7 @@ from specmonkey.verify.cells import rows_of
 from specmonkey.verify.corpus import parse_case
 from specmonkey.verify.log import Poison, Unchecked
 from specmonkey.verify.matrix import Bounds
-from specmonkey.verify.results import Mutation, Verification
+from specmonkey.verify.results import NEVER_ACTED, Mutation, Verification
 from specmonkey.verify.text import render
 from verify.examples import ENGINE, finding, result, site, summary
 
@@ -71,6 +71,21 @@ def test_the_caught_share_leaves_out_covered_and_unused():
     text = render(verification(run, mutation=Mutation.of([run])))
     assert "Caught 66.6% (2 of 3), beside 5 covered and 7 unused." in text
     assert "Survived: A.cpp:9: `cmov` of BoundsCheck" in text
+
+
+def test_a_poison_in_shared_code_is_one_mutant_that_any_case_may_catch():
+    def run(outcome, tier, reason=""):
+        where = site().model_copy(update={"tier": tier})
+        poison = Poison(site=where, place="A.cpp:9", instruction="", outcome=outcome, reason=reason)
+        return result(poisons=[poison])
+
+    def share(tier, *trials):
+        return Mutation.of([run(outcome, tier, *why) for outcome, *why in trials]).caught_share
+
+    assert share("baseline", ["survived"], ["caught"]) == 1
+    assert share("ion", ["survived"], ["caught"]) == 0.5
+    assert share("baseline", ["survived"], ["covered"]) == 0
+    assert share("baseline", ["survived", NEVER_ACTED], ["covered"]) is None
 
 
 def test_a_mutation_without_poisons_is_no_success():

@@ -50,6 +50,9 @@ def _cell(case: Case, tier: str, runs: Sequence[Result]) -> Cell:
 
 def _tiers_of(case: Case, branch: Site, *further: Site) -> Sequence[str]:
     """The rows in which a path from `branch` counts."""
+    # Every call has a prologue, whose findings would hide whether the access itself holds.
+    if branch.tier == "baseline" and "Prologue" in (branch.op or branch.code):
+        return [ELSEWHERE]
     under_test = any(site.function == _UNDER_TEST for site in (branch, *further))
     if branch.tier == "shared" and (under_test or not branch.function):
         return case.tiers

@@ -45,8 +45,12 @@ class Poison(BaseModel, frozen=True):
     site: Site
     # The line of the engine's source that emitted it.
     place: str
+    # How many poisons that line had emitted in the same op before.
+    ordinal: int = 0
     instruction: str
     outcome: Outcome
+    # Why it survived.
+    reason: str = ""
 
 
 class Branches(BaseModel, frozen=True):

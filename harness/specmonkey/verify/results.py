@@ -12,6 +12,8 @@ from specmonkey.verify.matrix import Bounds, Matrix
 
 CLEAN, FINDINGS, NOT_CHECKED = 0, 1, 2
 
+NEVER_ACTED = "no path made it act"
+
 
 class Result(BaseModel, frozen=True):
     """One script under one preset, in one process."""
@@ -61,6 +63,21 @@ def unfollowed(records: Iterable[Unchecked]) -> list[str]:
     ]
 
 
+def _shared_identity(poison: Poison) -> tuple[str, str, int] | None:
+    """Baseline's ops and the stubs are the same code in every case, so any case may catch them."""
+    site = poison.site
+    if site.tier not in ("baseline", "shared"):
+        return None
+    return poison.place, site.op or site.code, poison.ordinal
+
+
+def _by_evidence(poison: Poison) -> int:
+    """A trial in which the poison never acted tells the least."""
+    if poison.reason == NEVER_ACTED:
+        return len(get_args(Outcome))
+    return ("caught", "survived", "covered", "unused").index(poison.outcome)
+
+
 class Mutation(BaseModel, frozen=True):
     outcomes: dict[Outcome, int]
     # caught / (caught + survived), or None if both are zero.
@@ -69,7 +86,11 @@ class Mutation(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, results: Sequence[Result]) -> "Mutation":
-        poisons = [poison for result in results for poison in result.poisons]
+        mutants: dict[object, list[Poison]] = {}
+        for run, result in enumerate(results):
+            for number, poison in enumerate(result.poisons):
+                mutants.setdefault(_shared_identity(poison) or (run, number), []).append(poison)
+        poisons = [min(trials, key=_by_evidence) for trials in mutants.values()]
         counts = Counter(poison.outcome for poison in poisons)
         decisive = counts["caught"] + counts["survived"]
         return cls(

@@ -116,6 +116,7 @@ def _mutation(mutation: Mutation) -> Iterator[str]:
         )
     survivors = Counter(
         f"{each.place}: `{each.instruction}` of {_op(each.site)} in {_where(each.site)}"
+        f" ({each.reason})"
         for each in mutation.survivors
     )
     for survivor, times in sorted(survivors.items()):

@@ -58,11 +58,11 @@ extern CodeObserver* gCodeObserver;
 }  // namespace spectre
 }  // namespace js::jit
 
-#  define SPECTRE_OBSERVE(call)                          \
-    do {                                                 \
+#  define SPECTRE_OBSERVE(call)                               \
+    do {                                                      \
       if (auto* observer = js::jit::spectre::gCodeObserver) { \
-        observer->call;                                  \
-      }                                                  \
+        observer->call;                                       \
+      }                                                       \
     } while (false)
 
 #else

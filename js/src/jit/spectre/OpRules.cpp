@@ -40,7 +40,8 @@ AutoOpRule::AutoOpRule(MacroAssembler& masm, LInstruction* ins) {
     POISON(IsTypedArray, Object, object)
     FENCE(IsConstructor, Object)
     FENCE(StringToLowerCase, String)
-    FENCE(WasmBoundsCheckRange32, Index)
+    FENCE(Substr, String)
+    FENCE(ToHashableValue, String)
     case LNode::Opcode::InArray: {
       const LAllocation* index = ins->toInArray()->index();
       poison_.emplace(
@@ -92,7 +93,13 @@ AutoOpRule::AutoOpRule(MacroAssembler& masm, CacheOp op,
     POISON_OBJECT(GuardFunctionHasJitEntry)
     FENCE(IsConstructorResult, Object)
     FENCE(IsTypedArrayResult, Object)
+    FENCE(SetHasResult, String)
     FENCE(SetHasStringResult, String)
+    FENCE(MapHasResult, String)
+    FENCE(MapHasStringResult, String)
+    FENCE(MapGetResult, String)
+    FENCE(MapGetStringResult, String)
+    FENCE(SmallObjectVariableKeyHasOwnResult, Index)
     default:
       break;
   }

@@ -6,6 +6,8 @@
 
 #include "mozilla/FloatingPoint.h"
 
+#include "jit/JitSpewer.h"
+
 #include "jit/MacroAssembler-inl.h"
 
 namespace js::jit::spectre {
@@ -34,6 +36,8 @@ class ConstantOperands {
  public:
   static void moveZeroIf(MacroAssembler& masm, Assembler::Condition condition,
                          Register reg) {
+    JitSpew(JitSpew_Codegen, "        cmov%s zero, %s",
+            X86Encoding::CCName(X86Encoding::Condition(condition)), reg.name());
     emit(masm, 0, true, X86Encoding::OP2_CMOVCC_GvEv + int(condition),
          reg.encoding(), masm.getDouble(0.0));
   }

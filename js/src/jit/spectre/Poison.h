@@ -81,16 +81,16 @@ class MOZ_RAII AutoMatchFallsThrough {
 
 }  // namespace js::jit::spectre
 
-#  define SPECTRE_POISON(masm, mitigation, condition, reg)              \
+#  define SPECTRE_POISON(masm, mitigation, condition, reg)                   \
     js::jit::spectre::Poison(masm, js::jit::spectre::Mitigation::mitigation, \
                              condition, reg)
 #  define SPECTRE_FENCE(masm, mitigation) \
     js::jit::spectre::Fence(masm, js::jit::spectre::Mitigation::mitigation)
-#  define SPECTRE_FENCE_BRANCHES(masm, mitigation)  \
+#  define SPECTRE_FENCE_BRANCHES(masm, mitigation)     \
     js::jit::spectre::AutoFenceBranches spectreFences( \
         masm, js::jit::spectre::Mitigation::mitigation)
-#  define SPECTRE_POISON_FALL_THROUGH(masm, mitigation, reg) \
-    js::jit::spectre::AutoPoisonFallThrough spectrePoison##reg(   \
+#  define SPECTRE_POISON_FALL_THROUGH(masm, mitigation, reg)    \
+    js::jit::spectre::AutoPoisonFallThrough spectrePoison##reg( \
         masm, js::jit::spectre::Mitigation::mitigation, reg)
 
 #else

@@ -22,7 +22,7 @@
   _(baseline, Baseline, index_masking, spectreIndexMasking)           \
   _(baseline, Baseline, object_mitigations, spectreObjectMitigations) \
   _(baseline, Baseline, string_mitigations, spectreStringMitigations) \
-  _(baseline, Baseline, value_masking, spectreValueMasking)  \
+  _(baseline, Baseline, value_masking, spectreValueMasking)           \
   _(baseline, Baseline, jit_to_cxx_calls, spectreJitToCxxCalls)       \
   _(ion, Ion, index_masking, spectreIndexMasking)                     \
   _(ion, Ion, object_mitigations, spectreObjectMitigations)           \
@@ -30,7 +30,7 @@
   _(ion, Ion, value_masking, spectreValueMasking)                     \
   _(ion, Ion, jit_to_cxx_calls, spectreJitToCxxCalls)                 \
   _(wasm, Wasm, index_masking, spectreIndexMasking)                   \
-  _(wasm, Wasm, object_mitigations, spectreObjectMitigations) \
+  _(wasm, Wasm, object_mitigations, spectreObjectMitigations)         \
   _(wasm, Wasm, value_masking, spectreValueMasking)
 
 // Declared but not implemented: only the default is accepted.

@@ -5,6 +5,8 @@
 #include "jit/spectre/Values.h"
 
 #include "jit/CacheIRWriter.h"
+#include "jit/MIR.h"
+#include "jit/MIRGraph.h"
 #include "jit/spectre/Policy.h"
 
 #include "jit/MacroAssembler-inl.h"
@@ -36,6 +38,17 @@ void GuardTrustedObject(CacheIRWriter& writer, ObjOperandId operand,
   if (Policy::snapshot(Tier::Shared).closesGapsIn(Mitigation::Object)) {
     writer.guardAnyClass(operand, object->getClass());
   }
+}
+
+MDefinition* MaskArgumentIndex(TempAllocator& alloc, MBasicBlock* block,
+                               MDefinition* index) {
+  auto add = [&](MInstruction* ins) {
+    block->add(ins);
+    return ins;
+  };
+  MDefinition* length = add(MArgumentsLength::New(alloc));
+  return add(MSpectreMaskIndex::New(
+      alloc, add(MToNumberInt32::New(alloc, index)), length));
 }
 
 }  // namespace js::jit::spectre

@@ -17,6 +17,9 @@ namespace js::jit {
 
 class CacheIRWriter;
 class MacroAssembler;
+class MBasicBlock;
+class MDefinition;
+class TempAllocator;
 
 namespace spectre {
 
@@ -28,6 +31,10 @@ namespace spectre {
 // For an intrinsic that trusts self-hosted code to have checked its operand.
 void GuardTrustedObject(CacheIRWriter& writer, ObjOperandId operand,
                         JSObject* object);
+
+// Likewise for the intrinsic that reads an argument of the frame.
+MDefinition* MaskArgumentIndex(TempAllocator& alloc, MBasicBlock* block,
+                               MDefinition* index);
 
 }  // namespace spectre
 }  // namespace js::jit

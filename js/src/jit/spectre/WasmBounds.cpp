@@ -39,6 +39,26 @@ bool spectre::TryBranchAndMaskWasmIndex(MacroAssembler& masm,
   return true;
 }
 
+spectre::AutoFenceWasmCast::AutoFenceWasmCast(MacroAssembler& masm,
+                                              bool* jumpsOnSuccess,
+                                              Label** label)
+    : masm_(masm) {
+  if (*jumpsOnSuccess &&
+      masm.spectrePolicy().closesGapsIn(Mitigation::Object)) {
+    onSuccess_ = *label;
+    *label = &onFailure_;
+    *jumpsOnSuccess = false;
+  }
+}
+
+spectre::AutoFenceWasmCast::~AutoFenceWasmCast() {
+  SPECTRE_FENCE(masm_, Object);
+  if (onSuccess_) {
+    masm_.jump(onSuccess_);
+    masm_.bind(&onFailure_);
+  }
+}
+
 bool CodeGenerator::tryEmitWasmBoundsCheck(LInstruction* lir) {
   if (!masm.spectrePolicy().closesGapsIn(spectre::Mitigation::Index)) {
     return false;

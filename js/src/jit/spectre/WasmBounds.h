@@ -2,7 +2,7 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-// Wasm's bounds checks, with the mask on the path to the access.
+// Wasm's bounds checks, with the mask on the path to the access; and its casts.
 
 #ifndef jit_spectre_WasmBounds_h
 #define jit_spectre_WasmBounds_h
@@ -18,6 +18,18 @@ namespace js::jit::spectre {
 [[nodiscard]] bool TryBranchAndMaskWasmIndex(MacroAssembler& masm,
                                              Assembler::Condition condition,
                                              Register index, Label* label);
+
+// While it lives, a cast leaves by a fence if it succeeds. Its result has
+// copies in other registers and blocks, which no poison here would reach.
+class MOZ_RAII AutoFenceWasmCast {
+  MacroAssembler& masm_;
+  Label* onSuccess_ = nullptr;
+  Label onFailure_;
+
+ public:
+  AutoFenceWasmCast(MacroAssembler& masm, bool* jumpsOnSuccess, Label** label);
+  ~AutoFenceWasmCast();
+};
 
 }  // namespace js::jit::spectre
 

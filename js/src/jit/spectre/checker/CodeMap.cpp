@@ -121,14 +121,14 @@ void CodeMap::onNamed(const void* bytes, size_t size, const char* name) {
   }
 }
 
-// Every branch gets a breakpoint. So does each start of a block or operation
-// that leads straight to one: stopping there shows how its operands are made.
-// A label may also stand before data, which must not be touched.
+// The entry and every branch get a breakpoint. So does each start of a block or
+// operation that leads straight to one: stopping there shows how its operands
+// are made. A label may also stand before data, which must not be touched.
 void CodeMap::setBreakpoints(Code& code) {
   std::set<uint32_t> chosen(code.notes.branches.begin(),
                             code.notes.branches.end());
   std::vector<uint32_t> starts = std::move(code.notes.blockStarts);
-  starts.push_back(0);
+  chosen.insert(0);
   std::sort(starts.rbegin(), starts.rend());
   for (uint32_t start : starts) {
     auto next = chosen.lower_bound(start);
@@ -212,26 +212,32 @@ static bool CanPoison(const Instruction& ins) {
 
 // A poison is the first such instruction after the engine asked for its policy,
 // with no call or jump in between.
-const std::string* CodeMap::poisonPlaceOf(Code& code, const Spot& spot) {
+void CodeMap::findPoison(Code& code, Spot& spot) {
   const auto& queries = code.notes.policyQueries;
   uint32_t offset = spot.address - code.begin;
   auto after = std::ranges::upper_bound(
       queries, offset, {}, [](auto& query) { return query.first; });
   if (!CanPoison(*spot.ins) || after == queries.begin()) {
-    return nullptr;
+    return;
   }
-  auto [position, place] = after[-1];
+  uint32_t position = after[-1].first;
+  const std::string* place = after[-1].second;
   if (spot.operation && position < spot.operation->offset) {
-    return nullptr;
+    return;
   }
   while (position < offset) {
     const Instruction& ins = *fetch(code.begin + position)->ins;
     if (CanPoison(ins) || !ins.fallsThrough()) {
-      return nullptr;
+      return;
     }
     position += ins.length;
   }
-  return place;
+  spot.poisonPlace = place;
+  uint32_t start = spot.operation ? spot.operation->offset : 0;
+  spot.poisonOrdinal =
+      std::count_if(queries.begin(), after - 1, [&](auto& query) {
+        return query.first >= start && query.second == place;
+      });
 }
 
 Spot* CodeMap::fetch(uint64_t address) {
@@ -255,11 +261,13 @@ Spot* CodeMap::fetch(uint64_t address) {
     std::tie(spot.routine, spot.operation) = owners(address);
     spot.startsRoutine =
         address == code->begin || code->routines.contains(address);
-    spot.startsOperation =
-        spot.startsRoutine ||
-        (spot.operation && code->begin + spot.operation->offset == address &&
-         BeginsAfresh(*spot.operation));
-    spot.poisonPlace = poisonPlaceOf(*code, spot);
+    // The operations of an inline cache rely on the guards before them.
+    bool isInCache = spot.routine->name.find("IC: ") != std::string::npos;
+    spot.startsOperation = spot.startsRoutine ||
+                           (!isInCache && spot.operation &&
+                            code->begin + spot.operation->offset == address &&
+                            BeginsAfresh(*spot.operation));
+    findPoison(*code, spot);
   }
   return &spot;
 }

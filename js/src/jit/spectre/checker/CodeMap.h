@@ -52,6 +52,8 @@ struct Spot {
   bool startsOperation = false, startsRoutine = false;
   // The line of the engine's source that emitted it, if it is a poison.
   const std::string* poisonPlace = nullptr;
+  // How many times that line had been reached in the operation before.
+  uint32_t poisonOrdinal = 0;
 
   // A breakpoint stays until the real path has passed it often enough.
   uint32_t passesLeft = 0;
@@ -120,7 +122,7 @@ class CodeMap final : public CodeObserver {
 
   Code* codeAt(uint64_t address);
   Spot* fetch(uint64_t address);
-  const std::string* poisonPlaceOf(Code& code, const Spot& spot);
+  void findPoison(Code& code, Spot& spot);
   void setBreakpoints(Code& code);
   void retire(Code& code);
 

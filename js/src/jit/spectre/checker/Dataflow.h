@@ -24,6 +24,8 @@ struct Node {
   uint8_t width = 8;
   // It is made of constants alone, as a loop's counter is, and not narrowed.
   bool isCounter = false;
+  // It was stored in a field of the engine's, as a length is.
+  bool isEngines = false;
   Content content = Content::Unknown;
   uint32_t step = 0;
   const Spot* spot = nullptr;

@@ -13,6 +13,7 @@
 #include "builtin/DataViewObject.h"
 #include "js/Wrapper.h"
 #include "vm/ArgumentsObject.h"
+#include "vm/ArrayObject.h"
 #include "vm/EnvironmentObject.h"
 #include "vm/JSFunction.h"
 #include "vm/PlainObject.h"
@@ -167,6 +168,21 @@ class Builder {
     return object;
   }
 
+  uint64_t fullArray() {
+    if (heap_.classOf(real_) != &ArrayObject::class_) {
+      return 0;
+    }
+    uint64_t array = clone(), elements = allocate() + sizeof(ObjectElements);
+    for (int field : {ObjectElements::offsetOfInitializedLength(),
+                      ObjectElements::offsetOfCapacity(),
+                      ObjectElements::offsetOfLength()}) {
+      set(elements + field, uint32_t(1));
+    }
+    set(elements, Int32Value(0).asRawBits());
+    set(array + NativeObject::offsetOfElements(), elements);
+    return array;
+  }
+
   uint64_t plainObject() { return newNative(&PlainObject::class_, 0); }
 
   uint64_t proxy() {
@@ -272,6 +288,7 @@ std::vector<Decoy> DecoysFor(Heap& heap, const Extent& cell, bool isUnchecked) {
     if (isUnchecked) {
       decoys.insert(decoys.end(),
                     {Make<&Builder::emptied>("an empty array"),
+                     Make<&Builder::fullArray>("a full array of one element"),
                      Make<&Builder::plainObject>("an object of another class"),
                      Make<&Builder::proxy>("a proxy"),
                      Make<&Builder::otherClosure>("another function")});

@@ -16,13 +16,22 @@ static bool IsLeak(Outcome outcome) {
   return outcome >= Outcome::SecretAddress;
 }
 
-void Explorer::mispredict(Spot& branch, const char* variation,
+bool Explorer::mispredict(Spot& branch, const char* variation,
                           const Spot* caller) {
   branch_ = &branch;
   variation_ = variation;
   caller_ = caller;
   stateAtBranch_ = machine_.state;
+  hasLeaked_ = hasPoisoned_ = false;
+  depth_ = 1;
   takeWrongEdge(branch, 1, {});
+  bool isPoisoned = hasPoisoned_;
+  // If one misprediction is enough, longer ways to leak add nothing.
+  if (!hasLeaked_ && options_.depth > 1) {
+    depth_ = options_.depth;
+    takeWrongEdge(branch, 1, {});
+  }
+  return isPoisoned;
 }
 
 void Explorer::takeWrongEdge(const Spot& branch, int mispredictions,
@@ -46,7 +55,7 @@ void Explorer::follow(int mispredictions, Mutation mutation) {
     if (!spot) {
       break;
     }
-    if (spot->ins->kind == Kind::Branch && mispredictions < options_.depth) {
+    if (spot->ins->kind == Kind::Branch && mispredictions < depth_) {
       takeWrongEdge(*spot, mispredictions + 1, mutation);
     }
 
@@ -60,6 +69,7 @@ void Explorer::follow(int mispredictions, Mutation mutation) {
       outcome = stepWithout(*spot);
     } else {
       mutation.isCovered |= isActingPoison;
+      hasPoisoned_ |= isActingPoison;
       outcome = machine_.step(*spot);
     }
   }
@@ -81,6 +91,20 @@ void Explorer::notePoison(const Spot& poison, const Spot* caller) {
     report_.addPoison(poison, report_.describe(poison, machine_.state, caller));
     movesOnRealPath_[poison.id] = machine_.holds(poison);
   }
+}
+
+void Explorer::mutateBeforeBranch(const Spot& poison) {
+  const Spot* branch = code_.at(poison.address + poison.ins->length);
+  if (!report_.hasPoison(poison) || poison.ins->kind == Kind::Fence ||
+      branch->ins->kind != Kind::Branch || !acts(poison)) {
+    return;
+  }
+  Machine::Checkpoint checkpoint = machine_.checkpoint();
+  machine_.usedUnpoisoned = false;
+  depth_ = options_.depth;
+  stepWithout(poison);
+  takeWrongEdge(*branch, 1, {&poison});
+  machine_.restore(checkpoint);
 }
 
 bool Explorer::acts(const Spot& poison) const {
@@ -148,6 +172,7 @@ uint32_t Explorer::originOfSecret(const Spot& spot, Outcome outcome) const {
 }
 
 void Explorer::reportLeak(Outcome outcome, int mispredictions) {
+  hasLeaked_ = true;
   size_t use = path_.size() - 1;
   size_t access = originOfSecret(*path_[use].spot, outcome);
   // Many earlier mispredictions may lead up to the one that matters.
@@ -161,15 +186,16 @@ void Explorer::reportLeak(Outcome outcome, int mispredictions) {
                        : outcome == Outcome::SecretBranch ? "branch"
                        : outcome == Outcome::SecretTarget ? "target"
                                                           : "store";
+  auto describe = [&](size_t step) {
+    const Spot* caller = caller_;
+    for (size_t i = 0; i < step; i++) {
+      const Operation* operation = path_[i].spot->operation;
+      caller = operation && operation->script ? path_[i].spot : caller;
+    }
+    return report_.describe(*path_[step].spot, stateAtBranch_, caller);
+  };
   Finding finding{effect, variation_, mispredictions,
-                  report_.describe(*branch_, stateAtBranch_, caller_)};
-  const Spot* caller = caller_;
-  for (size_t i = 0; i < access; i++) {
-    const Operation* operation = path_[i].spot->operation;
-    caller = operation && operation->script ? path_[i].spot : caller;
-  }
-  finding.access =
-      report_.describe(*path_[access].spot, stateAtBranch_, caller);
+                  describe(path_.rend() - last - 1), describe(access)};
 
   // A few instructions after each misprediction, and before the access and use.
   constexpr size_t Context = 4;
@@ -187,7 +213,7 @@ void Explorer::reportLeak(Outcome outcome, int mispredictions) {
     std::string line = Instruction::disassemble(spot->bytes, spot->address);
     if (isMispredicted) {
       line += "  ; mispredicted";
-      if (i) {
+      if (mispredictions > 1) {
         line += ", in " +
                 (spot->operation ? spot->operation->name : spot->routine->name);
       }

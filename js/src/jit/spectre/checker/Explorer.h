@@ -25,11 +25,16 @@ class Explorer {
       : options_(options), code_(code), machine_(machine), report_(report) {}
 
   // The machine is at |branch|, and is left there. |caller| is the last
-  // instruction before it that belongs to a script.
-  void mispredict(Spot& branch, const char* variation, const Spot* caller);
+  // instruction before it that belongs to a script. When mutating, the result
+  // says whether a poison acted on the path with no other misprediction.
+  bool mispredict(Spot& branch, const char* variation, const Spot* caller);
 
   // The machine is about to run |poison| on the real path.
   void notePoison(const Spot& poison, const Spot* caller);
+
+  // The machine is at |poison|, with a varied operand. One that stands before
+  // its branch acts before any misprediction.
+  void mutateBeforeBranch(const Spot& poison);
 
  private:
   struct Step {
@@ -54,6 +59,8 @@ class Explorer {
   const char* variation_ = nullptr;
   Machine::State stateAtBranch_;
   std::vector<Step> path_;
+  int depth_ = 0;
+  bool hasLeaked_ = false, hasPoisoned_ = false;
 
   void takeWrongEdge(const Spot& branch, int mispredictions, Mutation mutation);
   void follow(int mispredictions, Mutation mutation);

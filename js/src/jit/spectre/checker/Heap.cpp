@@ -362,6 +362,15 @@ Access Heap::judge(const Extent& extent, uint64_t address, size_t size,
     return isVaried && isFar ? Access::Forbidden : Access::Admitted;
   }
 
+  // Only an inline string has characters in its cell. All other fields are
+  // wider.
+  if (extent.kind == Extent::Kind::String && size <= sizeof(char16_t) &&
+      !isStore &&
+      !(memory_.peek<uint32_t>(extent.begin + JSString::offsetOfFlags()) &
+        StringFlags::INLINE_CHARS_BIT)) {
+    return Access::Forbidden;
+  }
+
   uint64_t end = extent.end;
   if (extent.kind == Extent::Kind::Elements && !isStore) {
     // What lies between the last element and the capacity is stale.

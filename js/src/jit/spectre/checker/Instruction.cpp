@@ -153,6 +153,9 @@ class Decoder {
     switch (raw_.mnemonic) {
       case ZYDIS_MNEMONIC_LFENCE:
         return Kind::Fence;
+      case ZYDIS_MNEMONIC_LDMXCSR:
+      case ZYDIS_MNEMONIC_VLDMXCSR:
+        return Kind::SetFloatMode;
       case ZYDIS_MNEMONIC_MFENCE:
       case ZYDIS_MNEMONIC_PAUSE:
         return Kind::Nop;
@@ -179,12 +182,46 @@ class Decoder {
       default:
         break;
     }
-    bool isPlain =
-        !hasForeignOperand_ && raw_.meta.category != ZYDIS_CATEGORY_SYSTEM &&
-        raw_.meta.category != ZYDIS_CATEGORY_INTERRUPT &&
-        !(raw_.attributes & ZYDIS_ATTRIB_IS_PRIVILEGED) &&
-        (!ins_.memoryWidth || raw_.attributes & ZYDIS_ATTRIB_HAS_MODRM);
-    return isPlain ? Kind::Compute : Kind::Unsupported;
+    if (raw_.attributes & ZYDIS_ATTRIB_IS_PRIVILEGED ||
+        raw_.meta.category == ZYDIS_CATEGORY_IO ||
+        raw_.meta.category == ZYDIS_CATEGORY_IOSTRINGOP) {
+      return Kind::Trap;
+    }
+    return isPureComputation() ? Kind::Compute : Kind::Unsupported;
+  }
+
+  // Whether it is safe to run for real: it touches nothing but its operands.
+  bool isPureComputation() const {
+    if (hasForeignOperand_ ||
+        (ins_.memoryWidth && !(raw_.attributes & ZYDIS_ATTRIB_HAS_MODRM))) {
+      return false;
+    }
+    switch (raw_.meta.category) {
+      case ZYDIS_CATEGORY_BITBYTE:
+        // A bit number in a register reaches past the memory operand.
+        return ins_.first.type != Instruction::Operand::Memory ||
+               ins_.second.type != Instruction::Operand::Register;
+      case ZYDIS_CATEGORY_AVX:
+      case ZYDIS_CATEGORY_AVX2:
+      case ZYDIS_CATEGORY_BINARY:
+      case ZYDIS_CATEGORY_BMI1:
+      case ZYDIS_CATEGORY_BMI2:
+      case ZYDIS_CATEGORY_BROADCAST:
+      case ZYDIS_CATEGORY_CONVERT:
+      case ZYDIS_CATEGORY_DATAXFER:
+      case ZYDIS_CATEGORY_LOGICAL:
+      case ZYDIS_CATEGORY_LOGICAL_FP:
+      case ZYDIS_CATEGORY_LZCNT:
+      case ZYDIS_CATEGORY_ROTATE:
+      case ZYDIS_CATEGORY_SEMAPHORE:
+      case ZYDIS_CATEGORY_SETCC:
+      case ZYDIS_CATEGORY_SHIFT:
+      case ZYDIS_CATEGORY_SSE:
+      case ZYDIS_CATEGORY_VFMA:
+        return true;
+      default:
+        return false;
+    }
   }
 
   Effect effect() const {

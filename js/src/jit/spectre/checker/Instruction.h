@@ -51,6 +51,9 @@ struct Instruction {
     Call,
     Return,
     Nop,
+    // It changes how denormals are rounded, and nothing that a check depends
+    // on.
+    SetFloatMode,
     Fence,
     Trap,
     Unsupported,

@@ -8,11 +8,15 @@
 #include <bit>
 #include <string_view>
 
+#include "irregexp/RegExpTypes.h"
+
 namespace js::jit::spectre::checker {
 
 using Kind = Instruction::Kind;
 using Effect = Instruction::Effect;
 using Operand = Instruction::Operand;
+
+static constexpr uint64_t LargestFrame = 1 << 20;
 
 static bool Succeeded(Outcome outcome) {
   return outcome <= Outcome::LoadedSecret;
@@ -51,13 +55,27 @@ uint16_t Machine::addExtent(const Extent& extent) {
   return extents_.size() - 1;
 }
 
+bool Machine::isInRegExp() const {
+  return std::string_view(spot_->routine->tier) == "regexp";
+}
+
+// Its caller, which may be C++, passes bare pointers to the input's two ends.
+void Machine::tagRegExpInput() {
+  constexpr Reg FirstArgument = 7;
+  uint64_t field =
+      gpr(FirstArgument) + offsetof(irregexp::InputOutputData, inputEnd);
+  uint64_t begin = memory_.peek(
+      gpr(FirstArgument) + offsetof(irregexp::InputOutputData, inputStart));
+  uint64_t end = memory_.peek(field);
+  memory_.poke(field, end,
+               Tag{.extent = addExtent({Extent::Kind::Other, begin, end})});
+}
+
 uint16_t Machine::extentOf(uint64_t value, Tag& tag) {
   if (!tag.extent && LooksLikePointer(value)) {
-    // A regular expression has no cells, and its input may end where one
-    // begins.
-    bool mayBeCell = std::string_view(spot_->routine->tier) != "regexp";
-    tag.extent = addExtent(mayBeCell ? heap_.extentAt(value)
-                                     : Extent{Extent::Kind::Unknown, value});
+    // A regular expression has no cells, and a buffer may end where one begins.
+    tag.extent = addExtent(isInRegExp() ? Extent{Extent::Kind::Unknown, value}
+                                        : heap_.extentAt(value));
   }
   return tag.extent;
 }
@@ -93,8 +111,13 @@ Outcome Machine::load(const Pointer& from, size_t size, Value* value) {
   if (from.tag.taint & Tag::Secret) {
     return Outcome::SecretAddress;
   }
-  usedUnpoisoned |= from.tag.taint & Tag::Unpoisoned;
   const Extent extent = extents_[from.tag.extent];
+  // Every cell has a header, so reading it needs no poison.
+  uint8_t taint = from.tag.taint;
+  if (extent.isCell() && from.address - extent.begin < sizeof(uint64_t)) {
+    taint &= ~Tag::Unpoisoned;
+  }
+  usedUnpoisoned |= taint & Tag::Unpoisoned;
   *value = {};
   switch (heap_.judge(extent, from.address, size, false,
                       from.tag.taint & Tag::Varied)) {
@@ -111,7 +134,7 @@ Outcome Machine::load(const Pointer& from, size_t size, Value* value) {
   }
 
   Tag& tag = value->tag;
-  tag.taint |= from.tag.taint;
+  tag.taint |= taint;
   if (size != 8) {
     tag.extent = 0;
   } else if (extent.isCell() && !tag.extent) {
@@ -143,6 +166,10 @@ Outcome Machine::store(const Pointer& to, size_t size, const Value& value) {
       return Outcome::ForbiddenStore;
     case Access::Admitted:
       break;
+  }
+  if (dataflow && size == 4 && to.address - gpr(Rsp) > LargestFrame &&
+      extents_[to.tag.extent].kind != Extent::Kind::Data) {
+    (*dataflow)[value.tag.origin].isEngines = true;
   }
   Tag tag = value.tag;
   if (size != 8) {
@@ -411,6 +438,9 @@ Outcome Machine::execute(const Instruction& ins, bool invert) {
 
     case Kind::Nop:
       return Outcome::Done;
+    case Kind::SetFloatMode:
+      // On the real path it has to take effect.
+      return dataflow ? Outcome::Unsupported : Outcome::Done;
     case Kind::Fence:
       return Outcome::Fence;
     case Kind::Trap:
@@ -424,6 +454,9 @@ Outcome Machine::execute(const Instruction& ins, bool invert) {
 Outcome Machine::step(const Spot& spot, bool invert) {
   executed++;
   spot_ = &spot;
+  if (spot.startsRoutine && isInRegExp()) {
+    tagRegExpInput();
+  }
   state.pc += spot.ins->length;
   Outcome outcome = execute(*spot.ins, invert);
   if (!Succeeded(outcome)) {

@@ -86,6 +86,8 @@ class Machine {
   const Spot* spot_ = nullptr;
 
   uint64_t& gpr(Reg reg) { return state.registers.gpr[reg]; }
+  bool isInRegExp() const;
+  void tagRegExpInput();
   uint16_t addExtent(const Extent& extent);
   uint16_t extentOf(uint64_t value, Tag& tag);
   uint32_t addNode(Node node);

@@ -149,12 +149,11 @@ void Report::addFinding(const Finding& finding) {
 
 void Report::addUnchecked(const Site& site, const Spot& instruction,
                           const char* reason) {
-  write(Object(
-      {{"kind", Quote("unchecked")},
-       {"site", Json(site)},
-       {"instruction",
-        Quote(Instruction::disassemble(instruction.bytes, instruction.address) +
-              "  ; " + reason)}}));
+  write(Object({{"kind", Quote("unchecked")},
+                {"site", Json(site)},
+                {"instruction", Quote(Instruction::disassemble(
+                                    instruction.bytes, instruction.address))},
+                {"reason", Quote(reason)}}));
 }
 
 void Report::countBranch(Spot& branch) {
@@ -172,7 +171,7 @@ void Report::countBranch(Spot& branch) {
 
 void Report::addPoison(const Spot& poison, const Site& site) {
   poisons_[poison.id] = {
-      site, *poison.poisonPlace,
+      site, *poison.poisonPlace, poison.poisonOrdinal,
       Instruction::disassemble(poison.bytes, poison.address)};
 }
 
@@ -185,12 +184,16 @@ void Report::finish(uint64_t instructions) {
   for (const auto& [id, poison] : poisons_) {
     const char* outcomes[] = {"survived", "unused", "covered", "survived",
                               "caught"};
-    const char* remark =
-        poison.outcome == Mutant::NeverActs ? "  ; no path made it act" : "";
+    const char* reason =
+        poison.outcome == Mutant::NeverActs  ? "no path made it act"
+        : poison.outcome == Mutant::Survived ? "no path without it leaked"
+                                             : "";
     write(Object({{"kind", Quote("poison")},
                   {"site", Json(poison.site)},
                   {"place", Quote(poison.place)},
-                  {"instruction", Quote(poison.instruction + remark)},
+                  {"ordinal", std::to_string(poison.ordinal)},
+                  {"instruction", Quote(poison.instruction)},
+                  {"reason", Quote(reason)},
                   {"outcome", Quote(outcomes[int(poison.outcome)])}}));
   }
 

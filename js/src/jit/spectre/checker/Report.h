@@ -2,7 +2,8 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-// Writes what the checker learns, as JSON lines. docs/verify.md has the format.
+// Writes what the checker learns, as JSON lines. The harness reads them in
+// verify/log.py.
 
 #ifndef jit_spectre_checker_Report_h
 #define jit_spectre_checker_Report_h
@@ -65,7 +66,9 @@ class Report {
  private:
   struct Poison {
     Site site;
-    std::string place, instruction;
+    std::string place;
+    uint32_t ordinal;
+    std::string instruction;
     Mutant outcome = Mutant::NeverActs;
   };
 

@@ -16,6 +16,10 @@ using Kind = Instruction::Kind;
 // more to replay. These lengths are in instructions.
 static constexpr size_t LongTrace = 300, LongestTrace = 1000, LongestIdle = 100;
 
+// Breakpoints outlast a branch's first visits, since those may all go one way,
+// as they do while a cache is cold.
+static constexpr uint32_t PassesPerVisit = 8;
+
 // After a variation has turned a branch, this many more that depend on it are
 // mispredicted too. They lie in code that the script itself may never run.
 static constexpr int BranchesAfterTurn = 4;
@@ -23,7 +27,7 @@ static constexpr int BranchesAfterTurn = 4;
 Tracer::Tracer(JSRuntime* runtime, const Options& options, FILE* out)
     : options_(options),
       heap_(runtime, memory_),
-      code_(options.visits),
+      code_(PassesPerVisit * options.visits),
       machine_(memory_, heap_),
       report_(out, code_, heap_, memory_),
       explorer_(options_, code_, machine_, report_) {}
@@ -39,20 +43,29 @@ bool Tracer::run(Registers& registers, uint64_t& pc) {
     code_.arm(*spot);
   }
 
-  machine_.start(registers, *first);
-  Machine::Checkpoint start = machine_.checkpoint();
-  std::vector<Variation> variations = record(*first);
-  machine_.restore(start);
-  replay(std::move(variations));
+  // A trace that begins inside an operation knows little about its registers.
+  // So it runs only up to the next operation, where a new one begins.
+  Spot* spot = first;
+  bool goesOn = true;
+  while (goesOn) {
+    machine_.start(registers, *spot);
+    Machine::Checkpoint start = machine_.checkpoint();
+    std::vector<Variation> variations = record(*spot);
+    machine_.restore(start);
+    replay(std::move(variations));
+    memory_.commit();
+    registers = machine_.state.registers;
+    pc = machine_.state.pc;
 
-  if (trace_.empty()) {
-    first->passesLeft--;
-    code_.disarm(*first);
-    lifted_ = pc;
+    Spot* next = code_.at(pc);
+    goesOn = !spot->startsOperation && next && next->startsOperation;
+    if (trace_.empty() && spot == first) {
+      first->passesLeft--;
+      code_.disarm(*first);
+      lifted_ = pc;
+    }
+    spot = next;
   }
-  memory_.commit();
-  registers = machine_.state.registers;
-  pc = machine_.state.pc;
   return true;
 }
 
@@ -79,11 +92,13 @@ std::vector<Variation> Tracer::record(Spot& first) {
 
   const Spot* caller = nullptr;
   size_t lastDue = 0;
+  bool isFenced = false;
   while (Spot* spot = code_.at(machine_.state.pc)) {
     size_t length = trace_.size();
     if (length >= LongestTrace ||
         (spot->startsRoutine && length >= LongTrace) ||
-        (spot->startsOperation && length - lastDue >= LongestIdle)) {
+        (spot->startsOperation &&
+         (!first.startsOperation || length - lastDue >= LongestIdle))) {
       break;
     }
     caller = spot->operation && spot->operation->script ? spot : caller;
@@ -97,7 +112,14 @@ std::vector<Variation> Tracer::record(Spot& first) {
     }
     if (spot->poisonPlace) {
       explorer_.notePoison(*spot, caller);
+      // No wrong path gets here past an earlier fence.
+      if (isFenced && report_.hasPoison(*spot) &&
+          spot->ins->kind == Kind::Fence) {
+        report_.raise(*spot, Mutant::Covered);
+      }
     }
+    isFenced = spot->ins->kind == Kind::Fence ||
+               (isFenced && spot->ins->kind != Kind::Branch);
 
     machine_.stepNumber = length;
     Outcome outcome = stepRightPath(*spot);
@@ -108,7 +130,7 @@ std::vector<Variation> Tracer::record(Spot& first) {
       if (isOutsideModel && !std::exchange(spot->wasUnchecked, true)) {
         report_.addUnchecked(
             report_.describe(*spot, machine_.state, caller), *spot,
-            "the real path leaves the checker's model of memory");
+            "really touches memory that the checker takes for forbidden");
       }
       break;
     }
@@ -154,6 +176,22 @@ bool Tracer::isReachable() {
          outcome == Outcome::Unsupported;
 }
 
+// Later checks of the same operand never see it fail, since the poison of the
+// branch at |turn| has already stopped it.
+void Tracer::noteCoveredPoisons(const Variation& variation, size_t turn) {
+  for (uint32_t check : variation.checks) {
+    for (size_t i = check + 1;
+         check > turn && i < trace_.size() &&
+         trace_[i].spot->operation == trace_[check].spot->operation &&
+         trace_[i].spot->ins->kind != Kind::Branch;
+         i++) {
+      if (report_.hasPoison(*trace_[i].spot)) {
+        report_.raise(*trace_[i].spot, Mutant::Covered);
+      }
+    }
+  }
+}
+
 void Tracer::tryVariation(const Variation& variation) {
   // Follow the real path up to the first branch that now goes the other way.
   size_t i = variation.step;
@@ -163,12 +201,15 @@ void Tracer::tryVariation(const Variation& variation) {
         machine_.holds(spot) != trace_[i].isTaken) {
       break;
     }
-    if (i == variation.lastStep || stepRightPath(spot) != Outcome::Done ||
+    if (spot.poisonPlace) {
+      explorer_.mutateBeforeBranch(spot);
+    }
+    if (i == variation.checks.back() || stepRightPath(spot) != Outcome::Done ||
         machine_.state.pc != trace_[i + 1].spot->address) {
       return;
     }
   }
-  if (!isReachable()) {
+  if ((variation.isGuess && i != variation.checks.back()) || !isReachable()) {
     return;
   }
 
@@ -177,7 +218,9 @@ void Tracer::tryVariation(const Variation& variation) {
   if (!std::exchange(turned->wasVaried, true)) {
     code_.branches[turned->routine->tier].varied++;
   }
-  explorer_.mispredict(*turned, variation.description, caller);
+  if (explorer_.mispredict(*turned, variation.description, caller)) {
+    noteCoveredPoisons(variation, i);
+  }
 
   int branchesLeft = BranchesAfterTurn;
   Spot* spot = turned;

@@ -60,6 +60,7 @@ class Tracer {
   void replay(std::vector<Variation> variations);
   void tryVariation(const Variation& variation);
   bool isReachable();
+  void noteCoveredPoisons(const Variation& variation, size_t turn);
 };
 
 }  // namespace js::jit::spectre::checker

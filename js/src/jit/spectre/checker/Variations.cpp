@@ -51,7 +51,7 @@ void VariationFinder::add(const Node& node, Variation variation,
   variation.reg = node.reg;
   variation.step =
       node.kind == Node::Kind::Computed ? node.step + 1 : node.step;
-  variation.lastStep = step_;
+  variation.checks = {step_};
   if (node.kind == Node::Kind::Loaded) {
     variation.address = isWholeWord ? node.address / 8 * 8 : node.address;
     variation.width = isWholeWord ? 8 : std::min<uint8_t>(node.width, 8);
@@ -70,8 +70,9 @@ void VariationFinder::add(const Node& node, Variation variation,
   for (Variation& known : variations) {
     if (known.step == variation.step && known.reg == variation.reg &&
         known.address == variation.address && known.value == variation.value &&
-        known.decoy == variation.decoy) {
-      known.lastStep = step_;
+        known.decoy == variation.decoy &&
+        (!known.isGuess || known.checks.back() == step_)) {
+      known.checks.push_back(step_);
       return;
     }
   }
@@ -117,7 +118,7 @@ bool VariationFinder::visitCell(const Node& node, const Question& question) {
   bool isNewCell = origin->kind == Node::Kind::Computed && !isConstant;
   // A constant string never changes, and a constant object only its shape.
   if (isNewCell || (isConstant && cell.kind != Extent::Kind::Object) ||
-      (isConstant && !question.isDereferenced) ||
+      (!isUnchecked && !question.isDereferenced) ||
       (!isConstant && IsStaticScope(heap_, cell)) ||
       (origin->kind != Node::Kind::Computed && !isUnchecked &&
        !startsAtOperation_)) {
@@ -128,7 +129,8 @@ bool VariationFinder::visitCell(const Node& node, const Question& question) {
         {.description = decoy.description,
          .value = origin->value & ~PayloadMask,
          .decoy = decoy.build,
-         .realCell = node.value},
+         .realCell = node.value,
+         .isGuess = !isUnchecked},
         true);
   }
   return true;
@@ -158,23 +160,26 @@ bool VariationFinder::visitValue(const Node& node, const Question& question) {
 
 void VariationFinder::visitNumber(const Node& node, const Question& question) {
   bool isWide = question.isWide && node.width == 8;
+  bool isGuess = node.content != Content::ScriptData;
   for (int64_t index : {FarIndex, -FarIndex}) {
     add(node,
         {.description = "an index out of range",
-         .value = isWide ? uint64_t(index) : uint32_t(index)},
+         .value = isWide ? uint64_t(index) : uint32_t(index),
+         .isGuess = isGuess},
         false);
   }
   if (isWide) {
     add(node,
         {.description = "an index that is in range in its low half",
-         .value = node.value + (uint64_t(1) << 32)},
+         .value = node.value + (uint64_t(1) << 32),
+         .isGuess = isGuess},
         false);
   }
 }
 
 void VariationFinder::visit(uint32_t id, Question question, int depth) {
   const Node& node = dataflow_[id];
-  if (!id || depth > MaxDepth || visitValue(node, question) ||
+  if (!id || depth > MaxDepth || node.isEngines || visitValue(node, question) ||
       ((question.isDereferenced || question.isEquality) &&
        visitCell(node, question))) {
     return;
@@ -222,8 +227,15 @@ void VariationFinder::visit(uint32_t id, Question question, int depth) {
         }
         return;
       }
-      // A bare word that is taken apart is a descriptor, and no index.
-      question.isUnsignedIndex &= node.spot->ins->effect != Effect::Narrow;
+      if (node.spot->ins->effect == Effect::Narrow) {
+        // A pointer that is masked leads to its chunk, and asks nothing of its
+        // cell.
+        if (question.isDereferenced) {
+          return;
+        }
+        // A bare word that is taken apart is a descriptor, and no index.
+        question.isUnsignedIndex = false;
+      }
       for (uint32_t input : node.inputs) {
         visit(input, question, depth + 1);
       }

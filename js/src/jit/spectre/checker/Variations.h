@@ -22,8 +22,9 @@ namespace js::jit::spectre::checker {
 // One value of the real path, replaced where it arises.
 struct Variation {
   const char* description;
-  // It is made before this step, and can matter up to the other.
-  uint32_t step, lastStep;
+  // It is made before this step, for the branches at those.
+  uint32_t step;
+  std::vector<uint32_t> checks;
 
   // In a register, or else in |width| bytes of memory.
   Reg reg;
@@ -34,6 +35,10 @@ struct Variation {
   uint64_t value;
   decltype(Decoy::build) decoy = nullptr;
   uint64_t realCell = 0;
+
+  // Its history is not known, so a branch before the one that asked for it may
+  // stand for a fact that it breaks. Then it must not turn an earlier one.
+  bool isGuess = false;
 
   // False if there is no such decoy.
   bool apply(Machine& machine, Memory& memory, Heap& heap) const;

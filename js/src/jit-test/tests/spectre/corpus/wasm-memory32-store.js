@@ -6,10 +6,10 @@
 const bytes = wasmTextToBinary(`(module
   (memory (export "memory") 1)
   (func $access (export "access") (param $i i32) (param $value i32)
-    (i32.store (local.get $i) (local.get $value))))`);
+    (if (i32.lt_u (local.get $i) (i32.const 64))
+      (then (i32.store (local.get $i) (local.get $value))))))`);
 const {access, memory} =
     new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports;
-
 
 for (let n = 0; n < 10; n++) {
   access(8, n);
