@@ -2,6 +2,7 @@
 
 In an expected sequence, `<name>` stands for one register, label or number throughout, `<name>d`
 for the low half of that register, `<_>` for any operand, and `...` for instructions in between.
+`ZERO` is the constant that a poison moves.
 """
 
 import re
@@ -14,7 +15,8 @@ from specmonkey.catalogue import PRESETS, shell_flags
 
 def code(shell, compiler, name, preset="hardened"):
     lines = machine_code.functions(shell, compiler, *shell_flags(PRESETS[preset]))[name]
-    return re.sub(r"%e(\w\w)\b", r"%r\1d", "\n".join(lines)) + "\n"
+    text = re.sub(r"^(cmov\w+) 0x[0-9A-F]{16},", r"\1 ZERO,", "\n".join(lines), flags=re.M)
+    return re.sub(r"%e(\w\w)\b", r"%r\1d", text) + "\n"
 
 
 def pattern(sequence):
@@ -50,7 +52,6 @@ FUSED_64 = """
 """
 
 SHAPE_LIST = """
-    xor <zero>d, <zero>d
     movq (<object>), <shape>
     mov $ADDRESS, %r11
     cmp %r11, <shape>
@@ -62,7 +63,7 @@ SHAPE_LIST = """
     cmp %r11, <shape>
     jnz <bailout>
     <done>:
-    cmovnz <zero>, <object>
+    cmovnzq ZERO, <object>
     movq <_>(<object>), <_>
 """
 SHAPE_LIST_TO_OFFSET = """
@@ -88,14 +89,14 @@ MASK_OBJECT = """
     test $0x01, <_>
     cmovz <object>, <masked>
 """
-SEARCH = """
-    xor <zero>d, <zero>d
+LOOP = """
     movq (<object>), <shape>
     movl -0x0C(<entry>), <end>d
-    test <end>d, <end>d
-    jz <fail>
     lea (<entry>,<end>,8), <end>
+    cmp <end>, <entry>
+    jnb <fail>
     <next>:
+    cmovnbq ZERO, <entry>
     cmpq <shape>, (<entry>)
     jz <found>
     add <step>, <entry>
@@ -103,13 +104,9 @@ SEARCH = """
     jb <next>
     jmp <fail>
     <found>:
-    cmovnz <end>, <entry>
-    cmp <end>, <entry>
-    cmovnb <zero>, <object>
 """
-SEARCH_TO_OFFSET = (SEARCH + "mov $0x01, <zero>d\ncmovbl 0x08(<entry>), <zero>d\n").replace(
-    "<zero>", "<offset>"
-)
+SEARCH = LOOP + "cmovnzq ZERO, <object>\n"
+SEARCH_TO_OFFSET = LOOP + "cmovnzq ZERO, <entry>\nmovl 0x08(<entry>), <offset>d\n"
 # An inline cache moves the object aside, as its result goes in the same register.
 MOVE_ASIDE = "mov <object>, <copy>\n"
 
@@ -155,7 +152,10 @@ def test_hardened_has_the_sequence_and_upstream_does_not(shell, compiler, name):
 @pytest.mark.parametrize("name", ["hoistedCheck", "denseNeighbours"])
 def test_a_hoisted_or_widened_check_is_left_as_it_is(shell, name):
     hardened = code(shell, "ion", name)
-    assert hardened == code(shell, "ion", name, "upstream")
+    # Boxing aside, which joins a tag with `xor` in place of `or`.
+    assert hardened.replace("\nxor ", "\nor ") == code(shell, "ion", name, "upstream").replace(
+        "\nxor ", "\nor "
+    )
     assert "cmovb" in hardened
 
 

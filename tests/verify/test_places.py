@@ -7,9 +7,12 @@ from pathlib import PurePath
 import pytest
 
 # Places that no case can reach, as "File.cpp:123" or a whole "File.cpp", each with the reason.
-EXEMPT = {}
+EXEMPT = {
+    "MacroAssembler-inl.h:649": "nothing calls branchTestObjClass with the class in a register",
+    "MacroAssembler.cpp:1520": "nothing calls loadInlineStringChars",
+}
 
-ASKS = r"SPECTRE_POLICY\(|spectrePolicy\(\)"
+ASKS = r"SPECTRE_(POLICY|POISON\w*|FENCE\w*)\(|spectrePolicy\(\)|^ +(FENCE|POISON\w*)\("
 # Comments, macros' definitions, and assertions, which a release build leaves out.
 NEVER_RUNS = re.compile(r"\s*(//|/?\*\s|#|MOZ_ASSERT)")
 
@@ -31,7 +34,13 @@ def asking(source_tree):
 @pytest.fixture(scope="module")
 def unreached(asking, corpus_run):
     reached = {place for run in corpus_run.results if run.summary for place in run.summary.places}
-    return {place: text for place, text in asking.items() if place not in reached}
+    return {place: text for place, text in asking.items() if end_of(place, text) not in reached}
+
+
+def end_of(place, text):
+    """A macro's call that goes on in the next line is recorded there."""
+    file, number = place.split(":")
+    return f"{file}:{int(number) + 1}" if "SPECTRE_POISON_IF" in text and text[-1] == "," else place
 
 
 def spellings(place):

@@ -7,8 +7,6 @@ from specmonkey.verify.log import Site
 from specmonkey.verify.matrix import ELSEWHERE, Cell, Row
 from specmonkey.verify.results import Result, unfollowed
 
-_UNDER_TEST = "access"
-
 
 def rows_of(
     case: Case, results: Sequence[Result], presets: Sequence[str], judged: Sequence[str]
@@ -53,7 +51,7 @@ def _tiers_of(case: Case, branch: Site, *further: Site) -> Sequence[str]:
     # Every call has a prologue, whose findings would hide whether the access itself holds.
     if branch.tier == "baseline" and "Prologue" in (branch.op or branch.code):
         return [ELSEWHERE]
-    under_test = any(site.function == _UNDER_TEST for site in (branch, *further))
+    under_test = any(site.function in case.functions for site in (branch, *further))
     if branch.tier == "shared" and (under_test or not branch.function):
         return case.tiers
     if branch.tier in case.tiers and (under_test or branch.tier == "regexp"):

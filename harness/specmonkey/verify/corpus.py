@@ -14,7 +14,7 @@ from specmonkey.verify.script import WASM_FLAGS, Script
 TIERS = ("baseline", "ion", *WASM_FLAGS, "regexp")
 
 _FOLDER = "js/src/jit-test/tests/spectre/corpus"
-_FIELD = re.compile(r"(tiers|upstream|needs)\s*:(.*)")
+_FIELD = re.compile(r"(tiers|upstream|needs|callee)\s*:(.*)")
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Case:
     gaps: frozenset[str]
     # The tiers that are safe with every mitigation off.
     needs_none: frozenset[str]
+    # The functions that hold the access under test.
+    functions: frozenset[str] = frozenset({"access"})
 
     @property
     def kind(self) -> str:
@@ -80,7 +82,8 @@ def _parse_header(path: Path, text: str) -> Case:
     tiers = _among(fields["tiers"], TIERS)
     gaps = () if fields["upstream"] == ["holds"] else _scope(fields["upstream"], "gap", tiers)
     needs_none = _scope(fields["needs"], "none", tiers) if "needs" in fields else ()
-    return Case(path, title, tiers, frozenset(gaps), frozenset(needs_none))
+    functions = frozenset({"access", *fields.get("callee", ())})
+    return Case(path, title, tiers, frozenset(gaps), frozenset(needs_none), functions)
 
 
 def _scope(words: list[str], keyword: str, tiers: tuple[str, ...]) -> tuple[str, ...]:

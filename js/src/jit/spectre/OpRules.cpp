@@ -93,11 +93,8 @@ AutoOpRule::AutoOpRule(MacroAssembler& masm, CacheOp op,
     POISON_OBJECT(GuardFunctionHasJitEntry)
     FENCE(IsConstructorResult, Object)
     FENCE(IsTypedArrayResult, Object)
-    FENCE(SetHasResult, String)
     FENCE(SetHasStringResult, String)
-    FENCE(MapHasResult, String)
     FENCE(MapHasStringResult, String)
-    FENCE(MapGetResult, String)
     FENCE(MapGetStringResult, String)
     FENCE(SmallObjectVariableKeyHasOwnResult, Index)
     default:

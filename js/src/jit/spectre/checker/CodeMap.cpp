@@ -263,7 +263,9 @@ Spot* CodeMap::fetch(uint64_t address) {
         address == code->begin || code->routines.contains(address);
     // The operations of an inline cache rely on the guards before them.
     bool isInCache = spot.routine->name.find("IC: ") != std::string::npos;
-    spot.startsOperation = spot.startsRoutine ||
+    // So does a trampoline, which is entered in the middle of some operation.
+    bool isTrampoline = spot.routine->name.starts_with("Trampoline: ");
+    spot.startsOperation = (spot.startsRoutine && !isTrampoline) ||
                            (!isInCache && spot.operation &&
                             code->begin + spot.operation->offset == address &&
                             BeginsAfresh(*spot.operation));

@@ -351,7 +351,10 @@ Extent Heap::bufferOf(const Extent& cell, uint64_t address, uint64_t pointer) {
 Access Heap::judge(const Extent& extent, uint64_t address, size_t size,
                    bool isStore, bool isVaried) {
   constexpr uint64_t LowestMapping = uint64_t(1) << 16;
-  if (address < LowestMapping || address >> 47) {
+  // A smaller index would have stayed below the top of the address space.
+  constexpr uint64_t IndexReach = uint64_t(1) << 36;
+  bool isIndexed = extent.begin && address - extent.begin < IndexReach;
+  if (address < LowestMapping || (address >> 47 && !isIndexed)) {
     return Access::Faults;
   }
   if (address - memory_.forbiddenZone < Memory::ZoneSize) {

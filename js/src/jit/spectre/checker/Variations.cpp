@@ -31,6 +31,11 @@ static uint64_t WordOf(const Node& node) {
   return node.kind == Node::Kind::Loaded ? node.word : node.value;
 }
 
+static bool IsFromFrame(const Node& node) {
+  return node.kind == Node::Kind::Loaded &&
+         (node.spot->ins->base == Rsp || node.spot->ins->base == Rbp);
+}
+
 bool Variation::apply(Machine& machine, Memory& memory, Heap& heap) const {
   uint64_t cell = decoy ? decoy(memory, heap, realCell) : 0;
   if (decoy && !cell) {
@@ -189,7 +194,7 @@ void VariationFinder::visit(uint32_t id, Question question, int depth) {
   // it passes between operations of a tier that unboxes a script's numbers.
   std::string_view tier = branch_->routine->tier;
   bool isOperand = (tier == "ion" || tier.starts_with("wasm")) &&
-                   (node.kind == Node::Kind::Initial ||
+                   (node.kind == Node::Kind::Initial || IsFromFrame(node) ||
                     node.spot->operation != branch_->operation);
   bool isNumber =
       question.isRange && !question.isDereferenced &&

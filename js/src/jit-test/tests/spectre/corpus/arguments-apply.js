@@ -1,6 +1,6 @@
 // Function.prototype.apply with an array
 // tiers: baseline ion
-// upstream: gap
+// upstream: gap in ion
 
 function third(a, b, c) {
   return c & 1 ? 'odd' : 'even';

@@ -1,6 +1,6 @@
 // The collector's barrier on a stored value
 // tiers: baseline ion
-// upstream: gap
+// upstream: gap in baseline
 
 function access(holder, value) {
   holder.x = value;

@@ -1,6 +1,6 @@
 // Iteration over a Map
 // tiers: baseline ion
-// upstream: gap
+// upstream: gap in baseline
 
 function access(map) {
   let odd = 0;

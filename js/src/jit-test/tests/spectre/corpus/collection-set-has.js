@@ -1,6 +1,6 @@
 // Set.prototype.has
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
 
 function access(set, key) {
   return set.has(key) ? 'present' : 'absent';

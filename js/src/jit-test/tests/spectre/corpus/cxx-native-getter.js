@@ -1,7 +1,6 @@
 // The result of a native getter, in an inline cache
 // tiers: baseline ion
 // upstream: holds
-// needs: none
 
 function access(object) {
   return object.source.length & 1 ? 'odd' : 'even';

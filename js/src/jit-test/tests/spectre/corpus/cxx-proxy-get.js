@@ -1,7 +1,6 @@
 // The result of a proxy's get, in an inline cache
 // tiers: baseline ion
-// upstream: holds
-// needs: none
+// upstream: gap
 
 function access(object) {
   return object.x & 1 ? 'odd' : 'even';

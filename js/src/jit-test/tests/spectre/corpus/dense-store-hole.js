@@ -1,6 +1,6 @@
 // Store that fills a hole or appends
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
 
 function access(array, i, value) {
   array[i] = value;

@@ -1,7 +1,6 @@
 // A closure's variable, behind a guard on its script
 // tiers: baseline ion
-// upstream: gap in ion
-// needs: none in baseline
+// upstream: holds
 
 function access(closure) {
   return closure() & 1 ? 'odd' : 'even';

@@ -1,6 +1,7 @@
 // The implicit `this` of a call inside `with`
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap in baseline
+// callee: read
 
 function read() {
   return this.x & 1 ? 'odd' : 'even';

@@ -1,6 +1,6 @@
 // Load by the key of a for-in loop
 // tiers: baseline ion
-// upstream: gap
+// upstream: gap in ion
 
 function access(object) {
   let odd = 0;

@@ -1,6 +1,6 @@
 // Store by the key of a for-in loop
 // tiers: baseline ion
-// upstream: gap
+// upstream: gap in ion
 
 function access(object, value) {
   for (const key in object) {

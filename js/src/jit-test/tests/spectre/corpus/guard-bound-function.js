@@ -1,6 +1,6 @@
 // Call of a bound function
 // tiers: baseline ion
-// upstream: gap
+// upstream: holds
 
 function access(callee) {
   return callee() & 1 ? 'odd' : 'even';

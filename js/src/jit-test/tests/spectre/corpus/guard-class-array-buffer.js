@@ -1,6 +1,7 @@
 // An ArrayBuffer's flags, behind a self-hosted class guard
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
+// callee: at
 
 function access(array, i) {
   return array.at(i) & 1 ? 'odd' : 'even';

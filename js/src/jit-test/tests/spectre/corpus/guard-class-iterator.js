@@ -1,6 +1,7 @@
 // An array iterator, behind a self-hosted class guard
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
+// callee: next
 
 function access(iterator) {
   return iterator.next().value & 1 ? 'odd' : 'even';

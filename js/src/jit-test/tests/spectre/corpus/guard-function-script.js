@@ -1,6 +1,6 @@
 // Call of closures that share a script
 // tiers: baseline ion
-// upstream: gap
+// upstream: holds
 
 function access(callee) {
   return callee() & 1 ? 'odd' : 'even';

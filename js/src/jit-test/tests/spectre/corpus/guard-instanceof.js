@@ -1,7 +1,6 @@
 // A walk of the prototype chain for `instanceof`
 // tiers: baseline ion
 // upstream: holds
-// needs: none
 
 class Base {}
 class Derived extends Base {}

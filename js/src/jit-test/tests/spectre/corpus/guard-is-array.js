@@ -1,6 +1,6 @@
 // Array.isArray, then an element
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap in baseline
 
 function access(value, i) {
   if (!Array.isArray(value)) {

@@ -1,6 +1,7 @@
 // Call of one known function
 // tiers: baseline ion
-// upstream: gap
+// upstream: holds
+// callee: read
 
 function read(object) {
   return object.x;

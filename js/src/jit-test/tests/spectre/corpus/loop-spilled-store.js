@@ -1,6 +1,6 @@
 // Stores that may be out of range, with the length on the stack
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap in baseline
 
 // The call to Math.cos leaves no register to the hoisted length.
 function access(array, count) {

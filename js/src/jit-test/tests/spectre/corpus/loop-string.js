@@ -1,6 +1,6 @@
 // Characters in a loop that ends at the string's length
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
 
 function access(string) {
   let odd = 0;

@@ -1,7 +1,6 @@
 // The `in` operator through the megamorphic cache
 // tiers: baseline ion
-// upstream: holds
-// needs: none
+// upstream: gap
 
 function access(object, key) {
   return key in object ? 'present' : 'absent';

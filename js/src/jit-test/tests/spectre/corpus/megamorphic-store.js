@@ -1,7 +1,6 @@
 // Store through the megamorphic cache
 // tiers: baseline ion
-// upstream: gap in ion
-// needs: none in baseline
+// upstream: gap
 
 function access(object, key, value) {
   object[key] = value;

@@ -1,6 +1,6 @@
 // Load over three shapes, at differing offsets
 // tiers: baseline ion
-// upstream: gap
+// upstream: gap in baseline
 
 function access(object) {
   return object.x & 1 ? 'odd' : 'even';

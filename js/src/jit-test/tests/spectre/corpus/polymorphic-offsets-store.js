@@ -1,6 +1,6 @@
 // Store over three shapes, at differing offsets
 // tiers: baseline ion
-// upstream: gap
+// upstream: gap in baseline
 
 function access(object, value) {
   object.x = value;

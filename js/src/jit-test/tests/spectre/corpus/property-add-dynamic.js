@@ -1,5 +1,5 @@
 // Addition of a property in a dynamic slot
-// tiers: baseline ion
+// tiers: ion
 // upstream: holds
 
 function access(object, value) {

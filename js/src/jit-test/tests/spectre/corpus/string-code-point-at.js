@@ -1,6 +1,6 @@
 // String.prototype.codePointAt on a surrogate pair
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
 
 function access(string, i) {
   return string.codePointAt(i) & 1 ? 'odd' : 'even';

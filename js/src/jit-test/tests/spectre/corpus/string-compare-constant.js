@@ -1,6 +1,7 @@
 // Equality of a string and a constant
 // tiers: baseline ion
 // upstream: gap in ion
+// needs: none in baseline
 
 function access(string) {
   return string === 'abcdefghijklmnopqrst' ? 'same' : 'different';

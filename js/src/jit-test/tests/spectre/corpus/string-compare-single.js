@@ -1,6 +1,7 @@
 // Order of a string and a one-character constant
 // tiers: baseline ion
 // upstream: holds
+// needs: none in baseline
 
 function access(string) {
   return string < 'm' ? 'before' : 'after';

@@ -1,6 +1,6 @@
 // Character in a rope's left child
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
 
 function access(string, i) {
   return string.charCodeAt(i) & 1 ? 'odd' : 'even';

@@ -1,6 +1,6 @@
 // A long substring, which shares its base's characters
 // tiers: baseline ion
-// upstream: gap
+// upstream: holds
 
 function access(string, from, to) {
   return string.substring(from, to).charCodeAt(28) & 1 ? 'odd' : 'even';

@@ -1,6 +1,6 @@
 // A short substring, which is copied
 // tiers: baseline ion
-// upstream: gap
+// upstream: holds
 
 function access(string, from, to) {
   return string.substring(from, to).charCodeAt(2) & 1 ? 'odd' : 'even';

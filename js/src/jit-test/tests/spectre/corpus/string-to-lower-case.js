@@ -1,7 +1,6 @@
 // String.prototype.toLowerCase
 // tiers: baseline ion
 // upstream: gap in ion
-// needs: none in baseline
 
 function access(string) {
   return string.toLowerCase().charCodeAt(3) & 1 ? 'odd' : 'even';

@@ -1,7 +1,7 @@
 // String.prototype.trim
 // tiers: baseline ion
-// upstream: gap in ion
-// needs: none in baseline
+// upstream: holds
+// needs: none
 
 function access(string) {
   return string.trim().length & 1 ? 'odd' : 'even';

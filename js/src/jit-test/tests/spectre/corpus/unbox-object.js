@@ -1,7 +1,7 @@
 // Unboxing of an object
 // tiers: baseline ion
-// upstream: holds
-// needs: none
+// upstream: gap in baseline
+// needs: none in ion
 
 function access(value) {
   return value ? 'truthy' : 'falsy';

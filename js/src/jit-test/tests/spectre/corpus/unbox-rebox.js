@@ -1,6 +1,6 @@
 // An object that is unboxed, boxed again and then used
 // tiers: baseline ion
-// upstream: gap
+// upstream: gap in baseline
 
 function access(object) {
   return Object(object).x & 1 ? 'odd' : 'even';
