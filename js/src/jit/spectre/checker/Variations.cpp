@@ -261,7 +261,9 @@ void VariationFinder::addFor(const Spot& branch, uint32_t step,
   branch_ = &branch;
   step_ = step;
   const Node& test = dataflow_[flags];
-  if (test.kind != Node::Kind::Computed || !test.spot) {
+  // The barrier asks whether a cell is marked, which is no check of its type.
+  if (test.kind != Node::Kind::Computed || !test.spot ||
+      branch.routine->name.starts_with("Trampoline: PreBarrier")) {
     return;
   }
   int condition = branch.ins->condition >> 1;
