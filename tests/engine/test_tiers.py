@@ -61,7 +61,9 @@ def test_an_exemption_turns_one_mitigation_off_in_one_tier(shell, mitigation, ti
 
 def test_shared_wrappers_keep_their_fence_unless_both_tiers_are_exempt(shell):
     def fences(*tiers):
-        (start_up,) = logged(shell, exempt(FENCE, *tiers), "")
+        # The other mitigations have fences of their own.
+        others = {m.pref: False for m, _ in PAIRS if m.name != FENCE}
+        (start_up,) = logged(shell, {**others, **exempt(FENCE, *tiers)}, "")
         return count("lfence", start_up)
 
     assert fences() == fences("baseline") == fences("ion") > 0

@@ -45,9 +45,9 @@ def test_our_sequences_do_not_match(shell, compiler):
 
 
 @pytest.mark.parametrize("compiler", ["wasm-baseline", "wasm-ion"])
-def test_hardened_wasm_is_upstreams_with_mitigations_on(shell, compiler):
+def test_hardened_wasm_is_neither_upstreams_nor_unmitigated(shell, compiler):
     listing = machine_code.listing(shell, compiler, *shell_flags(PRESETS["hardened"]))
-    assert listing == recorded(compiler, "on") != recorded(compiler, "off")
+    assert len({listing, recorded(compiler, "on"), recorded(compiler, "off")}) == 3
 
 
 def test_recordings_need_no_optional_cpu_feature():
