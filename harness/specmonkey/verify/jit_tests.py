@@ -26,13 +26,16 @@ _OPTIONS = SimpleNamespace(
 # This variant runs a copy of the same code, and would copy the checker's breakpoints with it.
 _COPIES_CODE = "--setpref=wasm_test_serialization=true"
 # The prologue has a loop. Were it compiled, every test would seem to have reached the JIT.
+# It is given with -f, since the shell runs a -p before any -e.
 _HOLD_JIT = """
-    globalThis.heldTrigger = getJitCompilerOptions()["blinterp.warmup.trigger"];
+    globalThis.heldOptions = getJitCompilerOptions();
     setJitCompilerOption("blinterp.warmup.trigger", 1000000);
+    setJitCompilerOption("baseline.warmup.trigger", 1000000);
 """
 _RELEASE_JIT = """
-    setJitCompilerOption("blinterp.warmup.trigger", heldTrigger);
-    delete globalThis.heldTrigger;
+    setJitCompilerOption("blinterp.warmup.trigger", heldOptions["blinterp.warmup.trigger"]);
+    setJitCompilerOption("baseline.warmup.trigger", heldOptions["baseline.warmup.trigger"]);
+    delete globalThis.heldOptions;
 """
 
 
@@ -63,7 +66,7 @@ def scripts_of(root: Path, file: Path, shell: Path, *, even_if_slow: bool) -> li
         test = jittests.JitTest.from_file(str(file), _OPTIONS)
     if test.slow and not even_if_slow:
         return [Script(name, file.parent, left_out="is marked slow, and was left out")]
-    prologue = ["-e", _HOLD_JIT, "-p", f"{jittests.LIB_DIR}prologue.js", "-e", _RELEASE_JIT]
+    prologue = ["-e", _HOLD_JIT, "-f", f"{jittests.LIB_DIR}prologue.js", "-e", _RELEASE_JIT]
     return [
         Script(
             name,
