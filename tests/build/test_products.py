@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from specmonkey.build import browser, ensure_library, ensure_shell, library, products
+from specmonkey.build import browser, ensure_library, ensure_shell, library, products, resources
 from specmonkey.errors import UserError
 
 # What mach's own targets for installing and packaging leave behind.
@@ -85,12 +85,27 @@ def test_a_bad_option_is_refused_before_any_build(box, arguments, word):
 def test_the_browser_is_built_in_a_tree_of_its_own(box):
     ensure_shell()
     shell_tree = box.snapshot(box.tree)
-    built = products.ensure(replace(browser.RECIPE, requirements=(), disk=0), None)
+    built = products.ensure(replace(browser.RECIPE, requirements=(), disk=0, largest_job=0), None)
     assert (built.path / "firefox/firefox").read_text() == "browser\n"
     assert (built.path / "firefox-153.tar.xz").exists()
     assert "hook" in (built.source.path / "js/src/Ion.cpp").read_text()
     assert box.snapshot(box.tree) == shell_tree
     assert box.run("path", "firefox").stdout == f"{built.path}/firefox/firefox\n"
+
+
+def test_too_little_memory_for_the_browser_is_named_before_the_download(box, monkeypatch):
+    monkeypatch.setattr(resources, "available_memory", lambda: 4 * resources.GIB)
+    with pytest.raises(UserError, match=r"needs 6 GiB of memory, and 4\.0 GiB"):
+        browser.ensure_browser()
+    assert not (box.cache / "trees").exists()
+
+
+@pytest.mark.parametrize(("gib", "shell_jobs", "browser_jobs"), [(7, 3, 1), (8, 4, 2), (64, 8, 8)])
+def test_the_jobs_fit_in_memory_beside_the_largest(monkeypatch, gib, shell_jobs, browser_jobs):
+    monkeypatch.setattr(resources, "available_memory", lambda: gib * resources.GIB)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(8)))
+    assert resources.build_jobs(library.RECIPE.largest_job) == shell_jobs
+    assert resources.build_jobs(browser.RECIPE.largest_job) == browser_jobs
 
 
 def test_an_unsupported_cpu_is_refused_before_the_download(box, monkeypatch):

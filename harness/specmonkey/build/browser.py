@@ -42,6 +42,9 @@ RECIPE = Recipe(
         *(Library((package,)) for package in _LIBRARIES),
     ),
     disk=resources.DISK_FOR_BROWSER,
+    largest_job=resources.MEMORY_FOR_BROWSERS_LARGEST_JOB,
+    # ccache preprocesses each file once more to find it in another tree. None has these flags.
+    variables={"CCACHE_DEPEND": "1"},
 )
 
 

@@ -6,8 +6,8 @@ changed, and a later build never replaces the binary that a measurement is runni
 
 import shutil
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from specmonkey.build import files, packages, patching, resources, toolchain, unpack
@@ -35,6 +35,9 @@ class Recipe:
     first_build: str = "20 to 40 minutes"
     requirements: tuple[Requirement, ...] = toolchain.REQUIREMENTS
     disk: int = resources.DISK_FOR_BUILD
+    largest_job: int = resources.MEMORY_PER_JOB
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """For mach. They must not change the product, whose folder is not named for them."""
 
     @property
     def is_patched(self) -> bool:
@@ -70,7 +73,7 @@ def prepare_host(recipe: Recipe, source: Path | None) -> None:
     """Installs what is missing, or names it in one line, before the long download."""
     if source is None and not unpack.find_tree(name=recipe.tree).is_ready():
         resources.check_cpu()
-        resources.build_jobs()
+        resources.build_jobs(recipe.largest_job)
         packages.ensure(recipe.requirements)
 
 
@@ -105,13 +108,13 @@ def _compile(recipe: Recipe, tree: Tree) -> Mach:
     # A build that resumes already has some of its files.
     disk = recipe.disk if is_first else resources.DISK_FOR_BUILD
     resources.require_disk(tree.folder, disk, "The build")
-    jobs = resources.build_jobs()
+    jobs = resources.build_jobs(recipe.largest_job)
     files.write(build.mozconfig, recipe.mozconfig())
     title = f"Building the {recipe.title} of Firefox {tree.provenance().version}"
     if is_first:
         title += f" (the first build takes {recipe.first_build} on two cores)"
     mach = Mach(tree, build)
-    mach.run(title, "build", f"-j{jobs}")
+    mach.run(title, "build", f"-j{jobs}", **recipe.variables)
     return mach
 
 

@@ -16,6 +16,8 @@ DISK_FOR_SOURCE = 6 * GIB
 DISK_FOR_BUILD = 2 * GIB
 DISK_FOR_BROWSER = 12 * GIB
 MEMORY_PER_JOB = 2 * GIB
+# rustc, on the crate `firefox_on_glean`.
+MEMORY_FOR_BROWSERS_LARGEST_JOB = 6 * GIB
 
 # psutil reports the machine's memory even inside a container that may use less.
 _CONTAINER_MEMORY_LIMIT = Path("/sys/fs/cgroup/memory.max")
@@ -55,13 +57,13 @@ def require_disk(folder: Path, needed: int, purpose: str) -> None:
         )
 
 
-def build_jobs() -> int:
+def build_jobs(largest_job: int) -> int:
     """How many compilers the CPUs and the memory can run at once."""
     memory = available_memory()
-    if memory < MEMORY_PER_JOB:
+    if memory < largest_job:
         raise UserError(
-            f"The build needs {MEMORY_PER_JOB / GIB:.0f} GiB of memory, "
+            f"The build needs {largest_job / GIB:.0f} GiB of memory, "
             f"and {memory / GIB:.1f} GiB is available.",
             "Close other programs, or give the machine more memory.",
         )
-    return min(len(os.sched_getaffinity(0)), memory // MEMORY_PER_JOB)
+    return min(len(os.sched_getaffinity(0)), 1 + (memory - largest_job) // MEMORY_PER_JOB)
