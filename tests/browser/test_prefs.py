@@ -37,8 +37,11 @@ def test_isolated_content_is_hardened_by_default(start):
 
 @pytest.mark.parametrize("pref", catalogue.PREFS)
 def test_a_flipped_pref_takes_effect(start, pref):
+    changed = HARDENED | flipped(pref)
+    unchanged = changed | {pref: HARDENED[pref]}
+    assert catalogue.in_force(changed)[pref] != catalogue.in_force(unchanged)[pref]
     with start(flipped(pref)) as window:
-        assert_in_force(window, HARDENED | flipped(pref))
+        assert_in_force(window, changed)
 
 
 def test_upstreams_override_shows_as_lost_protection(start):
