@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from engine.preload import compile_preload
 from engine.test_ssbd import is_forced, is_offered, needs_ssbd
 from specmonkey import catalogue, user_js
 from specmonkey.catalogue import FENCES, PLACEMENT_SEED, RANDPOLINE_SLOTS, SSBD
@@ -62,6 +63,15 @@ def test_ssbd_holds_inside_the_sandbox(start):
         assert "Seccomp:\t2" in status
         assert "mitigated" in status
         assert window.worker_state()[SSBD] is True
+
+
+@pytest.mark.skipif(is_forced, reason="SSBD is forced on here")
+def test_a_refused_ssbd_is_shown_and_the_rest_holds(start, tmp_path, monkeypatch):
+    library = compile_preload(Path(__file__).with_name("refuse_ssbd.c"), tmp_path)
+    monkeypatch.setenv("LD_PRELOAD", library)
+    with start({SSBD: True}) as window:
+        assert_in_force(window, HARDENED)
+        assert window.page_process()[1]["spectre.ssbd_refused"] is True
 
 
 def test_a_policy_overrules_the_user(start):

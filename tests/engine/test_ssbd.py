@@ -1,13 +1,12 @@
 """`spectre.ssbd` holds on every thread that runs script, or the shell does not run."""
 
 import re
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from engine import js_shell
+from engine.preload import compile_preload
 from specmonkey.catalogue import SSBD
 
 ON = {SSBD: True}
@@ -68,11 +67,7 @@ def test_refusal_and_false_success_both_stop_the_shell(shell, tmp_path, fault, r
 @needs_ssbd
 def test_refusal_in_a_worker_alone_stops_the_shell(shell, tmp_path):
     # strace cannot single out a thread, so a preloaded prctl does.
-    library = tmp_path / "refuse.so"
-    compiler = shutil.which("cc") or shutil.which("clang-19") or "clang"
-    source = Path(__file__).with_name("refuse_in_workers.c")
-    subprocess.run([compiler, "-shared", "-fPIC", "-o", library, source], check=True)
-
+    library = compile_preload(Path(__file__).with_name("refuse_in_workers.c"), tmp_path)
     script = "print('main'); evalInWorker('print(`worker`)')"
-    result = js_shell.run(shell, "-e", script, prefs=ON, env={"LD_PRELOAD": str(library)})
+    result = js_shell.run(shell, "-e", script, prefs=ON, env={"LD_PRELOAD": library})
     assert_refused(result, stdout="main\n")
