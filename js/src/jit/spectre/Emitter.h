@@ -24,6 +24,7 @@ class LInstruction;
 class LSpectreGuardObject;
 class LSpectreMaskIndex;
 class MacroAssembler;
+class MDefinition;
 
 namespace spectre {
 
@@ -31,7 +32,8 @@ class Emitter {
   CodeGenerator& gen_;
   MacroAssembler& masm;
 
-  // Where the last shape guard's code ended, with its flags still set.
+  // The last shape guard, and where its code ended with its flags still set.
+  MDefinition* shapeGuard_ = nullptr;
   size_t shapeGuardEnd_ = 0;
 
   // ShapeGuards.cpp

@@ -34,6 +34,14 @@ Lowerer* Lowerer::createFor(LIRGenerator& gen) {
                                                : nullptr;
 }
 
+bool Lowerer::finish(LIRGenerator& gen) {
+  if (gen.spectre_ && gen.spectre_->deferredPoisons_) {
+    gen.abort(AbortReason::Disable, "a deferred poison was never applied");
+    return false;
+  }
+  return true;
+}
+
 bool Lowerer::closesGapsIn(Mitigation mitigation, Place place) const {
   return gen_.gen->spectrePolicy(place).closesGapsIn(mitigation);
 }

@@ -35,6 +35,8 @@ class Lowerer : public TempObject {
 
   // The load that is to apply the last guard's poison.
   MDefinition* selectingLoad_ = nullptr;
+  // How many guards have left their poison to a load that has not applied it.
+  size_t deferredPoisons_ = 0;
 
   explicit Lowerer(LIRGenerator& gen);
 
@@ -66,6 +68,10 @@ class Lowerer : public TempObject {
  public:
   // Null if |gen| is to lower as upstream does.
   static Lowerer* createFor(LIRGenerator& gen);
+
+  // Ends any lowering, upstream's too. False if a poison was lost, and then the
+  // script stays in Baseline.
+  [[nodiscard]] static bool finish(LIRGenerator& gen);
 
   void enter(MBasicBlock* block) { names_.enter(block); }
 

@@ -15,6 +15,7 @@ namespace js::jit::spectre {
   _(OnlyLayoutIsReliedOn)                \
   _(LayoutCovers)                        \
   _(LoadIsOnlyUser)                      \
+  _(LoadIsLoweredNext)                   \
   _(OnlyLeftAsReceiver)                  \
   _(IndexIsBounded)                      \
   _(OnlyReadAsNumber)

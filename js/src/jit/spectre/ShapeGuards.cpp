@@ -54,12 +54,20 @@
 
 namespace js::jit::spectre {
 
+// Blocks are lowered and emitted in the order of their ids.
+static bool LeadsOnlyToNextBlock(MGoto* jump) {
+  MBasicBlock* target = jump->target();
+  return target->numPredecessors() == 1 &&
+         Holds(Precondition::LoadIsLoweredNext,
+               target->id() == jump->block()->id() + 1);
+}
+
 // The next instruction that has code of its own, if no other path leads there.
 static MInstruction* NextWithCode(MInstruction* ins) {
   constexpr int Reach = 8;
   MInstructionIterator next = ++ins->block()->begin(ins);
   for (int i = 0; i < Reach; i++) {
-    if (next->isGoto() && next->toGoto()->target()->numPredecessors() == 1) {
+    if (next->isGoto() && LeadsOnlyToNextBlock(next->toGoto())) {
       next = next->toGoto()->target()->begin();
     } else if (next->isConstant() || next->isNop() ||
                next->isKeepAliveObject()) {
@@ -121,6 +129,7 @@ void Lowerer::lowerShapeGuard(MInstruction* guard) {
       IsSelectableLoad(next) && next->getOperand(0) == guard &&
       Holds(Precondition::LoadIsOnlyUser, reliances.onlyUser == next)) {
     selectingLoad_ = next;
+    deferredPoisons_++;
     return lowerWithoutPoison(object);
   }
 
@@ -145,6 +154,7 @@ void Lowerer::noteAddedSlot(MInstruction* ins) {
 }
 
 void Lowerer::lowerSelectingLoad(MInstruction* load) {
+  deferredPoisons_--;
   auto* lir = new (gen_.alloc()) LSpectreGuardObject(
       gen_.useRegisterAtStart(load->getOperand(0)),
       load->type() == MIRType::Double ? gen_.temp() : LDefinition::BogusTemp());
@@ -180,6 +190,7 @@ void Emitter::emitShapeGuard(LGuardShape* guard) {
   CompareShape(masm, object, guard->mir()->shape());
   gen_.bailoutIf(Assembler::NotEqual, guard->snapshot());
   if (guard->getDef(0)->isBogusTemp()) {
+    shapeGuard_ = guard->mir();
     shapeGuardEnd_ = masm.size();
   } else {
     SPECTRE_POISON(masm, Object, Assembler::NotEqual, object);
@@ -193,7 +204,7 @@ void Emitter::emitSelectingLoad(LSpectreGuardObject* lir) {
   Register word = output.isFloat() ? ToRegister(lir->temp0()) : output.gpr();
 
   // The register allocator may have put moves after the guard.
-  if (masm.size() != shapeGuardEnd_) {
+  if (load->getOperand(0) != shapeGuard_ || masm.size() != shapeGuardEnd_) {
     CompareShape(masm, object, load->getOperand(0)->toGuardShape()->shape());
   }
 
