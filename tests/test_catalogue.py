@@ -50,6 +50,8 @@ def test_a_relaxation_brings_the_fences_that_it_relaxes():
         ("hardened+", "Unknown mitigation"),
         ("off+retpoline+randpoline", "has both"),
         ("upstream+fences", "exact code"),
+        ("upstream+unbox_masking", "has no unbox_masking"),
+        ("unbox_masking", "needs a preset"),
     ],
 )
 def test_a_preset_that_cannot_be_is_refused(typed, message):

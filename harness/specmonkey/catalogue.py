@@ -16,6 +16,7 @@ BROWSER_PREFIX = "javascript.options."
 TIERS = ("baseline", "ion", "wasm")
 
 SSBD = "spectre.ssbd"
+UNBOX_MASKING = "spectre.unbox_masking"
 UPSTREAM_CODEGEN = "spectre.upstream_codegen"
 PLACEMENT_SEED = "spectre.placement_seed"
 FENCES = "spectre.fences"
@@ -27,6 +28,8 @@ DIRECT_BRANCHES = "spectre.direct_branches"
 DISABLE_FOR_ISOLATED_CONTENT = "spectre.disable_for_isolated_content"
 # No engine has this pref: the harness asks the kernel before it starts a command.
 INDIRECT_BRANCH = "kernel.indirect_branch"
+# No pref either: the read-back has it on a CPU where a non-canonical load can yield data.
+CPU_NEEDS_UNBOX_MASKING = "spectre.cpu_needs_unbox_masking"
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,15 @@ class Mitigation:
     is_heavy: bool = False
     # It leaves out some of the fences, and is not secure.
     is_relaxation: bool = False
+    # It is measured only on request, on top of `hardened`, and upstream's sequences lack it.
+    extends_hardened: bool = False
+
+    @property
+    def own_arm(self) -> str | None:
+        """The name of the arm that prices it, if it is no factor of a design."""
+        if self.extends_hardened:
+            return f"hardened+{self.name}"
+        return self.name if self.is_heavy else None
 
     @property
     def prefs(self) -> Prefs:
@@ -170,15 +182,26 @@ MITIGATIONS: dict[str, Mitigation] = {
             "Sends each indirect branch of JIT code through a random slot of a pad",
             is_heavy=True,
         ),
+        Mitigation(
+            "unbox_masking",
+            "Unbox masking",
+            UNBOX_MASKING,
+            "Spectre V1, CVE-2020-12965",
+            "Zeroes a pointer that is unboxed from a value of another type",
+            extends_hardened=True,
+        ),
     )
 }
 
 UPSTREAM_FIVE = tuple(m for m in MITIGATIONS.values() if m.jit_option)
 HEAVY_OPTIONS = {m.name: m for m in MITIGATIONS.values() if m.is_heavy}
+ON_REQUEST = {m.name: m for m in MITIGATIONS.values() if m.own_arm}
 # Those that a design attributes cost to.
 ENGINE_MITIGATIONS = tuple(
-    m for m in MITIGATIONS.values() if m.pref.startswith("spectre.") and not m.is_heavy
+    m for m in MITIGATIONS.values() if m.pref.startswith("spectre.") and not m.own_arm
 )
+# What `+` can add to a preset.
+ADDITIONS = (*(m.name for m in ENGINE_MITIGATIONS), *ON_REQUEST)
 KERNEL_MITIGATIONS = {m.kernel_control: m for m in MITIGATIONS.values() if m.kernel_control}
 
 # Every pref of the patched shell.
@@ -193,7 +216,7 @@ PREFS: dict[str, Pref] = {
         ),
         Pref(UPSTREAM_CODEGEN, False, "Emits exactly what unpatched SpiderMonkey emits"),
         Pref(PLACEMENT_SEED, 0, "Shifts where JIT code lands, for measuring; 0 leaves it alone"),
-        *(Pref(m.pref, False, m.summary) for m in HEAVY_OPTIONS.values()),
+        *(Pref(m.pref, False, m.summary) for m in ON_REQUEST.values()),
         Pref(RANDPOLINE_SLOTS, 1024, "The slots in that pad: a power of two from 2 to 1,048,576"),
         Pref(DIRECT_BRANCHES, True, "Under either of the two, reaches known targets directly"),
     )
@@ -211,7 +234,7 @@ PRESETS: dict[str, Prefs] = {
     "off": {},
     "upstream": {**switched_on(_SHIPPED), UPSTREAM_CODEGEN: True},
     "hardened": switched_on(_SHIPPED),
-    "strict": switched_on((*_SHIPPED, "jit_to_cxx_calls", "ssbd")),
+    "strict": switched_on((*_SHIPPED, "jit_to_cxx_calls", "ssbd", "unbox_masking")),
 }
 
 
@@ -223,14 +246,13 @@ def complete(prefs: Mapping[str, PrefValue]) -> Prefs:
 def resolve_preset(typed: str) -> str:
     """The one spelling of a preset, which may have mitigations added: `hardened+retpoline`."""
     base, *rest = typed.split("+")
-    if names.matching(base, HEAVY_OPTIONS):
+    if names.matching(base, ON_REQUEST):
         raise UserError(
             f"'{base}' is a mitigation, and needs a preset to add to.",
             f"Write hardened+{typed} or off+{typed}.",
         )
-    known = [*(m.name for m in ENGINE_MITIGATIONS), *HEAVY_OPTIONS]
-    added = {names.resolve(each, known, "mitigation") for each in rest}
-    name = "+".join([names.resolve(base, PRESETS, "preset"), *filter(added.__contains__, known)])
+    added = {names.resolve(each, ADDITIONS, "mitigation") for each in rest}
+    name = "+".join([names.resolve(base, PRESETS, "preset"), *sorted(added, key=ADDITIONS.index)])
     refuse_conflicts(preset_changes(name), f"Preset {name}")
     return name
 
@@ -267,6 +289,11 @@ def refuse_conflicts(prefs: Mapping[str, PrefValue], subject: str) -> None:
             "randpoline.",
             "Add them to hardened or to off.",
         )
+    if prefs.get(UPSTREAM_CODEGEN) and prefs.get(UNBOX_MASKING):
+        raise UserError(
+            f"{subject} asks for upstream's exact code, which has no unbox_masking.",
+            "Add it to hardened or to off.",
+        )
     if is_relaxed(prefs) and not prefs.get(FENCES):
         raise UserError(f"{subject} relaxes fences that it does not have.", "Set fences too.")
     slots = prefs.get(RANDPOLINE_SLOTS, 2)
@@ -282,13 +309,25 @@ def entropy_bits(prefs: Mapping[str, PrefValue]) -> int:
 
 
 def in_force(prefs: Mapping[str, PrefValue]) -> Prefs:
-    """What a patched engine must read back when started with `prefs`."""
+    """What a patched engine must read back when started with `prefs`, on most CPUs."""
     state = complete(prefs)
     for mitigation in ENGINE_MITIGATIONS:
         for tier in mitigation.tiers:
             tier_pref = mitigation.tier_pref(tier)
             state[tier_pref] = state[mitigation.pref] and state[tier_pref]
     return state
+
+
+def where_cpu_needs_unbox_masking(state: Mapping[str, PrefValue]) -> Prefs:
+    """What `state`, as `in_force` gives it, becomes on such a CPU."""
+    value_masking = MITIGATIONS["value_masking"]
+    masks_values = any(state.get(value_masking.tier_pref(tier)) for tier in ("baseline", "ion"))
+    is_implied = masks_values and not state.get(UPSTREAM_CODEGEN)
+    return {
+        **state,
+        UNBOX_MASKING: bool(state.get(UNBOX_MASKING) or is_implied),
+        CPU_NEEDS_UNBOX_MASKING: True,
+    }
 
 
 def shell_flags(prefs: Mapping[str, PrefValue]) -> list[str]:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from engine.js_shell import expected_state
 from engine.preload import compile_preload
 from engine.test_ssbd import is_forced, is_offered, needs_ssbd
 from specmonkey import catalogue, user_js
@@ -14,7 +15,7 @@ HARDENED = catalogue.preset_prefs("hardened")
 
 
 def assert_in_force(window, prefs):
-    expected = catalogue.in_force(prefs)
+    expected = expected_state(prefs)
     expected[SSBD] = is_forced or (is_offered and expected[SSBD])
     for state in (window.page_process()[1], window.worker_state()):
         assert {name: state[name] for name in expected} == expected

@@ -15,11 +15,10 @@ from engine.test_ssbd import is_forced, is_offered
 from measuring import specmonkey
 from specmonkey import catalogue
 from specmonkey.build import library, packages, products, release, toolchain
-from specmonkey.catalogue import RANDPOLINE_SLOTS, SSBD
+from specmonkey.catalogue import ADDITIONS, RANDPOLINE_SLOTS, SSBD
 
 HERE = Path(__file__).parent
 EXAMPLE = HERE.parents[1] / "examples/embedding.cpp"
-ADDITIONS = [m.name for m in (*catalogue.ENGINE_MITIGATIONS, *catalogue.HEAVY_OPTIONS.values())]
 # Hot enough for Ion, with a regular expression and a wasm function that returns 7.
 SCRIPT = """
 const { seven } = new WebAssembly.Instance(new WebAssembly.Module(Uint8Array.fromHex(
@@ -77,7 +76,7 @@ def assert_ran_under(result, prefs, **notes):
     value, read_back = map(json.loads, result.stdout.splitlines())
     assert value == VALUE
     state = {f"spectre.{name}": setting for name, setting in read_back.items()}
-    expected = catalogue.in_force(prefs)
+    expected = js_shell.expected_state(prefs)
     expected[SSBD] |= is_forced
     for name, word in notes.items():
         assert word in str(state.pop(f"spectre.{name}"))

@@ -4,9 +4,16 @@ import json
 import os
 import subprocess
 
+from specmonkey import catalogue
 from specmonkey.catalogue import shell_flags
+from specmonkey.host import describe_host
 
 PRINT_STATE = "print(JSON.stringify(getSpectreState()))"
+
+# By the kernel's word, and not the engine's.
+CPU_NEEDS_UNBOX_MASKING = describe_host().cpu_id.startswith(
+    ("AuthenticAMD 23 ", "HygonGenuine 24 ")
+)
 
 
 def run(shell, *args, prefs=None, env=None, wrapper=()):
@@ -30,6 +37,12 @@ def state(shell, *args, **options):
     """The read-back, keyed by full pref names."""
     read_back = json.loads(output(shell, *args, "-e", PRINT_STATE, **options))
     return {f"spectre.{name}": value for name, value in read_back.items()}
+
+
+def expected_state(prefs):
+    """The read-back that `prefs` must give on this host."""
+    usual = catalogue.in_force(prefs)
+    return catalogue.where_cpu_needs_unbox_masking(usual) if CPU_NEEDS_UNBOX_MASKING else usual
 
 
 def assert_refused(shell, prefs, *words):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from engine import machine_code
+from engine import js_shell, machine_code
 from engine.sequences import pattern, text_of
 from specmonkey.catalogue import PRESETS, shell_flags
 
@@ -45,7 +45,10 @@ EXPECTED = {
     "boxedResult": ("vpminudx POOL, <_>, %xmm15\nvmovq %xmm15, <_>", 1, 1),
 }
 
-pytestmark = pytest.mark.skipif(not machine_code.host_has_bmi2(), reason="the code is for AVX")
+pytestmark = [
+    pytest.mark.skipif(not machine_code.host_has_bmi2(), reason="the code is for AVX"),
+    pytest.mark.skipif(js_shell.CPU_NEEDS_UNBOX_MASKING, reason="unboxing has poisons here too"),
+]
 
 
 def code(shell, name, preset):

@@ -16,7 +16,7 @@ ALL_ON = dict.fromkeys(FIVE, True)
 
 def assert_in_force(state, prefs):
     # A container may force SSBD on whatever the pref says; test_ssbd.py covers it.
-    assert state == catalogue.in_force(prefs) | {catalogue.SSBD: state[catalogue.SSBD]}
+    assert state == js_shell.expected_state(prefs) | {catalogue.SSBD: state[catalogue.SSBD]}
 
 
 def test_bare_shell_has_everything_off(shell):

@@ -3,7 +3,7 @@
 import pytest
 
 from engine import js_shell
-from specmonkey.catalogue import PRESETS
+from specmonkey.catalogue import PRESETS, UNBOX_MASKING
 
 # The other process has the policy that this one started with.
 LOAD = """
@@ -27,10 +27,10 @@ HARDENED = PRESETS["hardened"]
 EXEMPT = HARDENED | {"spectre.wasm.index_masking": False}
 
 
-def load(shell, prefs, *flags, setter=""):
+def load(shell, prefs, *flags, setter="", wrapper=()):
     # Upstream caches no module that tiers up lazily.
     flags = ("--setpref=wasm_lazy_tiering=false", *flags)
-    return js_shell.output(shell, *flags, "-e", setter + LOAD, prefs=prefs).strip()
+    return js_shell.output(shell, *flags, "-e", setter + LOAD, prefs=prefs, wrapper=wrapper).strip()
 
 
 @pytest.mark.parametrize(
@@ -41,6 +41,7 @@ def load(shell, prefs, *flags, setter=""):
         (HARDENED, [], "masked"),
         (PRESETS["upstream"], [], "masked"),
         (EXEMPT, [], "unmasked"),
+        (HARDENED | {UNBOX_MASKING: True}, [], "masked"),
     ],
 )
 def test_loads_under_the_same_policy(shell, prefs, flags, expected):
@@ -52,6 +53,20 @@ def test_loads_under_the_same_policy(shell, prefs, flags, expected):
 def test_refused_under_another_policy(shell, option, prefs, value):
     setter = f"setJitCompilerOption('spectre.{option}', {value});"
     assert load(shell, prefs, setter=setter) == "refused"
+
+
+@pytest.mark.parametrize("here", [False, True])
+@pytest.mark.parametrize("there", [False, True])
+def test_unbox_masking_is_part_of_the_key(shell, tmp_path, here, there):
+    # It has no setter. But the shell starts the other process by its own argv[0].
+    other = tmp_path / "js"
+    other.write_text(
+        f'#!/bin/sh\nexec "{shell}" "$@" --setpref={UNBOX_MASKING}={str(there).lower()}\n'
+    )
+    other.chmod(0o755)
+    named_as_other = ("bash", "-c", 'exec -a "$0" "$@"', other)
+    loaded = load(shell, {UNBOX_MASKING: here}, wrapper=named_as_other)
+    assert loaded == ("unmasked" if here == there else "refused")
 
 
 def test_a_switch_that_wasm_is_exempt_from_keeps_the_cache(shell):

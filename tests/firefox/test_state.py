@@ -6,6 +6,7 @@ import pytest
 
 from engine import js_shell
 from specmonkey import catalogue
+from specmonkey.catalogue import UNBOX_MASKING
 from specmonkey.errors import UserError
 from specmonkey.plan import Arm
 from specmonkey.runners.firefox import application, state
@@ -91,6 +92,34 @@ def test_a_patched_browser_is_held_to_the_engines_own_read_back(shell):
         settings.check(reading(engine_prefs | {"spectre.ion.index_masking": True}))
     with pytest.raises(UserError, match="did not take effect"):
         settings.check(reading(engine_prefs).model_copy(update={"spectre_state": None}))
+
+
+def patched_reading(settings, held):
+    return state.Reading(
+        pid=os.getpid(),
+        jit_options={name.replace("_", "-"): held[name] for name in FIVE},
+        spectre_state={name.removeprefix("spectre."): value for name, value in held.items()},
+        prefs={catalogue.BROWSER_PREFIX + name: settings.prefs.get(name) for name in held},
+    )
+
+
+def test_a_browser_on_a_cpu_that_needs_unbox_masking_must_have_it():
+    settings = state.for_patched(Arm(name="a", prefs=catalogue.PRESETS["hardened"]), 0)
+    held = settings.expected | {catalogue.CPU_NEEDS_UNBOX_MASKING: True}
+    assert settings.check(patched_reading(settings, held | {UNBOX_MASKING: True}))[UNBOX_MASKING]
+    with pytest.raises(UserError, match="unbox_masking is false, not true"):
+        settings.check(patched_reading(settings, held))
+
+
+def test_a_browser_from_before_unbox_masking_runs_the_arms_that_lack_it():
+    def check(preset):
+        settings = state.for_patched(Arm(name="a", prefs=catalogue.preset_changes(preset)), 0)
+        held = {name: value for name, value in settings.expected.items() if name != UNBOX_MASKING}
+        return settings.check(patched_reading(settings, held))
+
+    assert UNBOX_MASKING not in check("hardened")
+    with pytest.raises(UserError, match="does not define"):
+        check("hardened+unbox_masking")
 
 
 def test_the_distributions_browser_is_not_taken_for_ours(firefox):

@@ -42,7 +42,7 @@ def test_every_spectre_pref_of_the_patched_browser_is_set(source_tree):
     ("preset", "lacking"),
     [
         ("hardened", "the fixes for upstream's gaps"),
-        ("strict", "the fixes for upstream's gaps, ssbd"),
+        ("strict", "the fixes for upstream's gaps, ssbd, unbox_masking"),
         ("upstream+ssbd", "ssbd"),
         ("off+retpoline", "retpoline"),
     ],

@@ -63,6 +63,8 @@ def test_only_the_control_and_custom_arms_repeat_another_arms_prefs(request):
     wanted = {name: catalogue.PRESETS[name] for name in request["presets"] if name != "off"}
     heavy = catalogue.HEAVY_OPTIONS.keys() & request["mitigations"]
     wanted |= {name: catalogue.HEAVY_OPTIONS[name].prefs for name in heavy}
+    if "unbox_masking" in request["mitigations"]:
+        wanted["hardened+unbox_masking"] = catalogue.preset_changes("hardened+unbox_masking")
     assert {name: plan.arm(name).prefs for name in plan.featured} == wanted | request["custom"]
 
 
@@ -86,7 +88,8 @@ def test_the_default_fraction_holds_the_presets():
     plan = simulated_plan()
     designed = {arm.name for arm in plan.arms if arm.factors is not None}
     assert len(designed) == 16
-    assert designed > {"off", "hardened", "strict"}
+    assert designed > {"off", "hardened", "all"}
+    assert not any(arm.prefs.get(catalogue.UNBOX_MASKING) for arm in plan.arms)
     assert all({"off", "control", "upstream", "hardened"} < set(block) for block in plan.blocks)
 
 

@@ -81,6 +81,8 @@ class JobEstimates(BaseModel, frozen=True):
     # By featured arm.
     arms: dict[str, Interval] = {}
     comparison: Comparison | None = None
+    # By mitigation that was measured on top of `hardened`: the points that it adds to that.
+    over_hardened: dict[str, Interval] = {}
     # The randpoline's cost over the retpoline's, where both ran and the latter is above zero.
     randpoline_over_retpoline: Interval | None = None
     # By arm: the points that it saves over an arm that differs in lacking direct branches alone.

@@ -19,7 +19,7 @@ from specmonkey.analysis.estimates import (
 from specmonkey.analysis.fit import TooFewSamples, fit
 from specmonkey.analysis.intervals import Quantity, holm
 from specmonkey.analysis.table import Table, tabulate
-from specmonkey.catalogue import DIRECT_BRANCHES, complete
+from specmonkey.catalogue import DIRECT_BRANCHES, ON_REQUEST, complete
 from specmonkey.plan import BASELINE, PRESETS_PAIR, Pair, Plan
 from specmonkey.records import Job, Run
 
@@ -67,6 +67,7 @@ def _estimates(job: Job, table: Table) -> JobEstimates:
         control=costs.control.interval(),
         arms={name: cost.interval() for name, cost in costs.arms.items()},
         comparison=_comparison(costs.of_pair(Pair())) if has_presets else None,
+        over_hardened=_over_hardened(costs),
         randpoline_over_retpoline=_randpoline_over_retpoline(costs),
         direct_branch_gains=_direct_branch_gains(costs, job.plan),
         versus={name: _versus(pair) for name, pair in costs.pairs.items()},
@@ -83,6 +84,14 @@ def _estimates(job: Job, table: Table) -> JobEstimates:
 def _comparison(pair: PairCosts) -> Comparison:
     ratio = None if np.isnan(pair.ratio.value[_SUITE]) else pair.ratio.interval()
     return Comparison(difference=pair.difference.interval(), ratio=ratio)
+
+
+def _over_hardened(costs: Costs) -> dict[str, Interval]:
+    return {
+        name: costs.extra_time(costs.weights.arm(each.own_arm, over="hardened")).interval()
+        for name, each in ON_REQUEST.items()
+        if each.extends_hardened and each.own_arm in costs.arms and "hardened" in costs.arms
+    }
 
 
 def _randpoline_over_retpoline(costs: Costs) -> Interval | None:

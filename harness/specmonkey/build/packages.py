@@ -80,6 +80,7 @@ Requirement = Tool | Library
 FIREFOX = Tool("firefox-esr", ("firefox-esr",), elsewhere="firefox")
 GIT = Tool("git", ("git",))
 PATCH = Tool("patch", ("patch",))
+QEMU_USER = Tool("qemu-x86_64", ("qemu-user",))
 STRACE = Tool("strace", ("strace",))
 UNPACKERS = (Tool("tar", ("tar",)), Tool("xz", ("xz-utils",)))
 

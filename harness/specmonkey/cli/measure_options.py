@@ -176,7 +176,7 @@ def _one_of(typed: str, known: tuple[Choice, ...], kind: str) -> Choice:
 def _mitigations(given: list[str] | None, design: Design) -> list[str] | None:
     known = [*catalogue.MITIGATIONS, "none", "all"]
     chosen = {names.resolve(each, known, "mitigation") for each in names.split_list(given or [])}
-    if "all" in chosen and (design == "versus" or chosen & catalogue.HEAVY_OPTIONS.keys()):
+    if "all" in chosen and (design == "versus" or chosen & catalogue.ON_REQUEST.keys()):
         chosen |= {mitigation.name for mitigation in catalogue.ENGINE_MITIGATIONS}
     elif not chosen or "all" in chosen:
         return None

@@ -31,6 +31,6 @@ def mitigations(
     table.columns[0].no_wrap = True
     for each in catalogue.MITIGATIONS.values():
         presets = [name for name, prefs in catalogue.PRESETS.items() if prefs.get(each.pref)]
-        tiers = "all" if each.is_heavy else ", ".join(each.tiers) or "kernel"
+        tiers = "all" if each.own_arm else ", ".join(each.tiers) or "kernel"
         table.add_row(each.name, each.threat, each.summary, tiers, ", ".join(presets))
     Console().print(table)

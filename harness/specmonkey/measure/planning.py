@@ -25,7 +25,7 @@ def plan_job(
     asked = by_default if request.mitigations is None else request.mitigations
     unmeasurable: dict[str, str] = {}
     for mitigation in (catalogue.MITIGATIONS[name] for name in asked):
-        if mitigation.is_heavy and venue != "command":
+        if mitigation.own_arm and venue != "command":
             if not patched:
                 unmeasurable[mitigation.name] = "only the patched engine has it"
         elif mitigation not in offered:

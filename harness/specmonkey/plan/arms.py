@@ -3,7 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from specmonkey import names
-from specmonkey.catalogue import HEAVY_OPTIONS, MITIGATIONS, PRESETS, UPSTREAM_CODEGEN, Prefs
+from specmonkey.catalogue import (
+    MITIGATIONS,
+    ON_REQUEST,
+    PRESETS,
+    UPSTREAM_CODEGEN,
+    Mitigation,
+    Prefs,
+)
 from specmonkey.errors import UserError
 from specmonkey.plan import versus
 from specmonkey.plan.blocks import deal, deal_groups
@@ -36,17 +43,17 @@ def make_plan(
             f"A comparison needs two arms alive together, and there is room for {max_live_arms}.",
             "Free some memory, or measure a smaller workload.",
         )
-    # A heavy option is no factor: some exclude others, and fences would drown every share.
-    heavy = [name for name in HEAVY_OPTIONS if name in mitigations]
-    factors = _factors([name for name in mitigations if name not in heavy], by_tier)
+    # These are no factors: some exclude others, and fences would drown every share.
+    alone = [_own_arm(each) for name, each in ON_REQUEST.items() if name in mitigations]
+    factors = _factors([name for name in mitigations if name not in ON_REQUEST], by_tier)
     pairs, groups = versus.pairs_and_arms(factors) if design == "versus" else ({}, [])
     if pairs:
         factors, presets = [], ["upstream", "hardened"]
     shown = [name for name in PRESETS if name in presets and name != BASELINE]
     arms = {CONTROL: Arm(name=CONTROL, prefs={})}
     arms |= {name: Arm(name=name, prefs=PRESETS[name]) for name in shown}
-    arms |= {name: Arm(name=name, prefs=HEAVY_OPTIONS[name].prefs) for name in heavy}
-    shown += heavy
+    arms |= {arm.name: arm for arm in alone}
+    shown += [arm.name for arm in alone]
     designed = [_design_arm(on, factors, codegen) for on in combinations(design, factors)]
     arms |= {arm.name: arm for arm in designed}
     arms |= {arm.name: arm for group in groups for arm in group}
@@ -68,6 +75,12 @@ def make_plan(
         blocks=blocks,
         pairs=pairs,
     )
+
+
+def _own_arm(mitigation: Mitigation) -> Arm:
+    assert mitigation.own_arm
+    beneath = PRESETS["hardened"] if mitigation.extends_hardened else {}
+    return Arm(name=mitigation.own_arm, prefs=beneath | mitigation.prefs)
 
 
 def _factors(mitigations: Sequence[str], by_tier: bool) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from pydantic import ValidationError
 
+from specmonkey import catalogue
 from specmonkey.catalogue import Prefs, PrefValue
 from specmonkey.errors import UserError
 from specmonkey.plan import Arm
@@ -54,6 +55,8 @@ class Runner(Protocol):
 
 def check_state(arm: Arm, expected: Mapping[str, PrefValue], found: Mapping[str, object]) -> Prefs:
     """Returns the state in force, or stops the run if it is not what the arm asked for."""
+    if found.get(catalogue.CPU_NEEDS_UNBOX_MASKING) and catalogue.UNBOX_MASKING in expected:
+        expected = catalogue.where_cpu_needs_unbox_masking(expected)
     wrong = [
         f"{name} is {str(found.get(name, 'missing')).lower()}, not {str(value).lower()}"
         for name, value in expected.items()

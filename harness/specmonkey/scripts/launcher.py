@@ -104,7 +104,9 @@ class Launcher:
 class _Run:
     def __init__(self, launcher: Launcher, script: Script, preset: str) -> None:
         self._script = script
-        self._arm = Arm(name=preset, prefs=catalogue.preset_prefs(preset))
+        self._shell = launcher.shell
+        prefs = self._shell.less_what_it_predates(catalogue.preset_prefs(preset))
+        self._arm = Arm(name=preset, prefs=prefs)
         self._timeout = launcher.timeout
         self._deadline = time.monotonic() + launcher.timeout
         self._marker = secrets.token_hex(8)
@@ -156,7 +158,7 @@ class _Run:
 
     def _mismatch(self) -> str | None:
         state = self._messages[0]
-        expected = catalogue.in_force(self._arm.prefs)
+        expected = self._shell.less_what_it_predates(catalogue.in_force(self._arm.prefs))
         # SSBD is the kernel's to grant, and changes no code.
         del expected[catalogue.SSBD]
         try:

@@ -44,6 +44,7 @@ def _estimated(job: JobEstimates) -> Iterator[_Row]:
     if job.comparison:
         yield from _rows_of("hardened_minus_upstream", "points", {"": job.comparison.difference})
         yield from _rows_of("hardened_over_upstream", "ratio", {"": job.comparison.ratio})
+    yield from _rows_of("added_to_hardened", "points", job.over_hardened)
     yield from _rows_of("randpoline_over_retpoline", "ratio", {"": job.randpoline_over_retpoline})
     yield from _rows_of("direct_branch_gain", "points", job.direct_branch_gains)
     for name, row in job.versus.items():

@@ -58,5 +58,10 @@ def _chapter(result: Result) -> Chapter:
         published.comparison(result),
         setup.method(result),
     )
-    digest = [*filter(None, [costs.digest(result)]), *versus.digest(result), *heavy.digest(result)]
+    digest = [
+        *filter(None, [costs.digest(result)]),
+        *costs.over_hardened(result),
+        *versus.digest(result),
+        *heavy.digest(result),
+    ]
     return Chapter(result.title, [s for s in sections if s], digest)

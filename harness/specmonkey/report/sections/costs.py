@@ -117,16 +117,33 @@ def by_arm(result: Result) -> Section | None:
         return None
     comparison = result.estimates.comparison
     blocks: list[Block] = [Paragraph(_comparison(comparison))] if comparison else []
+    blocks += over_hardened(result)
     blocks.append(_table("Arm", result.arms))
     if meanings := list(_meanings(result)):
         blocks.append(Bullets(meanings))
     return Section("Hardened beside upstream" if comparison else "Presets and arms", blocks)
 
 
+def over_hardened(result: Result) -> Iterator[Paragraph]:
+    in_hardened = result.job.states.get("hardened", {})
+    for name, cost in result.estimates.over_hardened.items():
+        title, size = catalogue.title(name), wording.estimate(cost, " points")
+        if in_hardened.get(catalogue.MITIGATIONS[name].pref):
+            yield Paragraph(
+                f"{title} is part of hardened on this CPU, so both arms ran the same code. "
+                f"They differ by {size}."
+            )
+        else:
+            yield Paragraph(f"{title} adds {size} to hardened.")
+
+
 def _meanings(result: Result) -> Iterator[str]:
     for name in result.estimates.arms:
         if name in _PRESETS:
-            yield f"{wording.arm_title(name)} {_PRESETS[name]}."
+            # Runs that are older than unbox masking have a `strict` without it.
+            masks = result.job.plan.arm(name).prefs.get(catalogue.UNBOX_MASKING)
+            more = ", with unbox masking" if masks else ""
+            yield f"{wording.arm_title(name)} {_PRESETS[name]}{more}."
         elif option := catalogue.HEAVY_OPTIONS.get(name):
             caveat = " It is not secure." if option.is_relaxation else ""
             yield f"“{option.title}” sets {' and '.join(option.prefs)}, and nothing else.{caveat}"

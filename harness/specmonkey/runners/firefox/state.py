@@ -7,7 +7,13 @@ from dataclasses import dataclass
 from pydantic import BaseModel, JsonValue
 
 from specmonkey import catalogue
-from specmonkey.catalogue import BROWSER_PREFIX, DISABLE_FOR_ISOLATED_CONTENT, SSBD, Prefs
+from specmonkey.catalogue import (
+    BROWSER_PREFIX,
+    DISABLE_FOR_ISOLATED_CONTENT,
+    SSBD,
+    UNBOX_MASKING,
+    Prefs,
+)
 from specmonkey.errors import UserError
 from specmonkey.host import speculation
 from specmonkey.plan import Arm
@@ -47,21 +53,27 @@ class Settings:
 
     def check(self, reading: Reading) -> Prefs:
         """Returns the state in force in the page's process, if it is the arm's."""
-        if unknown := [name for name in self.prefs if _browser_name(name) not in reading.prefs]:
+        undefined = [name for name in self.prefs if _browser_name(name) not in reading.prefs]
+        # An earlier hardened Firefox lacks this switch, which is as good as having it off.
+        predated = {name for name in undefined if name == UNBOX_MASKING and not self.prefs[name]}
+        if unknown := [name for name in undefined if name not in predated]:
             raise UserError(
                 f"Arm '{self.arm.name}' sets {', '.join(unknown)}, which this Firefox does not "
                 "define.",
                 "Use a name that about:config lists. A stock browser has only upstream's five "
                 "spectre prefs; for the others, use --in shell or `specmonkey build firefox`.",
             )
-        found: dict[str, object] = {name: reading.prefs[_browser_name(name)] for name in self.prefs}
+        found: dict[str, object] = {
+            name: reading.prefs.get(_browser_name(name)) for name in self.prefs
+        }
         if catalogue.UPSTREAM_CODEGEN in self.prefs:
             held = reading.spectre_state or {}
-            found |= {name: held.get(name.removeprefix("spectre.")) for name in catalogue.PREFS}
+            read_back = (*catalogue.PREFS, catalogue.CPU_NEEDS_UNBOX_MASKING)
+            found |= {name: held.get(name.removeprefix("spectre.")) for name in read_back}
         found |= _jit_state(reading.jit_options)
         found[SSBD] = speculation.is_restricted(SSBD_CONTROL, reading.pid)
         expected = {
-            **self.expected,
+            **{name: value for name, value in self.expected.items() if name not in predated},
             # While it is true no mitigation can be on, whatever the arm says.
             DISABLE_FOR_ISOLATED_CONTENT: False,
             SSBD: self.expected[SSBD] or _ssbd_is_imposed(),

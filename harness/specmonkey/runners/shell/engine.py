@@ -44,12 +44,13 @@ class Shell:
         own = {name: value for name, value in prefs.items() if name in catalogue.PREFS}
         if self.identity.patched:
             own = catalogue.complete({catalogue.PLACEMENT_SEED: placement_seed, **own})
+            in_force = self.less_what_it_predates(catalogue.in_force(own))
             return Settings(
-                flags=catalogue.shell_flags({**own, **foreign}),
+                flags=catalogue.shell_flags({**self.less_what_it_predates(own), **foreign}),
                 environment={},
                 # The engine asks for SSBD itself.
                 restrict=controls_for({}),
-                expected={**catalogue.in_force(own), **expected_kernel_state(own), **foreign},
+                expected={**in_force, **expected_kernel_state(own), **foreign},
                 foreign=list(foreign),
             )
         own[catalogue.UPSTREAM_CODEGEN] = True
@@ -64,6 +65,10 @@ class Shell:
             expected={**own, **five, **expected_kernel_state(own), **foreign},
             foreign=list(foreign),
         )
+
+    def less_what_it_predates(self, prefs: Prefs) -> Prefs:
+        """An earlier patched shell lacks some switches, which is as good as having them off."""
+        return {name: on for name, on in prefs.items() if on or name in self.known_prefs}
 
     @property
     def _others(self) -> list[str]:
