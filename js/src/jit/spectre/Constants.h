@@ -11,23 +11,20 @@
 #include <stdint.h>
 
 #include "jit/MacroAssembler.h"
+#include "jit/spectre/Poison.h"
 
 #ifdef JS_SPECMONKEY_X64
 
 namespace js::jit::spectre {
 
-// What a pointer to a buffer is poisoned with, since null plus a large index
-// can be mapped. With any 32-bit index and scale it stays non-canonical. Some
-// CPUs look up only the low 48 bits of such an address, and those lie in a hole
-// of the kernel's half.
-constexpr uint64_t PoisonedBuffer = 0x8000'8400'0000'0000;
-
 class ConstantOperands {
   template <typename Constant>
   static void emit(MacroAssembler& masm, uint8_t prefix, bool is64Bit,
-                   uint8_t opcode, uint8_t reg, Constant* constant);
+                   uint16_t opcode, uint8_t reg, Constant* constant);
 
  public:
+  static void compare(MacroAssembler& masm, Register reg, uint64_t value);
+
   static void moveIf(MacroAssembler& masm, Assembler::Condition condition,
                      uint64_t value, Register reg, bool is64Bit = true);
 
@@ -52,6 +49,14 @@ inline void PoisonWith(MacroAssembler& masm, Mitigation mitigation,
 
 }  // namespace js::jit::spectre
 
+// For a pointer that an offset beyond NullOffsetLimit may be added to.
+#  define SPECTRE_POISON_BUFFER(masm, mitigation, condition, reg)  \
+    js::jit::spectre::PoisonWith(                                  \
+        masm, js::jit::spectre::Mitigation::mitigation, condition, \
+        js::jit::spectre::PoisonedBuffer, reg)
+
+#else
+#  define SPECTRE_POISON_BUFFER(...) (void)0
 #endif  // JS_SPECMONKEY_X64
 
 #endif  // jit_spectre_Constants_h

@@ -19,7 +19,8 @@
 namespace js::jit::spectre {
 namespace {
 
-#define FOR_EACH_POLICY_ADDITION(_) _(ssbd) _(fences) _(retpoline) _(randpoline)
+#define FOR_EACH_POLICY_ADDITION(_) \
+  _(unbox_masking) _(ssbd) _(fences) _(retpoline) _(randpoline)
 
 // What a policy decides. The other prefs only tune these.
 struct PolicySwitches {
@@ -37,7 +38,7 @@ struct PolicySwitches {
     if (preset == "upstream") {
       upstream_codegen = true;
     } else if (preset == "strict") {
-      jit_to_cxx_calls = ssbd = true;
+      jit_to_cxx_calls = unbox_masking = ssbd = true;
     } else if (preset != "hardened") {
       return false;
     }

@@ -50,6 +50,7 @@ static void DropWhatNeedsX64() {
   JS::Prefs::setAtStartup_spectre_randpoline(false);
   JS::Prefs::setAtStartup_spectre_fences(false);
   JS::Prefs::setAtStartup_spectre_ssbd(false);
+  JS::Prefs::setAtStartup_spectre_unbox_masking(false);
 }
 
 void FallBack(const char* (*refuse)()) {

@@ -8,6 +8,7 @@
 #ifndef jit_spectre_Masks_h
 #define jit_spectre_Masks_h
 
+#include "jit/spectre/Constants.h"
 #include "jit/spectre/Poison.h"
 
 #ifdef JS_SPECMONKEY_X64
@@ -25,9 +26,44 @@ void PoisonIf(MacroAssembler& masm, Mitigation mitigation, Left left,
   }
 }
 
+// Likewise for a pointer that may get a large offset.
+template <typename Left, typename Right>
+void PoisonBufferIf(MacroAssembler& masm, Mitigation mitigation, Left left,
+                    Assembler::Condition condition, Right right,
+                    Register buffer, Place place = Place()) {
+  if (masm.spectrePolicy(place).closesGapsIn(mitigation)) {
+    masm.cmp32(left, right);
+    PoisonWith(masm, mitigation, condition, PoisonedBuffer, buffer, place);
+  }
+}
+
+// For a cursor that a loop moves towards |limit|.
+inline void PoisonCursorIf(MacroAssembler& masm, Register cursor,
+                           Assembler::Condition condition, Register limit,
+                           Place place = Place()) {
+  if (masm.spectrePolicy(place).closesGapsIn(Mitigation::Index)) {
+    masm.cmpPtr(cursor, limit);
+    PoisonWith(masm, Mitigation::Index, condition, PoisonedBuffer, cursor,
+               place);
+  }
+}
+
+// For a frame that a loop has left short, if the flags say |condition|. Whoever
+// reads the frame does so through the stack pointer, or a copy of it. This
+// leaves the flags at Zero, as an edge that rightly skips the loop has them.
+inline void PoisonShortFrame(MacroAssembler& masm,
+                             Assembler::Condition condition,
+                             Place place = Place()) {
+  if (masm.spectrePolicy(place).closesGapsIn(Mitigation::Index)) {
+    PoisonWith(masm, Mitigation::Index, condition, PoisonedBuffer, StackPointer,
+               place);
+    masm.cmpPtr(FramePointer, FramePointer);
+  }
+}
+
 // For a regular expression that looks |offset| bytes behind its |position|,
-// which like |start| counts from the input's |end|. Zeroes |end| if that is too
-// far.
+// which like |start| counts from the input's |end|. Poisons |end| if that is
+// too far.
 inline void PoisonIfBeforeStart(MacroAssembler& masm, Register position,
                                 int32_t offset, const Address& start,
                                 Register end, Place place = Place()) {
@@ -35,7 +71,8 @@ inline void PoisonIfBeforeStart(MacroAssembler& masm, Register position,
     ScratchRegisterScope scratch(masm);
     masm.computeEffectiveAddress(Address(position, offset), scratch);
     masm.cmpPtr(scratch, Operand(start));
-    Poison(masm, Mitigation::Index, Assembler::LessThan, end, place);
+    PoisonWith(masm, Mitigation::Index, Assembler::LessThan, PoisonedBuffer,
+               end, place);
   }
 }
 
@@ -45,7 +82,8 @@ inline void PoisonIfPastEnd(MacroAssembler& masm, Register position,
                             Register end, Place place = Place()) {
   if (masm.spectrePolicy(place).closesGapsIn(Mitigation::Index)) {
     masm.testPtr(position, position);
-    Poison(masm, Mitigation::Index, Assembler::GreaterThan, end, place);
+    PoisonWith(masm, Mitigation::Index, Assembler::GreaterThan, PoisonedBuffer,
+               end, place);
   }
 }
 
@@ -54,9 +92,19 @@ inline void PoisonIfPastEnd(MacroAssembler& masm, Register position,
 #  define SPECTRE_POISON_IF(masm, mitigation, ...)                             \
     js::jit::spectre::PoisonIf(masm, js::jit::spectre::Mitigation::mitigation, \
                                __VA_ARGS__)
+#  define SPECTRE_POISON_BUFFER_IF(masm, mitigation, ...) \
+    js::jit::spectre::PoisonBufferIf(                     \
+        masm, js::jit::spectre::Mitigation::mitigation, __VA_ARGS__)
+#  define SPECTRE_POISON_CURSOR_IF(...) \
+    js::jit::spectre::PoisonCursorIf(__VA_ARGS__)
+#  define SPECTRE_POISON_SHORT_FRAME(...) \
+    js::jit::spectre::PoisonShortFrame(__VA_ARGS__)
 
 #else
 #  define SPECTRE_POISON_IF(...) (void)0
+#  define SPECTRE_POISON_BUFFER_IF(...) (void)0
+#  define SPECTRE_POISON_CURSOR_IF(...) (void)0
+#  define SPECTRE_POISON_SHORT_FRAME(...) (void)0
 #endif  // JS_SPECMONKEY_X64
 
 #endif  // jit_spectre_Masks_h

@@ -42,11 +42,11 @@ AutoOpRule::AutoOpRule(MacroAssembler& masm, LInstruction* ins) {
     FENCE(ToHashableValue, String)
     case LNode::Opcode::InArray: {
       const LAllocation* index = ins->toInArray()->index();
+      bool isConstant = index->isConstant();
       poison_.emplace(
           masm, Mitigation::Index,
-          ToRegister(index->isConstant() ? ins->toInArray()->elements()
-                                         : index),
-          Place());
+          ToRegister(isConstant ? ins->toInArray()->elements() : index),
+          Place(), isConstant ? PoisonedBuffer : 0);
       break;
     }
     default:

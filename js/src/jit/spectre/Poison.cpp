@@ -53,12 +53,14 @@ void AutoFenceBranches::afterLabel(AssemblerX86Shared&) {
 
 AutoPoisonFallThrough::AutoPoisonFallThrough(MacroAssembler& masm,
                                              Mitigation mitigation,
-                                             Register reg, Place place)
+                                             Register reg, Place place,
+                                             uint64_t value)
     : masm_(masm),
       outer_(masm.spectreHook),
       mitigation_(mitigation),
       reg_(reg),
-      place_(place) {
+      place_(place),
+      value_(value) {
   masm.spectreHook = this;
 }
 
@@ -71,7 +73,8 @@ void AutoPoisonFallThrough::afterBranch(AssemblerX86Shared&, uint32_t start,
   if (outer_) {
     outer_->afterBranch(masm_, start, condition);
   }
-  Poison(masm_, mitigation_, Assembler::Condition(condition), reg_, place_);
+  PoisonWith(masm_, mitigation_, Assembler::Condition(condition), value_, reg_,
+             place_);
 }
 
 void AutoPoisonFallThrough::afterLabel(AssemblerX86Shared&) {

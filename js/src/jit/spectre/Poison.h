@@ -17,8 +17,16 @@
 
 namespace js::jit::spectre {
 
+// What a pointer to a buffer is poisoned with, since null plus a large index
+// can be mapped. With any 32-bit index and scale it stays non-canonical. Some
+// CPUs look up only the low 48 bits of such an address, and those lie in a hole
+// of the kernel's half.
+constexpr uint64_t PoisonedBuffer = 0x8000'8400'0000'0000;
+
 // Zeroes |reg| if the flags say |condition|. It needs no other register and
 // keeps the flags. Put it where |condition| never holds on the right path.
+// A pointer that may get an offset of NullOffsetLimit or more needs
+// SPECTRE_POISON_BUFFER instead.
 void Poison(MacroAssembler& masm, Mitigation mitigation,
             Assembler::Condition condition, Register reg,
             Place place = Place());
@@ -42,21 +50,23 @@ class MOZ_RAII AutoFenceBranches final : public BranchHook {
   ~AutoFenceBranches();
 };
 
-// While it lives, a conditional branch that wrongly falls through zeroes |reg|.
-// Edges that are taken get nothing, so they must all lead to failure.
+// While it lives, a conditional branch that wrongly falls through sets |reg| to
+// |value|. Edges that are taken get nothing, so they must all lead to failure.
 class MOZ_RAII AutoPoisonFallThrough final : public BranchHook {
   MacroAssembler& masm_;
   BranchHook* const outer_;
   const Mitigation mitigation_;
   const Register reg_;
   const Place place_;
+  const uint64_t value_;
 
   void afterBranch(AssemblerX86Shared&, uint32_t start, int condition) override;
   void afterLabel(AssemblerX86Shared&) override;
 
  public:
   AutoPoisonFallThrough(MacroAssembler& masm, Mitigation mitigation,
-                        Register reg, Place place = Place());
+                        Register reg, Place place = Place(),
+                        uint64_t value = 0);
   ~AutoPoisonFallThrough();
 };
 

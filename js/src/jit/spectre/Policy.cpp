@@ -6,6 +6,7 @@
 
 #include "jit/JitOptions.h"
 #include "jit/spectre/PrefLists.h"
+#include "jit/spectre/Unboxing.h"
 #include "js/Prefs.h"
 
 namespace js::jit::spectre {
@@ -19,6 +20,7 @@ Policy Policy::snapshot(Tier tier) {
     policy = snapshot(Tier::Ion);
 #define TAKE_STRICTER(name, field) policy.field |= baseline.field;
     FOR_EACH_SPECTRE_MITIGATION(TAKE_STRICTER)
+    TAKE_STRICTER(unbox_masking, unboxMasking)
 #undef TAKE_STRICTER
     return policy;
   }
@@ -38,6 +40,10 @@ Policy Policy::snapshot(Tier tier) {
 
 #ifdef JS_SPECMONKEY_X64
   policy.upstreamCodegen = JS::Prefs::spectre_upstream_codegen();
+  // On such a CPU, value masking would not keep its promise without it.
+  policy.unboxMasking = JS::Prefs::spectre_unbox_masking() ||
+                        (policy.closesGapsIn(Mitigation::Value) &&
+                         CpuLoadsFromNonCanonicalAddresses());
 #else
   policy.upstreamCodegen = true;
 #endif

@@ -31,11 +31,14 @@
 //                       cannot pass for a tagged pointer.
 //   jit_to_cxx_calls    A fence follows each call that returns data from C++,
 //                       which has no poisoning of its own.
+//   unbox_masking       A value that is unboxed as the wrong kind of pointer
+//                       becomes null. Upstream has no such switch.
 //
 // The other files here hold our forms of them, each with the argument for its
 // safety, and |spectre.upstream_codegen| turns all of those off. Poison.h has
-// the primitives, and OpRules.cpp says which operation gets which. The checker
-// in checker/ emulates mispredicted paths to show whether they hold.
+// the primitives, and verdicts/ says what each operation needs. PoisonCheck.cpp
+// checks Ion's placement of them as it compiles, and the checker in checker/
+// emulates mispredicted paths to show whether they hold.
 //
 // From prefs to machine code
 // ==========================
@@ -87,7 +90,7 @@ enum class Tier {
   Shared,
 };
 
-enum class Mitigation { Index, Object, String, Value };
+enum class Mitigation { Index, Object, String, Value, Unbox };
 
 // A line of the engine's source; by default, the caller's.
 struct Place {
@@ -107,6 +110,7 @@ struct Policy {
   bool spectreStringMitigations : 1;
   bool spectreValueMasking : 1;
   bool spectreJitToCxxCalls : 1;
+  bool unboxMasking : 1;
   bool upstreamCodegen : 1;
 
   // The policy of a compilation that starts now.
@@ -115,7 +119,8 @@ struct Policy {
   // Whether the mitigation is on, in our sequences and not in upstream's.
   bool closesGapsIn(Mitigation mitigation) const {
     const bool on[] = {spectreIndexMasking, spectreObjectMitigations,
-                       spectreStringMitigations, spectreValueMasking};
+                       spectreStringMitigations, spectreValueMasking,
+                       unboxMasking};
     return on[int(mitigation)] && !upstreamCodegen;
   }
 

@@ -18,6 +18,7 @@
 #include "jit/spectre/Policy.h"
 #include "jit/spectre/PrefLists.h"
 #include "jit/spectre/StoreBypass.h"
+#include "jit/spectre/Unboxing.h"
 #include "js/CallArgs.h"
 #include "js/Prefs.h"
 #include "js/PropertyAndElement.h"
@@ -50,6 +51,7 @@ static JSObject* NewStateObject(JSContext* cx) {
 
   FOR_EACH_SPECTRE_MITIGATION(REPORT_GLOBAL)
   FOR_EACH_SPECTRE_TIER_PREF(REPORT_TIER)
+  REPORT("unbox_masking", Policy::snapshot(Tier::Shared).unboxMasking)
   REPORT("upstream_codegen", Policy::snapshot(Tier::Shared).upstreamCodegen)
   REPORT("ssbd", IsStoreBypassDisabled())
   REPORT("placement_seed", JS::Prefs::spectre_placement_seed())
@@ -59,6 +61,11 @@ static JSObject* NewStateObject(JSContext* cx) {
     REPORT("randpoline_entropy_bits",
            uint32_t(std::countr_zero(gHeavy.randpoline_slots)))
   }
+#ifdef JS_SPECMONKEY_X64
+  if (CpuLoadsFromNonCanonicalAddresses()) {
+    REPORT("cpu_needs_unbox_masking", true)
+  }
+#endif
   if (gFallback.lacksSsbd) {
     REPORT("ssbd_refused", true)
   }

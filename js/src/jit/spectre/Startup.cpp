@@ -13,6 +13,7 @@
 #include "jit/JitOptions.h"
 #include "jit/spectre/Fallback.h"
 #include "jit/spectre/HeavyOptions.h"
+#include "jit/spectre/LowMemory.h"
 #include "jit/spectre/PrefLists.h"
 #include "js/Prefs.h"
 
@@ -30,6 +31,10 @@ static const char* RefuseConflicts() {
   }
   FOR_EACH_SPECTRE_TIER_PREF(REFUSE)
 #undef REFUSE
+  if (JS::Prefs::spectre_unbox_masking()) {
+    return "spectre.upstream_codegen cannot be combined with "
+           "spectre.unbox_masking, which upstream lacks; drop one of them";
+  }
   return nullptr;
 }
 
@@ -42,6 +47,9 @@ static const char* RefuseOnOtherCpus() {
     }
   FOR_EACH_SPECTRE_TIER_PREF(REFUSE)
 #  undef REFUSE
+  if (JS::Prefs::spectre_unbox_masking()) {
+    return "spectre.unbox_masking needs the x86-64 JIT; leave it at false";
+  }
   if (JS::Prefs::spectre_ssbd()) {
     return "spectre.ssbd needs the x86-64 JIT; leave it at false";
   }
@@ -68,6 +76,24 @@ static const char* CheckPrefs() {
   return nullptr;
 }
 
+// Even with every mitigation off, since a setter may turn one on later.
+static const char* ClaimLowMemory() {
+  const char* reason = ReserveLowMemory();
+  bool isNeeded = JS::Prefs::spectre_unbox_masking();
+#define NEEDS(name, field) isNeeded |= JitOptions.field;
+  FOR_EACH_SPECTRE_MITIGATION(NEEDS)
+#undef NEEDS
+  if (!reason || !isNeeded) {
+    return nullptr;
+  }
+  if (!gFallback.isAllowed) {
+    return reason;
+  }
+  fprintf(stderr, "%s\n", reason);
+  gFallback.prefsRefusal = reason;
+  return nullptr;
+}
+
 const char* ApplyPrefs() {
   const char* reason = CheckPrefs();
   if (reason && gFallback.isAllowed) {
@@ -85,7 +111,7 @@ const char* ApplyPrefs() {
 #define SEED(name, field) JitOptions.field |= JS::Prefs::spectre_##name();
   FOR_EACH_IMPLEMENTED_MITIGATION(SEED)
 #undef SEED
-  return nullptr;
+  return ClaimLowMemory();
 }
 
 }  // namespace js::jit::spectre

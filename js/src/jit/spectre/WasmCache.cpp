@@ -28,9 +28,11 @@ static auto PolicyTag(Policy policy) {
   auto sign = [](bool on) { return on ? '+' : '-'; };
 #define SIGN(name, field) sign(policy.field),
 #define HEAVY_SIGN(name) sign(gHeavy.name),
-  return std::array{'s', FOR_EACH_SPECTRE_MITIGATION(SIGN)
-                             FOR_EACH_SPECTRE_HEAVY_SWITCH(HEAVY_SIGN)
-                                 sign(policy.upstreamCodegen)};
+  return std::array{'s',
+                    FOR_EACH_SPECTRE_MITIGATION(SIGN)
+                        FOR_EACH_SPECTRE_HEAVY_SWITCH(HEAVY_SIGN)
+                            sign(policy.unboxMasking),
+                    sign(policy.upstreamCodegen)};
 #undef HEAVY_SIGN
 #undef SIGN
 }
@@ -53,6 +55,7 @@ bool AppendPolicyShellFlags(Vector<const char*, 5, SystemAllocPolicy>& flags) {
     return false;                                                          \
   }
   FOR_EACH_SPECTRE_MITIGATION(FORWARD)
+  FORWARD(unbox_masking, unboxMasking)
   FORWARD(upstream_codegen, upstreamCodegen)
 #undef FORWARD
 #define FORWARD(name)                                                     \
