@@ -102,6 +102,12 @@ AutoMatchFallsThrough::~AutoMatchFallsThrough() {
   }
 }
 
+void PoisonNaN(MacroAssembler& masm, FloatRegister reg, bool isDouble) {
+  if (masm.spectrePolicy().closesGapsIn(Mitigation::Value)) {
+    ConstantOperands::maxWithLowest(masm, reg, isDouble);
+  }
+}
+
 // Why it is safe on a mispredicted path: |maxsd| yields its second operand if
 // the first is a NaN, so -Infinity is what wrongly takes the branch. Any other
 // value, either zero included, passes unchanged. It writes no flags.

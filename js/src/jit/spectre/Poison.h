@@ -89,6 +89,9 @@ class MOZ_RAII AutoMatchFallsThrough {
 [[nodiscard]] bool TryCanonicalizeNaN(MacroAssembler& masm, FloatRegister reg,
                                       bool isDouble);
 
+// For a |reg| that holds a NaN only on a wrong path, which gets -Infinity.
+void PoisonNaN(MacroAssembler& masm, FloatRegister reg, bool isDouble);
+
 }  // namespace js::jit::spectre
 
 #  define SPECTRE_POISON(masm, mitigation, condition, reg)                   \

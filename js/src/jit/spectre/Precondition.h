@@ -18,6 +18,7 @@ namespace js::jit::spectre {
   _(LoadIsLoweredNext)                   \
   _(OnlyLeftAsReceiver)                  \
   _(IndexIsBounded)                      \
+  _(OffsetIsSmall)                       \
   _(OnlyReadAsNumber)
 
 enum class Precondition {

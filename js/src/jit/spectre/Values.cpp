@@ -137,6 +137,16 @@ void PoisonUnlessCell(MacroAssembler& masm, const Address& value,
                     Assembler::Below, Imm32(Lowest), cell);
 }
 
+// A pointer that is wrongly unboxed as a double is a NaN. Narrowing keeps its
+// tag and clears its low bits, and a store would box that as it is. A load from
+// a buffer has made its own NaN canonical.
+void CanonicalizeWidened(MacroAssembler& masm, MDefinition* narrow,
+                         FloatRegister widened) {
+  if (!narrow->isLoadUnboxedScalar() && !narrow->isLoadDataViewElement()) {
+    (void)TryCanonicalizeNaN(masm, widened, /* isDouble = */ true);
+  }
+}
+
 // Self-hosted code checks an object with an ordinary |if|, which poisons
 // nothing, and then reads its reserved slots with no check. A stub is attached
 // only on the right path, so |object| has a class that the code expects.
@@ -157,6 +167,20 @@ MDefinition* MaskArgumentIndex(TempAllocator& alloc, MBasicBlock* block,
   MDefinition* length = add(MArgumentsLength::New(alloc));
   return add(MSpectreMaskIndex::New(
       alloc, add(MToNumberInt32::New(alloc, index)), length));
+}
+
+// Why it is safe on a mispredicted path: a copy that is skipped or ends early
+// leaves values behind, and not what the cell held before.
+void FillFixedElements(MacroAssembler& masm, Register array, uint32_t capacity,
+                       Register temp) {
+  if (!masm.spectrePolicy().closesGapsIn(Mitigation::Index)) {
+    return;
+  }
+  masm.moveValue(UndefinedValue(), ValueOperand(temp));
+  for (uint32_t i = 0; i < capacity; i++) {
+    masm.storePtr(temp, Address(array, NativeObject::offsetOfFixedElements() +
+                                           i * sizeof(Value)));
+  }
 }
 
 void MaskAgainstView(const MIRGenerator& mir, TempAllocator& alloc,

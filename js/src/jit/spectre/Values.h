@@ -47,6 +47,10 @@ namespace spectre {
 void PoisonUnlessCell(MacroAssembler& masm, const Address& value,
                       Register cell);
 
+// For the double |widened| that Ion has made of the float32 |narrow|.
+void CanonicalizeWidened(MacroAssembler& masm, MDefinition* narrow,
+                         FloatRegister widened);
+
 // For an intrinsic that trusts self-hosted code to have checked its operand.
 void GuardTrustedObject(CacheIRWriter& writer, ObjOperandId operand,
                         JSObject* object);
@@ -59,6 +63,11 @@ MDefinition* MaskArgumentIndex(TempAllocator& alloc, MBasicBlock* block,
 // masked against the subarray, and then had that one's start added.
 void MaskAgainstView(const MIRGenerator& mir, TempAllocator& alloc,
                      MInstruction* access, MDefinition* view);
+
+// Sets all the inline elements of a new |array|, whose initialised length is
+// stored before they are copied.
+void FillFixedElements(MacroAssembler& masm, Register array, uint32_t capacity,
+                       Register temp);
 
 }  // namespace spectre
 }  // namespace js::jit
