@@ -85,6 +85,13 @@ def test_our_files_cannot_replace_upstreams(box):
         apply(box)
 
 
+def test_pythons_bytecode_is_no_part_of_the_module(box):
+    clean = Module.load(box.project)
+    (box.project / "js/__pycache__").mkdir()
+    (box.project / "js/__pycache__/tables.cpython-311.pyc").write_bytes(b"\0")
+    assert Module.load(box.project) == clean
+
+
 def test_a_series_file_as_people_save_it(box):
     clean = Module.load(box.project)
     (box.project / "jit-patches/series").write_bytes(b"\xef\xbb\xbf hook.patch  # why\r\n\r\n")

@@ -2,9 +2,17 @@
 
 from specmonkey.records import EngineIdentity
 from specmonkey.verify.log import Branches, Finding, Site, Summary
-from specmonkey.verify.results import Result
+from specmonkey.verify.matrix import Bounds
+from specmonkey.verify.results import Result, Verification
 
 ENGINE = EngineIdentity(title="SpiderMonkey 153", digest="f" * 64, patched=True)
+HARDENED = ["hardened"]
+
+# A script that has findings under `off`.
+HOT = """function pick(objects, i) { return objects[i].x; }
+var objects = [{x: 1}, {x: 2}, {x: 3}];
+for (var i = 0; i < 200; i++) pick(objects, i % 3);
+"""
 
 
 def site(tier="ion", function="access", op="BoundsCheck"):
@@ -30,7 +38,13 @@ def summary(*tiers, missed=0):
         ops=[],
         places=[],
         instructions=100,
+        repeatable=True,
     )
+
+
+def verification(*results, **more):
+    usual = {"engine": ENGINE, "bounds": Bounds(), "presets": HARDENED, "judged": HARDENED}
+    return Verification(**{**usual, **more}, results=results)
 
 
 def result(**fields):

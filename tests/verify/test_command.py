@@ -2,26 +2,18 @@
 
 import json
 import os
+from types import SimpleNamespace
 
 import pytest
 
 from measuring import specmonkey, write_suite
+from specmonkey.scripts import jit_tests
+from specmonkey.scripts.workloads import choose_workloads
+from specmonkey.suites.choice import MAX_TESTS
 from specmonkey.verify.corpus import load_corpus
 from specmonkey.verify.matrix import load_matrix
-
-HOT = """function pick(objects, i) { return objects[i].x; }
-var objects = [{x: 1}, {x: 2}, {x: 3}];
-for (var i = 0; i < 200; i++) pick(objects, i % 3);
-"""
-
-
-@pytest.fixture
-def check(verify, tmp_path):
-    def run(source, *arguments, name="app.js", **options):
-        (tmp_path / name).write_text(source, newline="")
-        return verify(f"./{name}", *arguments, cwd=tmp_path, **options)
-
-    return run
+from specmonkey.verify.session import ALL_JIT_TESTS
+from verify.examples import HOT
 
 
 def results(done):
@@ -56,6 +48,7 @@ def test_a_stray_option_does_not_change_the_preset(check):
         ("crlf.js", ("// A comment\n" + HOT).replace("\n", "\r\n")),
         ("shebang.js", "#!/usr/bin/env js\n" + HOT),
         ("module.mjs", "import './beside.js';\n" + HOT),
+        ("imports.js", "import './beside.js';\n" + HOT),
         ("loads.js", "load('beside.js');\n" + HOT),
         ("-[bold]<b> é $x.js", "\n" + HOT),
     ],
@@ -152,6 +145,29 @@ def test_jit_tests_run_as_upstream_runs_them(verify, source_tree, tmp_path):
     }
 
 
+def test_all_takes_every_jit_test_but_ours(source_tree, shell, tmp_path):
+    tests = tmp_path / "js/src/jit-test/tests"
+    (tests / "spectre").mkdir(parents=True)
+    (tmp_path / "js/src/tests").symlink_to(source_tree / "js/src/tests")
+    for name in ("a.js", "b.js", "spectre/ours.js"):
+        (tests / name).touch()
+    for size in (3, ALL_JIT_TESTS):
+        scripts = jit_tests.sample(SimpleNamespace(path=tmp_path), size, 0, shell)
+        assert [script.name for script in scripts] == ["a.js", "b.js"]
+
+
+def test_a_folder_may_hold_more_scripts_than_a_measurement_takes(tmp_path):
+    for number in range(MAX_TESTS + 1):
+        (tmp_path / f"{number}.js").touch()
+    (choice,) = choose_workloads([str(tmp_path)], [])
+    assert len(choice.tests) == MAX_TESTS + 1
+
+
+def test_a_script_cannot_confuse_the_harness_with_its_marker(check):
+    done = check(HOT + r"for (const s of ['{', '7', '{}']) print('\x1especmonkey\x1e' + s);")
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 def test_one_kind_is_stored_and_judged_by_its_only_preset(verify, tmp_path):
     case = next(case for case in load_corpus() if not case.needs_none)
     done = verify("--kinds", case.kind.upper(), "--preset=off", "--out", tmp_path / "m.json")
@@ -171,6 +187,10 @@ def test_one_kind_is_stored_and_judged_by_its_only_preset(verify, tmp_path):
         (["--tests=richards"], "no suite is named"),
         (["octane", "--mutate"], "--mutate is for the corpus alone."),
         (["--mutate", "--preset=off"], "works on the hardened preset"),
+        (["--jit-tests=0"], "is not a number of tests"),
+        (["--jit-tests=many"], "is not a number of tests"),
+        (["--audit", "--repeat=2"], "which --audit leaves out"),
+        (["--preset=upstream+unbox_masking"], "has no unbox_masking"),
         (["--out=nowhere/m.json"], "Cannot write nowhere/m.json."),
         (["octane"], "it lacks --spectre-check"),
         (["octane", "--engine=./absent"], "Cannot run"),

@@ -7,20 +7,13 @@ import pytest
 from specmonkey.verify.cells import rows_of
 from specmonkey.verify.corpus import parse_case
 from specmonkey.verify.log import Poison, Unchecked
-from specmonkey.verify.matrix import Bounds
-from specmonkey.verify.results import NEVER_ACTED, Mutation, Verification
+from specmonkey.verify.matrix import Bounds, Matrix
+from specmonkey.verify.results import NEVER_ACTED, Mutation
 from specmonkey.verify.text import render
-from verify.examples import ENGINE, finding, result, site, summary
+from verify.examples import ENGINE, HARDENED, finding, result, site, summary, verification
 
 CASE = parse_case(Path("x.js"), "// T\n// tiers: baseline ion\n// upstream: holds")
 UNCHECKED = Unchecked(site=site(), instruction="fld st0")
-HARDENED = ["hardened"]
-
-
-def verification(*results, **more):
-    return Verification(
-        engine=ENGINE, bounds=Bounds(), presets=HARDENED, judged=HARDENED, results=results, **more
-    )
 
 
 @pytest.mark.parametrize(
@@ -90,3 +83,54 @@ def test_a_poison_in_shared_code_is_one_mutant_that_any_case_may_catch():
 
 def test_a_mutation_without_poisons_is_no_success():
     assert verification(result(), mutation=Mutation.of([result()])).exit_status == 2
+
+
+def test_a_finding_of_the_check_after_lowering_names_no_path():
+    fields = {"effect": "unpoisoned", "mispredictions": 0, "listing": ["it uses the old object"]}
+    text = render(verification(result(findings=[finding().model_copy(update=fields)])))
+    for expected in ("no poison of that guard", "  guard      BoundsCheck", "the old object"):
+        assert expected in text
+    assert "mispredict" not in text
+
+
+@pytest.mark.parametrize(
+    ("fields", "status", "words"),
+    [
+        ({}, 0, "in the ops' scripts, 0 findings in 1 run."),
+        ({"findings": [finding()]}, 1, "Finding under hardened in ops/maps"),
+        ({"failure": "skipped itself"}, 2, "  ops/maps skipped itself"),
+    ],
+)
+def test_an_ops_script_counts_although_it_has_no_row(fields, status, words):
+    rows = rows_of(CASE, [result()], HARDENED, HARDENED)
+    matrix = Matrix(
+        specmonkey_version="0", engine=ENGINE, bounds=Bounds(), presets=HARDENED, rows=rows
+    )
+    run = verification(result(), result(script="ops/maps", **fields), matrix=matrix)
+    assert run.exit_status == status
+    assert words in render(run)
+
+
+def test_many_runs_that_were_not_checked_are_grouped_by_cause():
+    runs = [result(script=f"cold{n}", failure="never reached the JIT") for n in range(30)]
+    runs += [result(script=f"bad{n}", failure=f"exited with status 3: Error {n}") for n in (1, 2)]
+    runs += [result(script="odd", unchecked=[UNCHECKED])]
+    lines = render(verification(*runs)).splitlines()
+    assert [line for line in lines if "×" in line] == [
+        "  30 × never reached the JIT",
+        "  2 × exited with status 3",
+        "  1 × has an instruction on a path, which cannot be emulated",
+    ]
+    assert {"      and 27 more", "      bad2 exited with status 3: Error 2"} <= set(lines)
+
+
+def test_an_interruption_is_never_clean():
+    run = verification(result(), interrupted=True)
+    assert run.exit_status == 2
+    assert "Incomplete: interrupted" in render(run) and "Clean" not in render(run)
+
+
+def test_a_run_that_may_not_repeat_is_named_so():
+    unsteady = result(summary=summary("ion").model_copy(update={"repeatable": False}))
+    assert "Not repeatable: 1 run" in render(verification(result(), unsteady))
+    assert "Not repeatable" not in render(verification(result()))

@@ -44,7 +44,7 @@ class Module:
         overlay = {
             path.relative_to(project).as_posix(): path.read_bytes()
             for path in (project / "js").rglob("*")
-            if path.is_file() and not files.is_leftover(path.name)
+            if path.is_file() and not files.is_leftover(path.name) and path.suffix != ".pyc"
         }
         overlay[_CONFIGURE_IN_TREE] = _read_required(project / _CONFIGURE)
         folder = project / PATCH_FOLDER

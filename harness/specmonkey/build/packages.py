@@ -79,6 +79,7 @@ Requirement = Tool | Library
 
 FIREFOX = Tool("firefox-esr", ("firefox-esr",), elsewhere="firefox")
 GIT = Tool("git", ("git",))
+NPM = Tool("npm", ("npm",))
 PATCH = Tool("patch", ("patch",))
 QEMU_USER = Tool("qemu-x86_64", ("qemu-user",))
 STRACE = Tool("strace", ("strace",))

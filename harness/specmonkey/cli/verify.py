@@ -1,5 +1,6 @@
 """`specmonkey verify`: its options."""
 
+import contextlib
 import os
 import shutil
 from pathlib import Path
@@ -14,8 +15,10 @@ from specmonkey.cli.js import PRESET_NAMES
 from specmonkey.environment import stray_variables
 from specmonkey.errors import UserError
 from specmonkey.measure.options import parse_duration
+from specmonkey.scripts.interruption import deferrable
 from specmonkey.verify import session, text
-from specmonkey.verify.matrix import Bounds, save_matrix
+from specmonkey.verify.matrix import Bounds
+from specmonkey.verify.record import save_record
 
 COMMAND_SETTINGS = {
     "epilog": epilog(
@@ -23,11 +26,13 @@ COMMAND_SETTINGS = {
         "verify app.js --preset upstream",
         "verify octane --tests richards,splay",
         "verify --jit-tests 300 --seed 0",
+        "verify app.js --repeat 5 --ops",
         "verify app.js --preset hardened+retpoline",
     )
 }
 
 _DEFAULT = Bounds()
+_MUTATED_PRESETS = ((), ("hardened",), ("hardened+unbox_masking",))
 
 
 def verify(
@@ -46,12 +51,22 @@ def verify(
             "Default: hardened, and for the corpus off and upstream too."
         ),
     ] = None,
-    kinds: Annotated[list[str] | None, typer.Option(help="Only these cases of the corpus.")] = None,
+    kinds: Annotated[
+        list[str] | None,
+        typer.Option(help="Only these cases of the corpus; ops or ops/NAME for the ops' scripts."),
+    ] = None,
     tests: Annotated[list[str] | None, typer.Option(help="Only these tests of a suite.")] = None,
     jit_tests: Annotated[
-        int | None, typer.Option(min=1, help="Check a sample of this many of upstream's jit-tests.")
+        str | None,
+        typer.Option(metavar="N|all", help="Check a sample of upstream's jit-tests, or all."),
     ] = None,
-    seed: Annotated[int, typer.Option(help="Chooses the sample.")] = 0,
+    seed: Annotated[
+        int, typer.Option(help="Seeds the checker, and chooses the sample.")
+    ] = _DEFAULT.seed,
+    repeat: Annotated[
+        int,
+        typer.Option(min=1, max=1_000, help="Run with this many seeds, and merge the findings."),
+    ] = _DEFAULT.repeat,
     mutate: Annotated[
         bool,
         typer.Option(
@@ -75,6 +90,14 @@ def verify(
     visits: Annotated[
         int, typer.Option(min=1, max=10_000, help="Check each branch on this many first visits.")
     ] = _DEFAULT.visits,
+    noncanonical_loads: Annotated[
+        bool | None,
+        typer.Option(
+            help="Let a load from a non-canonical address yield data (CVE-2020-12965). "
+            "Default: as on this CPU.",
+            show_default=False,
+        ),
+    ] = None,
     timeout: Annotated[str, typer.Option(help="When one run counts as hung.")] = "10m",
     jobs: Annotated[
         int | None, typer.Option(min=1, max=128, help="Runs at once. Default: one for each CPU.")
@@ -84,8 +107,12 @@ def verify(
     ] = None,
     source: SourceOption = None,
     out: Annotated[
-        Path | None, typer.Option(help="Store the corpus's matrix, for `report --verified`.")
+        Path | None,
+        typer.Option(help="Store a record of the run. The corpus's is for `report --verified`."),
     ] = None,
+    list_ops: Annotated[
+        bool, typer.Option("--ops", help="List the branching ops that were met, and never met.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print every record as JSON.")] = False,
 ) -> None:
     """Check the JITs' code on mispredicted paths. Exits with 1 on findings, 2 if not checked."""
@@ -93,44 +120,65 @@ def verify(
     request = session.Request(
         workloads=workloads or [],
         tests=names.split_list(tests or []),
-        jit_tests=jit_tests,
-        seed=seed,
+        jit_tests=None if jit_tests is None else _sample_size(jit_tests),
         kinds=names.split_list(kinds or []),
         presets=list(dict.fromkeys(presets)),
-        bounds=Bounds(window=window, depth=depth, visits=visits),
+        bounds=Bounds(
+            window=window,
+            depth=depth,
+            visits=visits,
+            noncanonical_loads=bool(noncanonical_loads),
+            seed=seed,
+            repeat=repeat,
+        ),
         mutate=mutate,
         engine=Path(shutil.which(engine) or engine).expanduser().absolute() if engine else None,
         source=source,
         timeout=parse_duration(timeout, "--timeout"),
         jobs=jobs or min(len(os.sched_getaffinity(0)), 128),
         audit_only=audit,
+        models_this_cpu=noncanonical_loads is None,
     )
     out = out and out.expanduser()
     _refuse_mismatches(request, out)
     if stray := stray_variables(os.environ):
         typer.echo(f"Ignoring {', '.join(stray)}, which would change the presets.", err=True)
 
-    verification = session.run(request)
-    typer.echo(verification.model_dump_json(indent=1) if as_json else text.render(verification))
-    if out and verification.matrix:
-        save_matrix(out, verification.matrix)
+    with deferrable() as interruption:
+        verification = session.run(request, interruption)
+        try:
+            if as_json:
+                typer.echo(verification.model_dump_json(indent=1))
+            else:
+                typer.echo(text.render(verification, list_ops=list_ops))
+        finally:
+            # Ctrl-C also ends a program that the output is piped to.
+            if out:
+                save_record(out, verification, request.subjects)
     raise typer.Exit(verification.exit_status)
 
 
+def _sample_size(typed: str) -> int:
+    if names.fold(typed) == "all":
+        return session.ALL_JIT_TESTS
+    with contextlib.suppress(ValueError):
+        if int(typed) > 0:
+            return int(typed)
+    raise UserError(
+        f"--jit-tests {typed} is not a number of tests.", "Give a number from 1 up, or all."
+    )
+
+
 def _refuse_mismatches(request: session.Request, out: Path | None) -> None:
-    for option, given in {
-        "--kinds": request.kinds,
-        "--mutate": request.mutate,
-        "--out": out,
-    }.items():
+    for option, given in {"--kinds": request.kinds, "--mutate": request.mutate}.items():
         if given and not request.is_corpus:
             raise UserError(
                 f"{option} is for the corpus alone.",
                 f"Leave out {option}, or else the files and --jit-tests.",
             )
-    if request.audit_only and (request.mutate or out):
+    if request.audit_only and (request.mutate or request.bounds.repeat > 1):
         raise UserError(
-            "--mutate and --out are for mispredicted paths, which --audit leaves out.",
+            "--mutate and --repeat are for mispredicted paths, which --audit leaves out.",
             "Leave out one side.",
         )
     if request.tests and not request.workloads:
@@ -138,7 +186,10 @@ def _refuse_mismatches(request: session.Request, out: Path | None) -> None:
             "--tests chooses among a suite's tests, and no suite is named.",
             "Name the suite, or choose cases of the corpus with --kinds.",
         )
-    if request.mutate and set(request.presets) - {"hardened"}:
-        raise UserError("--mutate works on the hardened preset.", "Leave out --preset.")
+    if request.mutate and tuple(request.presets) not in _MUTATED_PRESETS:
+        raise UserError(
+            "--mutate works on the hardened preset.",
+            "Leave out --preset, or give hardened+unbox_masking.",
+        )
     if out and (out.is_dir() or not os.access(out.parent, os.W_OK)):
         raise UserError(f"Cannot write {out}.", "Give --out a file in a folder that you may write.")

@@ -7,7 +7,7 @@ import select
 import signal
 import subprocess
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from specmonkey.catalogue import KERNEL_MITIGATIONS, Prefs, PrefValue
@@ -15,6 +15,8 @@ from specmonkey.host import clock, speculation
 
 # Enough for an error's message to outlast the 128 frames that the shell prints after it.
 _KEPT_BYTES = 2**18
+# So that a child that prints without end cannot keep its reader to itself.
+_READS_AT_ONCE = 16
 _NAMES_AN_ERROR = re.compile(r"Error: |uncaught exception: ")
 
 
@@ -43,7 +45,8 @@ class Child:
             stderr=subprocess.PIPE,
             bufsize=0,
             start_new_session=True,
-            preexec_fn=set_controls,
+            # With one, Python copies its whole address space for each child.
+            preexec_fn=set_controls if restrict else None,
         )
         self.pid = self._process.pid
         # Set once it has ended; negative for a signal.
@@ -58,6 +61,10 @@ class Child:
 
     def resume(self) -> None:
         self._signal(signal.SIGCONT)
+
+    def terminate(self) -> None:
+        """Asks it to end."""
+        self._signal(signal.SIGTERM)
 
     def _signal(self, number: signal.Signals) -> None:
         if self.exit_code is None:
@@ -91,11 +98,26 @@ class Child:
         while self._poll(deadline):
             self._output = b""
 
+    def catch_up(self, marker: bytes) -> list[bytes]:
+        """Notes its end, and gives the messages that it has sent, without waiting for more."""
+        messages = []
+        for _ in range(_READS_AT_ONCE):
+            if self.exit_code is not None or not self._take_in(0):
+                break
+            while (message := self.read_message(marker, deadline=0)) is not None:
+                messages.append(message)
+        return messages
+
     def _poll(self, deadline: float) -> bool:
         """Takes in some output. False once there is no more to wait for."""
         timeout = deadline - time.monotonic()
         if self.exit_code is not None or timeout <= 0:
             return False
+        self._take_in(timeout)
+        return True
+
+    def _take_in(self, timeout: float) -> bool:
+        """Whether anything happened."""
         watched = [*(pipe.fileno() for pipe in self._pipes), self._exit_event]
         ready, _, _ = select.select(watched, [], [], timeout)
         if ready == [self._exit_event]:
@@ -108,7 +130,7 @@ class Child:
                 self._output += data
             else:
                 self._errors = (self._errors + data)[-_KEPT_BYTES:]
-        return True
+        return bool(ready)
 
     def _reap(self) -> None:
         # Until it is reaped its id cannot be reused, so this reaches its own group and no other.
@@ -148,6 +170,11 @@ class Child:
         for pipe in (self._process.stdin, self._process.stdout, self._process.stderr):
             if pipe:
                 pipe.close()
+
+
+def wait_for_an_end(children: Iterable[Child], seconds: float) -> None:
+    """Sleeps until one of them ends, or for `seconds`. Their output does not wake it."""
+    select.select([child._exit_event for child in children], [], [], seconds)
 
 
 @contextlib.contextmanager

@@ -1,27 +1,37 @@
 """Runs scripts in a shell that writes a log about them: a process each, several at a time."""
 
+import contextlib
+import functools
 import json
 import secrets
 import subprocess
 import time
 from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from specmonkey import catalogue
 from specmonkey.build import progress
+from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
 from specmonkey.plan import Arm
 from specmonkey.runners.base import check_state
-from specmonkey.runners.child import Child
+from specmonkey.runners.child import Child, wait_for_an_end
 from specmonkey.runners.janitor import Workspace
 from specmonkey.runners.shell import Shell, probe_shell
+from specmonkey.scripts.interruption import Interruption
 from specmonkey.scripts.script import Script
 
 _HOST = Path(__file__).with_name("host.js").read_text()
+# The same in every run, since it lies in the script's heap.
+_MARKER = "\x1especmonkey\x1e"
+_NOT_STARTED = "was not started before the interruption"
+# How long output may wait in a pipe.
 _TURN_SECONDS = 0.02
+# For a run that was asked to end, to write what it has.
+_GRACE_SECONDS = 5
 _PROBE_SECONDS = 30
 
 
@@ -33,7 +43,8 @@ class Instrument:
     # It takes the path of the log.
     flag: str
 
-    def probe(self, path: Path, workspace: Workspace) -> Shell:
+    def probe(self, path: Path, workspace: Workspace, options: Sequence[str] = ()) -> Shell:
+        """Refuses a shell that lacks it, or one of these `options` of it."""
         remedy = (
             "Give --engine a `js` shell built with specmonkey's patches for x86-64, or omit it."
         )
@@ -47,6 +58,9 @@ class Instrument:
             ).stdout
             if self.flag.encode() not in usage:
                 raise UserError(f"{path} has no {self.name}: it lacks {self.flag}.", remedy)
+            for option in options:
+                if option.encode() not in usage:
+                    raise UserError(f"{path} has an older {self.name}: it lacks {option}.", remedy)
             return probe_shell(path, workspace.environment)
         except (OSError, subprocess.TimeoutExpired) as error:
             raise UserError(f"Cannot run {path}: {error}", remedy) from error
@@ -62,6 +76,8 @@ class Outcome:
     # How the shell ended.
     ending: str = ""
     log: bytes = b""
+    # By the time limit or an interruption.
+    was_cut_short: bool = False
 
 
 @dataclass(frozen=True)
@@ -75,56 +91,71 @@ class Launcher:
     # Flags that a script's own may overrule, and flags that it may not.
     default_flags: Sequence[str] = ()
     fixed_flags: Sequence[str] = ()
+    interruption: Interruption = field(default_factory=Interruption)
 
     def run_all(self, tasks: Sequence[tuple[Script, str]], title: str) -> list[Outcome]:
         """Runs each script under the preset beside it."""
+        done = dict(self.run_each(tasks, title))
+        return [done[index] for index in range(len(tasks))]
+
+    def run_each(
+        self, tasks: Sequence[tuple[Script, str]], title: str
+    ) -> Iterator[tuple[int, Outcome]]:
+        """Likewise, but hands over each outcome as it comes, with the index of its task."""
         waiting = deque(enumerate(tasks))
         running: dict[int, _Run] = {}
-        done: dict[int, Outcome] = {}
         try:
             with progress.step(title) as update:
                 while waiting or running:
                     while waiting and len(running) < self.jobs:
                         index, (script, preset) = waiting.popleft()
                         if script.left_out:
-                            done[index] = Outcome(script, preset, script.left_out)
+                            yield index, Outcome(script, preset, script.left_out)
+                        elif self.interruption.happened:
+                            yield index, Outcome(script, preset, _NOT_STARTED, was_cut_short=True)
                         else:
                             running[index] = _Run(self, script, preset)
+                    if running:
+                        wait_for_an_end((run.child for run in running.values()), _TURN_SECONDS)
                     for index, run in list(running.items()):
-                        if outcome := run.advance(_TURN_SECONDS / len(running)):
-                            done[index] = outcome
+                        if outcome := run.advance():
                             del running[index]
-                    update(f"{len(done)} of {len(tasks)} runs")
+                            yield index, outcome
+                    update(f"{len(tasks) - len(waiting) - len(running)} of {len(tasks)} runs")
         finally:
             for run in running.values():
                 run.close()
-        return [done[index] for index in range(len(tasks))]
+
+
+@functools.cache
+def _prefs_of(shell: Shell, preset: str) -> Prefs:
+    return shell.less_what_it_predates(catalogue.preset_prefs(preset))
 
 
 class _Run:
     def __init__(self, launcher: Launcher, script: Script, preset: str) -> None:
+        self._launcher = launcher
         self._script = script
-        self._shell = launcher.shell
-        prefs = self._shell.less_what_it_predates(catalogue.preset_prefs(preset))
-        self._arm = Arm(name=preset, prefs=prefs)
-        self._timeout = launcher.timeout
+        self._arm = Arm(name=preset, prefs=_prefs_of(launcher.shell, preset))
         self._deadline = time.monotonic() + launcher.timeout
-        self._marker = secrets.token_hex(8)
         self._log_file = launcher.workspace.scratch / f"{secrets.token_hex(8)}.jsonl"
         # From host.js: the state in force, and then how a suite's test ended.
         self._messages: list[dict[str, Any]] = []
+        # Set once it has been asked to end.
+        self._why_stopped: str | None = None
         self._is_closed = False
-        self._child = Child(
-            self._command(launcher),
+        self.child = Child(
+            self._command(),
             folder=script.folder,
             environment={**launcher.workspace.environment, **script.environment},
             restrict={},
             talks=True,
         )
-        self._child.end_input()
+        self.child.end_input()
 
-    def _command(self, launcher: Launcher) -> list[str]:
-        configuration = {"marker": self._marker, "suite": self._script.suite}
+    def _command(self) -> list[str]:
+        launcher = self._launcher
+        configuration = {"marker": _MARKER, "suite": self._script.suite}
         return [
             str(launcher.shell.path),
             *launcher.default_flags,
@@ -135,30 +166,52 @@ class _Run:
             "--no-threads",
             f"{launcher.instrument.flag}={self._log_file}",
             *launcher.fixed_flags,
+            *self._script.fixed_flags,
         ]
 
-    def advance(self, seconds: float) -> Outcome | None:
-        """Takes in its output for `seconds`. Once it is over, gives the outcome."""
-        until = time.monotonic() + seconds
-        while line := self._child.read_message(self._marker.encode(), until):
-            self._messages.append(json.loads(line))
-        timed_out = self._child.exit_code is None
-        if timed_out and time.monotonic() < self._deadline:
-            return None
+    def advance(self) -> Outcome | None:
+        """Takes in its output. Once it is over, gives the outcome."""
+        for line in self.child.catch_up(_MARKER.encode()):
+            self._note(line)
+        if self.child.exit_code is not None:
+            return self._outcome()
+        is_late = time.monotonic() >= self._deadline
+        if self._why_stopped:
+            return self._outcome() if is_late else None
+        if is_late:
+            self._stop(f"did not end within {self._launcher.timeout:g} s (see --timeout)")
+        elif self._launcher.interruption.happened:
+            self._stop("was interrupted")
+        return None
+
+    def _note(self, line: bytes) -> None:
+        # The state comes before the script starts. Later, the script may print the marker too.
+        with contextlib.suppress(ValueError):
+            message = json.loads(line)
+            if not self._messages:
+                self._messages.append(message)
+            elif isinstance(message, dict) and "failure" in message:
+                self._messages[1:] = [message]
+
+    def _stop(self, reason: str) -> None:
+        self._why_stopped = reason
+        self._deadline = time.monotonic() + _GRACE_SECONDS
+        self.child.terminate()
+
+    def _outcome(self) -> Outcome:
         self.close()
         log = self._log_file.read_bytes() if self._log_file.exists() else b""
         self._log_file.unlink(missing_ok=True)
-        ending = self._child.how_it_ended()
-        too_long = f"did not end within {self._timeout:g} s (see --timeout)"
+        ending = self.child.how_it_ended().replace(str(self._log_file), "its log")
         if self._messages and (mismatch := self._mismatch()):
             # Its log is of other code than the preset's.
             return Outcome(self._script, self._arm.name, mismatch, ending)
-        failure = too_long if timed_out else self._failure(ending)
-        return Outcome(self._script, self._arm.name, failure, ending, log)
+        failure = self._why_stopped or self._failure(ending)
+        return Outcome(self._script, self._arm.name, failure, ending, log, bool(self._why_stopped))
 
     def _mismatch(self) -> str | None:
         state = self._messages[0]
-        expected = self._shell.less_what_it_predates(catalogue.in_force(self._arm.prefs))
+        expected = self._launcher.shell.less_what_it_predates(catalogue.in_force(self._arm.prefs))
         # SSBD is the kernel's to grant, and changes no code.
         del expected[catalogue.SSBD]
         try:
@@ -168,11 +221,11 @@ class _Run:
         return None
 
     def _failure(self, ending: str) -> str | None:
-        assert self._child.exit_code is not None
+        assert self.child.exit_code is not None
         if not self._messages:
             return f"did not start: the shell {ending}"
         suite_ending = self._messages[1:]
-        if failure := self._script.failure(self._child.exit_code, ending):
+        if failure := self._script.failure(self.child.exit_code, ending):
             return f"needs threads: it {failure}" if "--no-threads" in failure else failure
         if self._script.suite:
             if not suite_ending:
@@ -184,4 +237,4 @@ class _Run:
     def close(self) -> None:
         if not self._is_closed:
             self._is_closed = True
-            self._child.close()
+            self.child.close()

@@ -12,3 +12,8 @@ class Site(BaseModel, frozen=True):
     function: str
     file: str
     line: int
+
+    @property
+    def subject(self) -> str:
+        """Its op, or for code that has none the name of the code."""
+        return self.op or self.code

@@ -13,6 +13,8 @@ from specmonkey.scripts.script import Script
 from specmonkey.suites import prepare
 from specmonkey.suites.choice import Choice, choose
 
+# Each runs once, whereas a measurement runs each in every arm and round.
+_MAX_SCRIPTS_IN_FOLDER = 50_000
 _REMEDY = "Give a .js or .mjs file, a folder of them, or a suite that runs in the shell."
 
 
@@ -22,7 +24,7 @@ def choose_workloads(typed: Sequence[str], tests: Sequence[str]) -> list[Choice]
         path = Path(word).expanduser()
         if path.suffix and path.is_file() and path.suffix.lower() not in (".js", ".mjs"):
             raise UserError(f"{word} is not a script.", _REMEDY)
-    choices = choose(typed, [], [], tests, Path.cwd()) if typed else []
+    choices = choose(typed, [], [], tests, Path.cwd(), _MAX_SCRIPTS_IN_FOLDER) if typed else []
     for choice in choices:
         if "shell" not in (choice.suite.venues if choice.suite else choice.venues):
             raise UserError(f"{choice.name} does not run in the shell.", _REMEDY)
@@ -41,11 +43,9 @@ def scripts_of(
         return _suite_scripts(choice, source, quick)
     assert choice.path
     folder = choice.path if choice.path.is_dir() else choice.path.parent
-    return [
-        script
-        for test in choice.tests
-        for script in _file_scripts(folder / test, shell, environment)
-    ]
+    files = [folder / test for test in choice.tests]
+    modules = shell.modules_among(files, environment)
+    return [script for file in files for script in _file_scripts(file, shell, file in modules)]
 
 
 def _suite_scripts(choice: Choice, source: Path | None, quick: bool) -> list[Script]:
@@ -65,10 +65,9 @@ def _suite_scripts(choice: Choice, source: Path | None, quick: bool) -> list[Scr
     ]
 
 
-def _file_scripts(file: Path, shell: Shell, environment: Mapping[str, str]) -> list[Script]:
+def _file_scripts(file: Path, shell: Shell, is_module: bool) -> list[Script]:
     if root := jit_tests.tree_of(file):
         return jit_tests.scripts_of(root, file.resolve(), shell.path, even_if_slow=True)
-    is_module = file.suffix.lower() == ".mjs" or shell.parses_as_module_only(file, environment)
     arguments = ["-m" if is_module else "-f", f"./{file.name}"]
     name = os.path.relpath(file) if file.is_relative_to(Path.cwd()) else str(file)
     return [Script(name, file.parent, arguments, wants_both_wasm_tiers=True)]

@@ -41,10 +41,11 @@ def choose(
     venues: Sequence[Venue],
     tests: Sequence[str],
     folder: Path,
+    max_tests: int = MAX_TESTS,
 ) -> list[Choice]:
     """One choice for each workload and venue. Relative paths start from `folder`."""
     named = bool(typed or command)
-    found = [_find(word, folder) for word in (typed if named else DEFAULT_SUITES)]
+    found = [_find(word, folder, max_tests) for word in (typed if named else DEFAULT_SUITES)]
     known = list(dict.fromkeys(test for choice in found for test in choice.tests))
     for test in tests:
         if not names.matching(test, known):
@@ -77,13 +78,13 @@ def choose(
     return choices
 
 
-def _find(word: str, folder: Path) -> Choice:
+def _find(word: str, folder: Path, max_tests: int) -> Choice:
     suites = bundled_suites()
     path = folder / Path(word).expanduser()
     # A suite's name wins over a file of that name, which `./name` still reaches.
     if not names.matching(word, suites):
         if path.exists():
-            return _own_files(Path(os.path.normpath(path)))
+            return _own_files(Path(os.path.normpath(path)), max_tests)
         if "/" in word or path.suffix.lower() in _SCRIPTS + _PAGES:
             raise UserError(f"There is no file or folder {word}.", "Check the path.")
     return _suite(suites[names.resolve(word, suites, "suite")])
@@ -94,10 +95,10 @@ def _suite(suite: Description) -> Choice:
     return Choice(suite.name, "suite", tuple(suite.venues), tests, suite=suite)
 
 
-def _own_files(path: Path) -> Choice:
+def _own_files(path: Path, max_tests: int) -> Choice:
     if (path / "suite.toml").exists():
         return _suite(read_description(path))
-    files = _tests_in(path) if path.is_dir() else [path]
+    files = _tests_in(path, max_tests) if path.is_dir() else [path]
     for file in files:
         if file.stat().st_size > MAX_FILE_MIB * 2**20:
             raise UserError(
@@ -115,7 +116,7 @@ def _own_files(path: Path) -> Choice:
     )
 
 
-def _tests_in(folder: Path) -> list[Path]:
+def _tests_in(folder: Path, max_tests: int) -> list[Path]:
     """A folder's entry point; failing that its pages; failing that its scripts."""
     files = sorted(f for f in folder.iterdir() if f.is_file() and not f.name.startswith("."))
     tests = (
@@ -123,10 +124,10 @@ def _tests_in(folder: Path) -> list[Path]:
         or [file for file in files if file.suffix.lower() in _PAGES]
         or [file for file in files if file.suffix.lower() in _SCRIPTS]
     )
-    if len(tests) > MAX_TESTS:
+    if len(tests) > max_tests:
         raise UserError(
-            f"{folder} holds {len(tests)} tests, and the limit is {MAX_TESTS}.",
-            "Measure a smaller folder.",
+            f"{folder} holds {len(tests)} tests, and the limit is {max_tests}.",
+            "Give a smaller folder.",
         )
     return tests
 

@@ -18,7 +18,7 @@ def findings(preset: str, audits: Sequence[Audit]) -> Iterator[str]:
     examples = {}
     for audit in audits:
         for each in audit.findings:
-            key = each.what, each.site.op or each.site.code, each.site.tier
+            key = each.what, each.site.subject, each.site.tier
             counts[key] += each.count
             examples[key] = f"`{each.instruction}` in {audit.script}"
     if counts:

@@ -1,18 +1,25 @@
 """Runs scripts in the shell with its checker on."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from specmonkey.runners.janitor import Workspace
 from specmonkey.runners.shell import Shell
+from specmonkey.scripts.interruption import Interruption
 from specmonkey.scripts.launcher import Instrument, Launcher, Outcome
 from specmonkey.scripts.script import WASM_FLAGS, Script
+from specmonkey.verify import seeds
 from specmonkey.verify.audit import AUDITOR, Audit, audit_all
 from specmonkey.verify.log import Log, read_log
 from specmonkey.verify.matrix import Bounds
 from specmonkey.verify.results import Result
 
 CHECKER = Instrument("checker", "--spectre-check")
+_SEED = "--spectre-check-seed"
+# The shell takes a seed that is not negative and fits an int.
+_SEEDS = 2**31
+_NONCANONICAL_LOADS = "--spectre-check-noncanonical-loads"
 
 # About a hundred calls then take a function through every tier.
 WARM_UP_FLAGS = (
@@ -33,12 +40,13 @@ class Checker:
     # Seconds for one process.
     timeout: float
     jobs: int
+    interruption: Interruption = field(default_factory=Interruption)
 
-    def check(self, scripts: Sequence[Script], presets: Sequence[str]) -> list[Result]:
-        tasks = [(script, preset) for preset in presets for script in scripts]
+    def check(self, tasks: Sequence[tuple[Script, str]]) -> list[Result]:
+        """Checks each script under the preset beside it."""
         results = self._run_all(tasks, "Checking mispredicted paths")
         again = [
-            (replace(script, arguments=[flag, *script.arguments], variant=flag), preset)
+            (_with_wasm_flag(script, flag), preset)
             for (script, preset), result in zip(tasks, results, strict=True)
             if script.wants_both_wasm_tiers and any(map(result.branches_checked, WASM_FLAGS))
             for tier, flag in WASM_FLAGS.items()
@@ -47,18 +55,11 @@ class Checker:
         return results + (self._run_all(again, "Checking the other wasm tier") if again else [])
 
     def audit(self, scripts: Sequence[Script], presets: Sequence[str]) -> list[Audit]:
-        launcher = Launcher(
-            self.shell,
-            self.workspace,
-            AUDITOR,
-            self.timeout,
-            self.jobs,
-            default_flags=WARM_UP_FLAGS,
-        )
+        launcher = self._launcher(AUDITOR)
         tasks = [(script, preset) for preset in presets for script in scripts]
         audits = audit_all(launcher, tasks)
         again = [
-            (replace(script, arguments=[flag, *script.arguments], variant=flag), preset)
+            (_with_wasm_flag(script, flag), preset)
             for (script, preset), first in zip(tasks, audits, strict=True)
             if script.wants_both_wasm_tiers and first.tiers.keys() & WASM_FLAGS
             for tier, flag in WASM_FLAGS.items()
@@ -67,21 +68,54 @@ class Checker:
         return audits + (audit_all(launcher, again) if again else [])
 
     def _run_all(self, tasks: Sequence[tuple[Script, str]], title: str) -> list[Result]:
+        bounds = self.bounds
         flags = [
             "--write-protect-code=off",
-            *(f"--spectre-check-{name}={value}" for name, value in self.bounds),
+            f"--spectre-check-window={bounds.window}",
+            f"--spectre-check-depth={bounds.depth}",
+            f"--spectre-check-visits={bounds.visits}",
+            *([_NONCANONICAL_LOADS] if bounds.noncanonical_loads else []),
             *(["--spectre-check-mutate"] if self.mutate else []),
         ]
-        launcher = Launcher(
+        seeded = [
+            (_with_seed(script, seed), preset) for script, preset in tasks for seed in bounds.seeds
+        ]
+        # A log is dropped once it is read, and a script's runs once they are merged.
+        unmerged: dict[int, dict[int, Result]] = defaultdict(dict)
+        results = {}
+        for index, outcome in self._launcher(CHECKER, flags).run_each(seeded, title):
+            task, repetition = divmod(index, bounds.repeat)
+            unmerged[task][bounds.seeds[repetition]] = _result(outcome)
+            if len(unmerged[task]) == bounds.repeat:
+                results[task] = seeds.merged(unmerged.pop(task))
+        return [results[task] for task in range(len(tasks))]
+
+    def _launcher(self, instrument: Instrument, flags: Sequence[str] = ()) -> Launcher:
+        return Launcher(
             self.shell,
             self.workspace,
-            CHECKER,
+            instrument,
             self.timeout,
             self.jobs,
             default_flags=WARM_UP_FLAGS,
             fixed_flags=flags,
+            interruption=self.interruption,
         )
-        return [_result(outcome) for outcome in launcher.run_all(tasks, title)]
+
+
+def options_for(bounds: Bounds) -> list[str]:
+    """The shell's options that `bounds` need, and that an earlier checker lacks."""
+    needs = {_SEED: any(bounds.seeds), _NONCANONICAL_LOADS: bounds.noncanonical_loads}
+    return [option for option, is_needed in needs.items() if is_needed]
+
+
+def _with_wasm_flag(script: Script, flag: str) -> Script:
+    variant = f"{script.variant} {flag}".lstrip()
+    return replace(script, arguments=[flag, *script.arguments], variant=variant)
+
+
+def _with_seed(script: Script, seed: int) -> Script:
+    return replace(script, fixed_flags=[f"{_SEED}={seed % _SEEDS}"]) if seed else script
 
 
 def _result(outcome: Outcome) -> Result:
@@ -91,6 +125,7 @@ def _result(outcome: Outcome) -> Result:
         variant=outcome.script.variant,
         preset=outcome.preset,
         failure=outcome.failure or _why_unchecked(log, outcome.ending),
+        incomplete=outcome.was_cut_short or bool(log.summary and not log.summary.complete),
         findings=log.findings,
         unchecked=log.unchecked,
         poisons=log.poisons,
@@ -103,4 +138,6 @@ def _why_unchecked(log: Log, ending: str) -> str | None:
         return f"left lines in the checker's log that cannot be read: {log.damaged}"
     if not log.summary:
         return f"{ending}, and the checker wrote no summary"
+    if not log.summary.complete:
+        return "was asked to end by another process"
     return None if log.summary.script_branches else "never reached the JIT"

@@ -42,16 +42,22 @@ class Case:
         ]
 
 
+def files() -> dict[str, Path]:
+    """By kind."""
+    folder = project_dir() / _FOLDER
+    found = {path.stem: path for path in sorted(folder.glob("*.js"))}
+    if not found:
+        raise UserError(f"There is no corpus in {folder}.", "Install specmonkey again.")
+    return found
+
+
 def load_corpus(kinds: Sequence[str] = ()) -> list[Case]:
     """The cases named in `kinds`, or all."""
-    folder = project_dir() / _FOLDER
-    files = {path.stem: path for path in sorted(folder.glob("*.js"))}
-    if not files:
-        raise UserError(f"There is no corpus in {folder}.", "Install specmonkey again.")
-    chosen = {names.resolve(kind.removesuffix(".js"), files, "kind") for kind in kinds}
+    known = files()
+    chosen = {names.resolve(kind.removesuffix(".js"), known, "kind") for kind in kinds}
     return [
         parse_case(path, path.read_text(encoding="utf-8-sig", errors="replace"))
-        for kind, path in files.items()
+        for kind, path in known.items()
         if kind in chosen or not chosen
     ]
 

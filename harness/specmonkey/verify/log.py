@@ -1,23 +1,35 @@
 """Reads what the checker in the shell writes: one JSON record a line."""
 
+import sys
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationError
 
 from specmonkey.scripts.site import Site
 
 Outcome = Literal["caught", "covered", "unused", "survived"]
+# Thousands of runs have the same few hundred.
+_Names = list[Annotated[str, AfterValidator(sys.intern)]]
 
 
 class Finding(BaseModel, frozen=True):
     kind: Literal["finding"] = "finding"
-    effect: Literal["address", "branch", "target", "store"]
+    # For "unpoisoned", from Ion's check after lowering, no path was run: `branch` is the guard,
+    # and `listing` the reason.
+    effect: Literal["address", "branch", "target", "store", "unpoisoned"]
     variation: str
     mispredictions: int
     branch: Site
     access: Site
     listing: list[str]
+    # Where several seeds ran, the first that gave it.
+    seed: int | None = None
+
+    @property
+    def group(self) -> tuple[str, str, str, str]:
+        """What findings that are shown as one have in common."""
+        return self.branch.tier, self.branch.subject, self.access.subject, self.effect
 
 
 class Unchecked(BaseModel, frozen=True):
@@ -57,10 +69,17 @@ class Summary(BaseModel, frozen=True):
     branches: dict[str, Branches]
     # Those checked outside the shared tier.
     script_branches: int
-    ops: list[str]
+    # Each is FAMILY:NAME: those with a branch that was checked, with a poison, with a fence.
+    ops: _Names
+    poisoned_ops: _Names = []
+    fenced_ops: _Names = []
     # The lines of the engine's source that asked for the policy.
-    places: list[str]
+    places: _Names
     instructions: int
+    # False if the shell was asked to end before the script did.
+    complete: bool = True
+    # Whether the shell could pin down all that differs from one process to the next.
+    repeatable: bool = False
 
 
 _Record = Finding | Unchecked | Poison | Summary

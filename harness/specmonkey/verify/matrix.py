@@ -21,12 +21,28 @@ class Bounds(BaseModel, frozen=True):
     # Instructions on a wrong path.
     window: int = 200
     # Mispredictions in flight at once.
-    depth: int = 2
+    depth: int = 3
     # Visits on which each branch is checked.
     visits: int = 3
+    # Whether a load from a non-canonical address yields data, as under CVE-2020-12965.
+    noncanonical_loads: bool = False
+    # Each script runs with this many seeds, from `seed` up.
+    seed: int = 0
+    repeat: int = 1
+
+    @property
+    def seeds(self) -> range:
+        return range(self.seed, self.seed + self.repeat)
 
     def __str__(self) -> str:
-        return f"window {self.window}, depth {self.depth}, visits {self.visits}"
+        parts = [f"window {self.window}", f"depth {self.depth}", f"visits {self.visits}"]
+        if self.noncanonical_loads:
+            parts.append("non-canonical loads")
+        if self.repeat > 1:
+            parts.append(f"seeds {self.seed} to {self.seeds[-1]}")
+        elif self.seed:
+            parts.append(f"seed {self.seed}")
+        return ", ".join(parts)
 
 
 class Cell(BaseModel, frozen=True):
@@ -84,6 +100,11 @@ def load_matrix(path: Path) -> Matrix:
                 f"{path} has format {fields['format_version']}, and this specmonkey reads up to "
                 f"{FORMAT_VERSION}.",
                 "Upgrade specmonkey.",
+            )
+        if "totals" in fields and not fields.get("rows"):
+            raise UserError(
+                f"{path} is the record of a run without the corpus, and has no matrix.",
+                "Write one with `specmonkey verify --out FILE.json`, and name no script.",
             )
         return Matrix.model_validate(fields)
     except (OSError, ValueError, LookupError, TypeError) as error:

@@ -1,6 +1,6 @@
 """What a check came to, as `--json` prints it, and the exit status that follows."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
@@ -8,8 +8,10 @@ from pydantic import BaseModel, computed_field
 
 from specmonkey.records import EngineIdentity
 from specmonkey.verify.audit import Audit
+from specmonkey.verify.coverage import Coverage
 from specmonkey.verify.log import Finding, Outcome, Poison, Summary, Unchecked
 from specmonkey.verify.matrix import Bounds, Matrix
+from specmonkey.verify.omissions import Omission
 
 CLEAN, FINDINGS, NOT_CHECKED = 0, 1, 2
 
@@ -17,7 +19,7 @@ NEVER_ACTED = "no path made it act"
 
 
 class Result(BaseModel, frozen=True):
-    """One script under one preset, in one process."""
+    """One script under one preset, in one process for each seed."""
 
     script: str
     # The shell flags that set it apart from other runs of the script.
@@ -25,6 +27,8 @@ class Result(BaseModel, frozen=True):
     preset: str
     # Why the run as a whole does not count as checked.
     failure: str | None = None
+    # Whether the time limit or an interruption ended it. The rest is then what it had so far.
+    incomplete: bool = False
     findings: list[Finding] = []
     unchecked: list[Unchecked] = []
     poisons: list[Poison] = []
@@ -58,10 +62,19 @@ def unfollowed(records: Iterable[Unchecked]) -> list[str]:
     """One reason for each mnemonic."""
     examples = {record.instruction.partition(" ")[0]: record for record in records}
     return [
-        f"has `{record.instruction}` on a path of {record.site.op or record.site.code} "
+        f"has `{record.instruction}` on a path of {record.site.subject} "
         f"({record.site.tier}), which {record.reason}"
         for record in examples.values()
     ]
+
+
+def alike_findings(results: Iterable[Result]) -> list[list[tuple[Result, Finding]]]:
+    """The findings in groups, the largest first, each beside its run."""
+    alike = defaultdict(list)
+    for result in results:
+        for finding in result.findings:
+            alike[finding.group].append((result, finding))
+    return sorted(alike.values(), key=len, reverse=True)
 
 
 def _shared_identity(poison: Poison) -> tuple[str, str, int] | None:
@@ -69,10 +82,10 @@ def _shared_identity(poison: Poison) -> tuple[str, str, int] | None:
     site = poison.site
     if site.tier not in ("baseline", "shared"):
         return None
-    return poison.place, site.op or site.code, poison.ordinal
+    return poison.place, site.subject, poison.ordinal
 
 
-def _by_evidence(poison: Poison) -> int:
+def by_evidence(poison: Poison) -> int:
     """A trial in which the poison never acted tells the least."""
     if poison.reason == NEVER_ACTED:
         return len(get_args(Outcome))
@@ -91,7 +104,7 @@ class Mutation(BaseModel, frozen=True):
         for run, result in enumerate(results):
             for number, poison in enumerate(result.poisons):
                 mutants.setdefault(_shared_identity(poison) or (run, number), []).append(poison)
-        poisons = [min(trials, key=_by_evidence) for trials in mutants.values()]
+        poisons = [min(trials, key=by_evidence) for trials in mutants.values()]
         counts = Counter(poison.outcome for poison in poisons)
         decisive = counts["caught"] + counts["survived"]
         return cls(
@@ -113,22 +126,40 @@ class Verification(BaseModel, frozen=True):
     mutation: Mutation | None = None
     # Of the emitted code: under each preset with a heavy option, or under all for `--audit`.
     audits: list[Audit] = []
+    # By family of ops.
+    coverage: dict[str, Coverage] = {}
+    interrupted: bool = False
 
-    def not_checked(self, preset: str) -> list[str]:
+    def under(self, preset: str) -> list[Result]:
+        return [result for result in self.results if result.preset == preset]
+
+    def outside_the_matrix(self, preset: str) -> list[Result]:
+        kinds = {row.kind for row in self.matrix.rows} if self.matrix else set()
+        return [result for result in self.under(preset) if result.script not in kinds]
+
+    def not_checked(self, preset: str) -> list[Omission]:
         """What keeps `preset` from being called clean, findings aside."""
-        failed = (audit for audit in self.audits if audit.preset == preset and audit.failure)
-        unaudited = [f"{audit.script} {audit.failure}" for audit in failed]
-        return list(dict.fromkeys([*self._paths_not_checked(preset), *unaudited]))
+        in_matrix = [
+            Omission(f"{row.kind} ({row.tier})", reason)
+            for row in (self.matrix.rows if self.matrix else ())
+            for reason in row.cells[preset].not_checked
+        ]
+        in_runs = [
+            Omission(result.name, reason)
+            for result in self.outside_the_matrix(preset)
+            for reason in result.not_checked
+        ]
+        unaudited = [
+            Omission(audit.script, audit.failure)
+            for audit in self.audits
+            if audit.preset == preset and audit.failure
+        ]
+        return list(dict.fromkeys([*in_matrix, *in_runs, *unaudited]))
 
-    def _paths_not_checked(self, preset: str) -> list[str]:
-        if self.matrix:
-            return [
-                f"{row.kind} ({row.tier}) {reason}"
-                for row in self.matrix.rows
-                for reason in row.cells[preset].not_checked
-            ]
-        results = (result for result in self.results if result.preset == preset)
-        return [f"{result.name} {reason}" for result in results for reason in result.not_checked]
+    @property
+    def incomplete(self) -> int:
+        """How many runs were cut short."""
+        return sum(result.incomplete for result in self.results)
 
     @property
     def failing(self) -> list[str]:
@@ -141,6 +172,8 @@ class Verification(BaseModel, frozen=True):
     def exit_status(self) -> int:
         if self.failing:
             return FINDINGS
+        if self.interrupted:
+            return NOT_CHECKED
         audited = {audit.preset for audit in self.audits}
         if any(self.not_checked(preset) for preset in {*(self.judged or self.presets), *audited}):
             return NOT_CHECKED

@@ -5,18 +5,29 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from specmonkey.scripts.site import Site
-from specmonkey.verify import audit_text
+from specmonkey.verify import audit_text, coverage_text
 from specmonkey.verify.log import Finding
 from specmonkey.verify.matrix import Matrix
-from specmonkey.verify.results import CLEAN, FINDINGS, Mutation, Result, Verification
+from specmonkey.verify.omissions import Omission, by_cause
+from specmonkey.verify.results import (
+    CLEAN,
+    FINDINGS,
+    Mutation,
+    Result,
+    Verification,
+    alike_findings,
+)
 
 _MAX_GROUPS = 10
 _MAX_ALIKE = 3
+# More that were not checked than this are grouped by cause.
+_MAX_OMISSIONS = 20
 _EFFECTS = {
     "address": "forbidden memory reaches an address",
     "branch": "forbidden memory decides a branch",
     "target": "forbidden memory reaches a jump target",
     "store": "forbidden memory is overwritten",
+    "unpoisoned": "an access relies on a guard, and no poison of that guard reaches it",
 }
 _OUTCOMES = {
     "caught": "the checker has a finding without it",
@@ -26,20 +37,17 @@ _OUTCOMES = {
 }
 
 
-def render(verification: Verification) -> str:
+def render(verification: Verification, *, list_ops: bool = False) -> str:
     # Scripts choose their functions' names and their errors, terminal escapes included.
     return "\n".join(
-        "".join(c if c.isprintable() else "\ufffd" for c in line) for line in _lines(verification)
+        "".join(c if c.isprintable() else "\ufffd" for c in line)
+        for line in _lines(verification, list_ops)
     )
 
 
-def _lines(verification: Verification) -> Iterator[str]:
-    by_preset = {
-        preset: [result for result in verification.results if result.preset == preset]
-        for preset in verification.presets
-    }
+def _lines(verification: Verification, list_ops: bool) -> Iterator[str]:
     for preset in verification.judged:
-        yield from _findings(preset, by_preset[preset])
+        yield from _findings(preset, verification.under(preset))
     audits = defaultdict(list)
     for audit in verification.audits:
         audits[audit.preset].append(audit)
@@ -49,16 +57,20 @@ def _lines(verification: Verification) -> Iterator[str]:
         yield from _mutation(verification.mutation)
     elif verification.matrix:
         yield from _matrix(verification.matrix)
+    if list_ops:
+        yield from coverage_text.lists(verification.coverage)
     for preset in verification.presets:
-        if reasons := verification.not_checked(preset):
-            yield from (f"Not checked under {preset}:", *(f"  {each}" for each in reasons), "")
+        if omissions := verification.not_checked(preset):
+            yield from (f"Not checked under {preset}:", *_omissions(omissions), "")
     if verification.results or not audits:
         yield f"{verification.engine.title}; {verification.bounds}"
-        for preset, results in by_preset.items():
-            yield _totals(preset, results, verification.matrix)
+        yield from (_totals(preset, verification) for preset in verification.presets)
+    if verification.coverage:
+        yield coverage_text.totals(verification.coverage)
     if audits:
         yield f"{verification.engine.title}; audit of the emitted code"
         yield from (audit_text.totals(preset, each) for preset, each in audits.items())
+    yield from _caveats(verification)
     yield _verdict(verification)
 
 
@@ -72,23 +84,25 @@ def _where(site: Site) -> str:
     return f"{site.function or '(no name)'} ({site.tier}){at}"
 
 
-def _op(site: Site) -> str:
-    return site.op or site.code
+def _finding(finding: Finding) -> Iterator[str]:
+    is_static = finding.effect == "unpoisoned"
+    label = "guard " if is_static else "branch"
+    yield f"  {label}     {finding.branch.subject} in {_where(finding.branch)}"
+    yield f"  access     {finding.access.subject} in {_where(finding.access)}"
+    if is_static:
+        yield "  found      by the check after lowering, which runs no path"
+    else:
+        mispredictions = _count(finding.mispredictions, "misprediction")
+        seed = "" if finding.seed is None else f"; seed {finding.seed}"
+        yield f"  variation  {finding.variation}; {mispredictions}{seed}"
+    yield from (f"      {line}" for line in finding.listing)
 
 
 def _findings(preset: str, results: Sequence[Result]) -> Iterator[str]:
-    alike: dict[tuple[str, ...], list[tuple[Result, Finding]]] = defaultdict(list)
-    for result in results:
-        for each in result.findings:
-            key = each.branch.tier, _op(each.branch), _op(each.access), each.effect
-            alike[key].append((result, each))
-    groups = sorted(alike.values(), key=len, reverse=True)
+    groups = alike_findings(results)
     for (result, finding), *others in groups[:_MAX_GROUPS]:
         yield f"Finding under {preset} in {result.name}: {_EFFECTS[finding.effect]}"
-        yield f"  branch     {_op(finding.branch)} in {_where(finding.branch)}"
-        yield f"  access     {_op(finding.access)} in {_where(finding.access)}"
-        yield f"  variation  {finding.variation}; {_count(finding.mispredictions, 'misprediction')}"
-        yield from (f"      {line}" for line in finding.listing)
+        yield from _finding(finding)
         if others:
             places = list(dict.fromkeys(_where(other.branch) for _, other in others))
             yield f"  and {len(others):,} more like it, in"
@@ -126,7 +140,7 @@ def _mutation(mutation: Mutation) -> Iterator[str]:
             f"beside {counts['covered']:,} covered and {counts['unused']:,} unused."
         )
     survivors = Counter(
-        f"{each.place}: `{each.instruction}` of {_op(each.site)} in {_where(each.site)}"
+        f"{each.place}: `{each.instruction}` of {each.site.subject} in {_where(each.site)}"
         f" ({each.reason})"
         for each in mutation.survivors
     )
@@ -135,17 +149,47 @@ def _mutation(mutation: Mutation) -> Iterator[str]:
     yield ""
 
 
-def _totals(preset: str, results: Sequence[Result], matrix: Matrix | None) -> str:
-    if matrix:
-        tally = matrix.tally(preset)
+def _omissions(omissions: Sequence[Omission]) -> Iterator[str]:
+    if len(omissions) <= _MAX_OMISSIONS:
+        yield from (f"  {each}" for each in omissions)
+        return
+    for cause, alike in by_cause(omissions).items():
+        yield f"  {len(alike):,} × {cause}"
+        for each in alike[:_MAX_ALIKE]:
+            yield f"      {each.subject if each.reason == cause else each}"
+        if alike[_MAX_ALIKE:]:
+            yield f"      and {len(alike) - _MAX_ALIKE:,} more"
+
+
+def _tally(results: Sequence[Result]) -> str:
+    findings = sum(len(result.findings) for result in results)
+    unknown = sum(bool(result.not_checked) for result in results)
+    tally = f"{_count(findings, 'finding')} in {_count(len(results), 'run')}"
+    return f"{tally}, {unknown:,} of them not checked in full" if unknown else tally
+
+
+def _totals(preset: str, verification: Verification) -> str:
+    results, others = verification.under(preset), verification.outside_the_matrix(preset)
+    if not verification.matrix:
+        tally = _tally(results)
     else:
-        findings = sum(len(result.findings) for result in results)
-        unknown = sum(bool(result.not_checked) for result in results)
-        tally = f"{_count(findings, 'finding')} in {_count(len(results), 'run')}"
-        tally += f", {unknown:,} of them not checked in full" if unknown else ""
+        tally = verification.matrix.tally(preset)
+        tally += f"; in the ops' scripts, {_tally(others)}" if others else ""
     checked = sum(result.branches_checked() for result in results)
     not_checked = sum(result.branches_not_checked for result in results)
     return f"{preset}: {tally}. Branches: {checked:,} checked, {not_checked:,} not checked."
+
+
+def _caveats(verification: Verification) -> Iterator[str]:
+    summaries = (result.summary for result in verification.results if result.summary)
+    if unsteady := sum(not summary.repeatable for summary in summaries):
+        yield f"Not repeatable: {_count(unsteady, 'run')} may give other counts another time."
+    if verification.incomplete or verification.interrupted:
+        why = "interrupted, with " if verification.interrupted else ""
+        yield (
+            f"Incomplete: {why}{_count(verification.incomplete, 'run')} unfinished. "
+            "The above is what had been checked and found."
+        )
 
 
 def _verdict(verification: Verification) -> str:

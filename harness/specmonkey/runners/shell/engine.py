@@ -4,7 +4,7 @@ import json
 import platform
 import re
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +15,14 @@ from specmonkey.records import EngineIdentity
 from specmonkey.runners.child import controls_for, expected_kernel_state
 
 _PROBE_SECONDS = 30
+# Their paths must fit in one argument.
+_PARSED_AT_ONCE = 25
+_PRINT_INDEX_OF_MODULE = """(path, index) => {
+    const parses = options => {
+        try { parse(read(path), options); return true; } catch { return false; }
+    };
+    if (!parses({}) && parses({module: true})) print("module", index);
+}"""
 
 
 @dataclass(frozen=True)
@@ -74,13 +82,22 @@ class Shell:
     def _others(self) -> list[str]:
         return sorted(self.known_prefs - catalogue.PREFS.keys())
 
-    def parses_as_module_only(self, script: Path, environment: Mapping[str, str]) -> bool:
-        """Whether `script` has imports, exports or top-level await, whatever its name ends in."""
-        check = f"""
-            const text = read({json.dumps(str(script))});
-            try {{ parse(text); }} catch {{ parse(text, {{module: true}}); print("module"); }}
-        """
-        return _ask(self.path, ["-e", check], environment).strip() == "module"
+    def modules_among(self, scripts: Sequence[Path], environment: Mapping[str, str]) -> set[Path]:
+        """Those that are named as modules, or have imports, exports or top-level await."""
+        modules = {script for script in scripts if script.suffix.lower() == ".mjs"}
+        others = [script for script in scripts if script not in modules]
+        for start in range(0, len(others), _PARSED_AT_ONCE):
+            batch = others[start : start + _PARSED_AT_ONCE]
+            check = f"{json.dumps([*map(str, batch)])}.forEach({_PRINT_INDEX_OF_MODULE})"
+            answer = _ask(self.path, ["-e", check], environment)
+            modules |= {batch[int(index)] for index in re.findall(r"^module (\d+)$", answer, re.M)}
+        return modules
+
+    def needs_unbox_masking(self, environment: Mapping[str, str]) -> bool:
+        """Whether the engine takes this CPU for one on which a non-canonical load yields data."""
+        key = catalogue.CPU_NEEDS_UNBOX_MASKING.removeprefix("spectre.")
+        answer = _ask(self.path, ["-e", f"print(getSpectreState().{key})"], environment)
+        return "true" in answer.splitlines()
 
 
 def _ask(shell: Path, arguments: list[str], environment: Mapping[str, str]) -> str:

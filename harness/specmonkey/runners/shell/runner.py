@@ -34,12 +34,10 @@ class ShellRunner:
         self.official = official
         self._shell = shell
         self._environment = workspace.environment
-        self._modules = {
-            test
-            for test in (workload.identity.tests if workload.kind == "script" else ())
-            if test.endswith(".mjs")
-            or shell.parses_as_module_only(workload.root / test, self._environment)
-        }
+        scripts = workload.identity.tests if workload.kind == "script" else ()
+        self._modules = shell.modules_among(
+            [workload.root / script for script in scripts], self._environment
+        )
 
     @contextlib.contextmanager
     def launch(self, arm: Arm, placement_seed: int) -> Iterator[Worker]:
@@ -64,7 +62,8 @@ class ShellRunner:
         argv += ["-e", f"{_HOST}({json.dumps(configuration)})"]
         if not driver:
             (script,) = tests
-            argv += ["-m" if script in self._modules else "-f", f"./{script}"]
+            is_module = self.workload.root / script in self._modules
+            argv += ["-m" if is_module else "-f", f"./{script}"]
         elif not self.official:
             # Compiling and collecting on the main thread makes the work the same in every run.
             argv.insert(1, "--no-threads")
