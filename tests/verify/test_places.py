@@ -6,50 +6,42 @@ from pathlib import PurePath
 
 import pytest
 
-# Places that no case can reach, as "File.cpp:123" or a whole "File.cpp", each with the reason.
+# Functions with a place that no case can reach, each with the reason.
 EXEMPT = {
-    "MacroAssembler-inl.h:649": "nothing calls branchTestObjClass with the class in a register",
-    "MacroAssembler.cpp:1528": "nothing calls loadInlineStringChars",
+    "MacroAssembler::branchTestObjClass": "nothing calls it with the class in a register",
+    "MacroAssembler::loadInlineStringChars": "nothing calls it",
 }
 
 ASKS = r"SPECTRE_(POLICY|POISON\w*|FENCE(_\w+)?)\(|spectrePolicy\(\)|^ +(FENCE|POISON\w*)\("
 # Comments, macros' definitions, and assertions, which a release build leaves out.
 NEVER_RUNS = re.compile(r"\s*(//|/?\*\s|#|MOZ_ASSERT)")
+DEFINITION = re.compile(r"\w[^(;]*?([\w:~]+)\(")
+
+
+def function_around(file, number):
+    above = file.read_text().splitlines()[:number]
+    return next((found[1] for line in reversed(above) if (found := DEFINITION.match(line))), "")
 
 
 @pytest.fixture(scope="module")
-def asking(source_tree):
-    """The text of each such line, by its place."""
+def unreached(source_tree, corpus_run):
+    """The function and the text of each such line that no case reaches."""
     command = ["grep", "-rnE", "--include=*.cpp", "--include=*.h", ASKS, "js/src"]
     found = subprocess.run(command, cwd=source_tree, capture_output=True, text=True).stdout
     assert found, f"{source_tree} is not a patched tree"
-    lines = (line.split(":", 2) for line in found.splitlines())
-    return {
-        f"{PurePath(file).name}:{number}": text.strip()
-        for file, number, text in lines
-        if not NEVER_RUNS.match(text)
-    }
-
-
-@pytest.fixture(scope="module")
-def unreached(asking, corpus_run):
     reached = {place for run in corpus_run.results if run.summary for place in run.summary.places}
-    return {place: text for place, text in asking.items() if end_of(place, text) not in reached}
+    return [
+        (function_around(source_tree / file, int(number)), text.strip())
+        for file, number, text in (line.split(":", 2) for line in found.splitlines())
+        if not NEVER_RUNS.match(text) and place_of(file, int(number), text) not in reached
+    ]
 
 
-def end_of(place, text):
+def place_of(file, number, text):
     """A macro's call that goes on in the next line is recorded there."""
-    file, number = place.split(":")
-    return f"{file}:{int(number) + 1}" if "SPECTRE_POISON_IF" in text and text[-1] == "," else place
+    goes_on = "SPECTRE_POISON" in text and text.endswith(",")
+    return f"{PurePath(file).name}:{number + goes_on}"
 
 
-def spellings(place):
-    return {place, place.partition(":")[0]}
-
-
-def test_every_place_is_reached(unreached):
-    assert {p: text for p, text in unreached.items() if not spellings(p) & EXEMPT.keys()} == {}
-
-
-def test_no_exemption_is_stale(unreached):
-    assert EXEMPT.keys() - {name for place in unreached for name in spellings(place)} == set()
+def test_every_place_is_reached_but_for_one_in_each_exempt_function(unreached):
+    assert sorted(function for function, _ in unreached) == sorted(EXEMPT), unreached

@@ -6,10 +6,6 @@ from pathlib import Path
 import pytest
 
 from engine import js_shell
-from specmonkey.catalogue import PRESETS, shell_flags
-from specmonkey.verify.checker import WARM_UP_FLAGS
-from specmonkey.verify.corpus import load_corpus
-from specmonkey.verify.log import read_log
 
 HEADER = Path(__file__).parents[2] / "js/src/jit/spectre/Precondition.h"
 
@@ -19,34 +15,20 @@ CASES = {
     "OnlyLayoutIsReliedOn": "layout-dynamic-slots",
     "LayoutCovers": "layout-added-slot",
     "LoadIsOnlyUser": "property-two-loads",
+    "LoadIsLoweredNext": "property-load-after-break",
     "OnlyLeftAsReceiver": "property-fixed-load",
     "IndexIsBounded": "dense-load",
+    "OffsetIsSmall": "dense-pop",
 }
-
-
-@pytest.fixture
-def check(shell, tmp_path_factory):
-    def run(kind, *flags):
-        log = tmp_path_factory.mktemp("check") / "log"
-        (case,) = [case for case in load_corpus() if case.kind == kind]
-        done = js_shell.run(
-            shell,
-            *shell_flags(PRESETS["hardened"]),
-            *WARM_UP_FLAGS,
-            *("--no-threads", "--write-protect-code=off", f"--spectre-check={log}"),
-            *flags,
-            case.path,
-        )
-        assert done.returncode == 0, done.stderr
-        return read_log(log.read_bytes())
-
-    return run
 
 
 @pytest.mark.parametrize(("precondition", "kind"), CASES.items())
 def test_dropping_it_gives_a_finding(check, precondition, kind):
     assert not check(kind).findings
-    assert check(kind, f"--spectre-check-drop={precondition}").findings
+    findings = check(kind, f"--spectre-check-drop={precondition}").findings
+    # A lost deferred poison stops the compilation, so its code has no path to follow.
+    is_compiled = precondition != "LoadIsLoweredNext"
+    assert any(bool(finding.mispredictions) == is_compiled for finding in findings)
 
 
 def test_a_box_that_is_read_as_an_object_needs_its_clamp(check):
