@@ -39,7 +39,7 @@ def corpus_run(verify):
 
 
 @pytest.fixture
-def check(shell, tmp_path_factory):
+def check_case(shell, tmp_path_factory):
     """Runs a case of the corpus in the shell itself, under hardened, and reads the log."""
 
     def run(kind, *flags):

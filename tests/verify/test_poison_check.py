@@ -16,18 +16,18 @@ CASES = {
 
 
 @pytest.mark.parametrize("precondition", CASES)
-def test_it_objects_once_a_precondition_is_dropped(check, precondition):
+def test_it_objects_once_a_precondition_is_dropped(check_case, precondition):
     kind, guard = CASES[precondition]
-    assert not check(kind, NO_WRONG_PATH).findings
-    log = check(kind, NO_WRONG_PATH, f"--spectre-check-drop={precondition}")
+    assert not check_case(kind, NO_WRONG_PATH).findings
+    log = check_case(kind, NO_WRONG_PATH, f"--spectre-check-drop={precondition}")
     assert log.summary.instructions == 0
     assert {finding.effect for finding in log.findings} == {"unpoisoned"}
     assert ("access", guard) in {(each.access.function, each.branch.op) for each in log.findings}
 
 
-def test_a_deferred_poison_that_is_never_applied_keeps_the_script_out_of_ion(check):
+def test_a_deferred_poison_that_is_never_applied_keeps_the_script_out_of_ion(check_case):
     def branches_in_ion(*flags):
-        ion = check("property-load-after-break", *flags).summary.branches.get("ion")
+        ion = check_case("property-load-after-break", *flags).summary.branches.get("ion")
         return ion.executed if ion else 0
 
     assert branches_in_ion()

@@ -23,19 +23,19 @@ CASES = {
 
 
 @pytest.mark.parametrize(("precondition", "kind"), CASES.items())
-def test_dropping_it_gives_a_finding(check, precondition, kind):
-    assert not check(kind).findings
-    findings = check(kind, f"--spectre-check-drop={precondition}").findings
+def test_dropping_it_gives_a_finding(check_case, precondition, kind):
+    assert not check_case(kind).findings
+    findings = check_case(kind, f"--spectre-check-drop={precondition}").findings
     # A lost deferred poison stops the compilation, so its code has no path to follow.
     is_compiled = precondition != "LoadIsLoweredNext"
     assert any(bool(finding.mispredictions) == is_compiled for finding in findings)
 
 
-def test_a_box_that_is_read_as_an_object_needs_its_clamp(check):
+def test_a_box_that_is_read_as_an_object_needs_its_clamp(check_case):
     """The checker's only hostile double is a NaN from a buffer, which `maxsd` stops first."""
 
     def without_maxsd(*flags):
-        poisons = check("unbox-double", "--spectre-check-mutate", *flags).poisons
+        poisons = check_case("unbox-double", "--spectre-check-mutate", *flags).poisons
         return [p.outcome for p in poisons if p.site.tier == "ion" and "maxsd" in p.instruction]
 
     assert without_maxsd() == ["covered"]
