@@ -84,6 +84,7 @@ def _parse(line: str) -> Row:
 _TRAMPOLINES = {
     "ArraySort": "ArraySortTrampoline",
     "Bailout": "BailoutHandler",
+    "BaselineInterpreter": "BaselineInterpreterEntryTrampoline",
     "Interpreter": "InterpreterStub",
     "IonGenericCall": "IonGenericCallStub",
     "IonGenericConstruct": "IonGenericCallStub",
@@ -97,17 +98,15 @@ _WASM_STUBS = {
 }
 
 
-def stub_of(routine: str) -> str | None:
-    """The row of stubs.tsv for the code that profilers, and so the checker, know by this name.
+def stub_of(op: str) -> str | None:
+    """The row of stubs.tsv for what the checker lists as `stub:NAME`; None if it is unnamed.
 
-    None for a function, a cache or a regular expression, which are made of many ops.
+    NAME is what profilers call the code, less any "Trampoline: ".
     """
-    kind, _, rest = routine.partition(": ")
-    if kind == "Trampoline":
-        name = rest.partition(" ")[0]
-        return None if name == "randpoline" else _TRAMPOLINES.get(name, name)
+    kind, _, rest = op.removeprefix("stub:").partition(": ")
     if kind == "BaselineICFallback":
         return f"Fallback.{rest}"
     if kind == "WasmTrampoline":
         return next((stub for mark, stub in _WASM_STUBS.items() if mark in rest), None)
-    return routine if routine.endswith(("Stub", "Handler")) and not rest else None
+    name = kind.partition(" ")[0]
+    return None if name in ("stub", "randpoline") else _TRAMPOLINES.get(name, name)
