@@ -184,9 +184,9 @@ def test_a_bad_row_is_named_by_its_line(tmp_path, row, fault):
 
 def test_every_stub_that_profilers_know_has_a_row(source_tree):
     files = [source_tree / "js/src" / file for file in COPIED.split()]
-    pattern = r'"Trampoline: ([\w ]+)"|JitCodeProfile\(\w+, "(\w+(?:Stub|Handler))"'
+    pattern = r'"(Trampoline: [\w ]+)"|JitCodeProfile\(\w+, "(\w+(?:Stub|Handler))"'
     names = {a or b for file in files for a, b in re.findall(pattern, file.read_text())}
-    assert {"PreBarrier Shape", "StringConcatStub"} <= names
+    assert {"Trampoline: PreBarrier Shape", "StringConcatStub"} <= names
     names |= {
         "BaselineICFallback: SpreadCall",
         "RegExpExecMatchStub",

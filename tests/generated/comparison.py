@@ -1,6 +1,5 @@
 """Runs programs in batches under each preset, and names those on which the presets disagree."""
 
-import json
 import subprocess
 from typing import NamedTuple
 
@@ -8,7 +7,13 @@ from generated import programs
 from specmonkey import catalogue
 from specmonkey.environment import without_stray_variables
 
-PRESETS = ("off", "upstream", "hardened")
+# Each with the compiler for its wasm.
+PRESETS = {
+    "off": "optimizing",
+    "upstream": "baseline",
+    "hardened": "optimizing",
+    "hardened+unbox_masking": "baseline",
+}
 FLAGS = ("--no-threads", "--fast-warmup", "--ion-limit-script-size=off")
 BATCH = 250
 SECONDS_FOR_A_BATCH = 300
@@ -30,7 +35,7 @@ def compare(shell, seeds, folder, write=programs.program):
     for start in range(0, len(seeds), BATCH):
         texts = {seed: write(seed) for seed in seeds[start : start + BATCH]}
         batch = folder / f"batch-{seeds[start]}.js"
-        batch.write_text(_joined(texts.values()))
+        batch.write_text(programs.batch(texts))
         runs = {preset: _run(shell, preset, batch) for preset in PRESETS}
         earlier = len(faults)
         for seed, text in texts.items():
@@ -53,15 +58,10 @@ def compare(shell, seeds, folder, write=programs.program):
     return lines, faults
 
 
-def _joined(texts):
-    """Each program is a script of its own, as it is when alone."""
-    scripts = (f"evaluate({json.dumps(text)});\n" for text in texts)
-    return programs.RUNTIME.read_text() + "".join(scripts)
-
-
 def _run(shell, preset, batch):
     """The lines by seed, and how the shell ended."""
-    command = [shell, *catalogue.shell_flags(catalogue.preset_prefs(preset)), *FLAGS, batch]
+    prefs = catalogue.shell_flags(catalogue.preset_prefs(preset))
+    command = [shell, *prefs, *FLAGS, f"--wasm-compiler={PRESETS[preset]}", batch]
     try:
         result = subprocess.run(
             command, env=without_stray_variables(), capture_output=True, timeout=SECONDS_FOR_A_BATCH

@@ -1,14 +1,13 @@
 """What programs are made of. `<rule>` stands for one of that rule's forms.
 
 The hot function has objects `o` and `p`, an array `a`, a typed array `t`, a DataView `d`, a string
-`s`, indices `i` and `j`, and a trip count `n`. It computes an integer `h` and any values `x` and
-`y`. `k` is the innermost loop's counter. Names that end in `$` are the program's own globals.
+`s`, a Map or Set `m`, a reference for wasm `r`, indices `i` and `j`, and a trip count `n`. It
+computes an integer `h` and any values `x` and `y`. `k` is the innermost loop's counter. Names that
+end in `$` are the program's own globals.
 """
 
-
-def forms(text):
-    return [line.strip() for line in text.strip().splitlines()]
-
+from generated import wasm_grammar
+from generated.notation import forms, makers
 
 RULES = {
     "obj": ["o", "o", "o", "p", "p", "O$", "hold$(o).held", "hold$(p).held"],
@@ -41,7 +40,62 @@ RULES = {
         *(r"/(\w+) (\d+)/", r"/(.)(.)(z)?/", r"/(\d+)(.*)/s"),
         *(r"/(?<word>[^ ]+) (.)/u", r"/([a-f\u03b1]+)(.{0,30})/i"),
     ],
+    "re_class": [
+        r"\w",
+        r"\w",
+        r"\d",
+        r"\s",
+        r"\W",
+        ".",
+        "[^]",
+        "[a-m]",
+        "[^o ]",
+        r"[\u03b1-\u20ac]",
+    ],
+    "re_repeat": ["", "+", "+", "*", "?", "+?", "{2}", "{1,5}"],
+    "re_edge": [
+        *("", "", "", r"\b", r"\B", "^", "(?:$)", "(?=<re_class>)", "(?!<re_class>)"),
+        *("(?<=<re_class>{2})", "(?<!<re_class>)", r"(?<=\b[^][^][^])", r"(?<=(\w+) )"),
+    ],
+    "re_term": [
+        *("<re_class><re_repeat>", "(<re_class><re_repeat>)", "(<re_class><re_repeat>)"),
+        *("(fox|ab|wide|<re_class>)", r"(?:(\d)|(o)|(e)|(\s))", "(?:<re_class> ?){1,3}", "e"),
+        *(r"(<re_class>).?\1", "(.)(.)(.)(.)(.)?(.)?", "(.)?" * 15),
+    ],
+    "re_source": ["<re_edge><re_term><re_edge><re_term>", "<re_term><re_edge>"],
+    "re_flags": ["", "", "i", "s", "m", "u", "iu", "d"],
+    "regexp": ["/<re_source>/<re_flags>", "/<re_source>/<re_flags>", "GLOBAL$", "STICKY$"],
+    "list": ["short(a)", "short(a)", "[h, i, <value>]", "[]", "upTo$(n)", "[i, j, h, k, x, y, n]"],
+    "spread": ["...<list>", "<index>, ...<list>", "...<list>, <value>", "...<list>, ...<list>"],
+    "some": ["", "<index>", "<index>, <value>", "<index>, h, <value>, 4, 5"],
+    "callee": ["rest$", "argument$", "forward$", "wide$", "wide$", "last$", "BOUND$", "Math.max"],
+    "entry": ["<index>", "<index>", "KEYS[<index>]", "<value>", "m", "j + 0.5", "BigInt(k)"],
+    "array_type": ["Int32Array", "Uint8Array", "Float64Array", "Int16Array"],
+    **wasm_grammar.RULES,
 }
+
+# `{0}`, `{1}` and `{2}` are statements. Each loop advances `k` where `continue` cannot skip that.
+LOOPS = [
+    *["for (<loop>) {{ {0} {1} }}"] * 4,
+    "for (let k = 0, left = n; left-- > 0; k++) {{ {0} {1} }}",
+    "for (const k of [0, i & 3, 2]) {{ {0} {1} }}",
+    "for (const k of upTo$(n)) {{ {0} {1} }}",
+    "for (const name in {{ a: 1, bc: 2 }}) {{ const k = name.length; {0} {1} }}",
+    "while (++k < n) {{ {0} {1} }}",
+    "do {{ {0} {1} }} while (++k < n);",
+]
+BRANCHES = forms("""
+    if (<test>) {{ {0} }} else {{ {1} }}
+    if (<test>) {{ {0} {1} }}
+    if (<test>) {{ {0} }} else if (<test>) {{ {1} }} else {{ {2} }}
+    switch (<index>) {{ case 0: {0} break; case 1: case 2: {1} case 4: {2} break; default: h++; }}
+    switch (<index> & 3) {{ case 1: {0} default: {1} break; case 3: {2} }}
+    switch (typeof x) {{ case "number": {0} break; case "string": {1} break; default: {2} }}
+    try {{ {0} if (<test>) throw i; {1} }} catch {{ h ^= 5; }}
+    try {{ {0} {1} }} finally {{ {2} }}
+    try {{ if (<test>) throw j; {0} }} catch (thrown) {{ y = thrown | 0; {1} }} finally {{ {2} }}
+    {0} if (n > 4) minorgc(); {1}
+""")
 
 # For each topic: expressions to read, and statements.
 READS = {
@@ -121,6 +175,69 @@ READS = {
         aliased$(<index>, <value>)
         arguments[arguments.length - 1 - (<index> & 1)]
         arguments[arguments.length + (<index> & 3)]
+    """),
+    "calls": forms("""
+        <callee>(<spread>)
+        <callee>(<spread>)
+        <callee>(<some>)
+        <callee>.apply(null, short(a))
+        <callee>.call(null, <spread>)
+        <callee>.bind(null, <value>, 2)(<some>)
+        CALLEES$[<index> & 7](<some>)
+        CALLEES$[h & 7].call(<some>)
+        Reflect.apply(<callee>, null, [<spread>])
+        new Listed$(<spread>).items[<index>]
+        Reflect.construct(Listed$, [<spread>]).items.length
+        [<spread>][<index>]
+        ((first, ...more) => more[<index>] ?? first)(<spread>)
+        ((...all) => last$(...all, ...all))(<some>)
+    """),
+    "allocation": forms("""
+        counter$(<index>)(<value>)
+        (step => () => step++ + j)(<index>)()
+        new Derived$(<value>, <index>).sum()
+        new Derived$(<index>).hidden
+        new Array(<index> & 15).fill(h)[<index>]
+        new Array(n)[<index>]
+        Array.of(<value>, i, j)[<index>]
+        new <array_type>(<size>).fill(i)[<index>]
+        new <array_type>(<index> & 31)[<index>]
+        new <array_type>([h, i, j])[<index>]
+        [h, i, j, k].map(v => v + n)[<index>]
+        [h, i, j, k].filter(v => v & 1)[<index>]
+        [h, i | 0, j | 0].sort((u, v, missing) => (u & 7) - (v & 7))[<index>]
+        upTo$(<index> & 3).next().value
+        Number(BigInt(h) * BigInt(n) & 0xffffn)
+    """),
+    "collections": forms("""
+        m.has(<entry>)
+        m.has(<entry>)
+        m.get?.(<entry>)
+        m.size
+        [...m.keys()][<index>]
+        m.values().next().value
+        new Set([h, <entry>, <entry>]).has(<entry>)
+        new Map([[<entry>, h], [i, j]]).get(<entry>)
+        WEAK$.get(m)
+    """),
+    "regexps": forms("""
+        <regexp>.test(s)
+        <regexp>.test(s + S$)
+        <regexp>.exec(s)?.[<index>]
+        <regexp>.exec(s)?.index
+        <regexp>.exec(s.slice(<index>))?.at(-1)
+        s.search(<regexp>)
+        s.match(<regexp>)?.[<index>]
+        s.split(<regexp>, 4)[<index>]
+        s.replace(<regexp>, "[$1]")
+        s.replace(<regexp>, (all, first) => all.length + `${first}`)
+        s.matchAll(GLOBAL$).next().value?.[<index>]
+    """),
+    "wasm": forms("""
+        W$.f(r, <index>, <index>)
+        W$.f(r, i, j)
+        W$.g(r, <index>, n)
+        W$.g(W$.kept(), <index>, k)
     """),
 }
 
@@ -205,6 +322,41 @@ STATEMENTS = {
     "arguments": forms("""
         for (const value of counted$(<index>, h, <value>)) h ^= value;
     """),
+    "calls": forms("""
+        { const [first, , third = h, ...more] = <list>; <out> = more; h ^= first + third; }
+        { const { length, 0: first, ...more } = [<spread>]; <out> = more; h ^= length; }
+        <out> = [<spread>];
+        <out> = new Listed$(<spread>);
+        if (a.length < 20) a.push(<index>, ...[h, <value>]);
+    """),
+    "allocation": forms("""
+        <out> = new Derived$(<value>, <index>);
+        <out> = { h, list: [i, , <value>], inner: { k }, [KEYS[<index>]]: j };
+        <out> = [[h], [i, j], { x }][<index>];
+        <out> = new <array_type>(<index> & 31);
+        <out> = Array.from(upTo$(n), v => v * h);
+        { const made = []; for (<loop>) made.push(() => k + h); <out> = made[<index>]?.(); }
+        { class Local { field = i; static of = j; } <out> = new Local().field + Local.of; }
+        { const steps = relay$(n); steps.next(); h ^= steps.next(i).value; steps.return(j); }
+        { const [first, second] = relay$(<index> & 3); <out> = first + second; }
+    """),
+    "collections": forms("""
+        if (m.size < 20) m.add ? m.add(<entry>) : m.set(<entry>, <value>);
+        m.delete(<entry>);
+        if (<test>) m.clear();
+        for (const [key, value] of m.entries()) { <out> = value; if (<test>) m.delete(key); }
+        for (const value of m.values()) { <out> = value; if (<test>) break; }
+        m.forEach(value => { h = h * 3 + (typeof value).length | 0; });
+        WEAK$.set(m, <value>);
+    """),
+    "regexps": forms("""
+        GLOBAL$.lastIndex = <index>; <out> = GLOBAL$.exec(s); h ^= GLOBAL$.lastIndex;
+        STICKY$.lastIndex = <index>; h += STICKY$.test(s); h ^= STICKY$.lastIndex;
+        for (let k = 0, found; k < 4 && (found = GLOBAL$.exec(s)); k++) <out> = found[<index>];
+        <out> = <regexp>.exec(s);
+        s = <regexp>.exec(s)?.[0] ?? s;
+    """),
+    "wasm": ["r = W$.kept() ?? r;", "h ^= W$.f(r, k, i) + W$.g(r, j, k);"],
 }
 
 # What happens to the operands between calls.
@@ -221,6 +373,11 @@ CHANGES = {
     "views": ["resize(d, <size>);", "detach(d);"],
     "strings": ["minorgc();"],
     "arguments": ["minorgc();"],
+    "calls": ["a.length = <size>;", "delete a[<const>];"],
+    "allocation": ["minorgc();"],
+    "collections": ["m.clear();", "m.delete(<const>);", "minorgc();"],
+    "regexps": ["GLOBAL$.lastIndex = <const>;", "STICKY$.lastIndex = <const>;"],
+    "wasm": ["minorgc();"],
 }
 
 RULES["change_object"] = forms("""
@@ -263,13 +420,22 @@ GLOBALS = {
     "forward$": "function forward$() { return ((i, ...r) => r[i]).apply(null, arguments); }",
     "aliased$": "function aliased$(i, v) { v = 5; arguments[i] = 6; return v + arguments[i]; }",
     "counted$": "function* counted$(i, v) { yield arguments[i]; yield v; yield arguments[i + 1]; }",
+    "wide$": "function wide$(a, b, c, d, e, f) { return f ?? d ?? b; }",
+    "last$": "function last$(...all) { return all[all.length - 1]; }",
+    "BOUND$": "const BOUND$ = ((i, ...rest) => rest[i]).bind(null, 2, 5, 6, 7, 8);",
+    "CALLEES$": "const CALLEES$ = callees();",
+    "Listed$": "function Listed$(first, ...items) { this.items = new.target ? items : first; }",
+    "upTo$": "function* upTo$(end) { for (let k = 0; k < end; k++) yield k; }",
+    "relay$": "function* relay$(n) { try { yield* [n, yield n]; } finally { n++; } }",
+    "counter$": "function counter$(count) { return step => (count += step); }",
+    "Derived$": "class Derived$ extends Point { #v; constructor(v, ...more) { super(more.length); "
+    "this.#v = v; } get hidden() { return this.#v; } sum() { return this.<key> + this.#v; } }",
+    "WEAK$": "const WEAK$ = new WeakMap();",
+    "GLOBAL$": "const GLOBAL$ = /<re_source>/g<re_flags>;",
+    "STICKY$": "const STICKY$ = /<re_source>/y<re_flags>;",
+    "W$": wasm_grammar.MODULE,
 }
 RULES["nans"] = ["typed.nans64", "typed.nans64", "typed.nans32"]
-
-
-def makers(table, names):
-    return [f"{table}.{name}" for name in names.split()]
-
 
 # The makers of runtime.js. The plainest come first.
 RULES["objects"] = makers(
@@ -290,6 +456,10 @@ RULES["strings"] = makers(
     "inline rope twoByte dependent atom empty inlineTwoByte flat latin1InTwoBytes external "
     "mixedRope deepRope dependentTwoByte",
 )
+RULES["collections"] = makers("collections", "map set stringMap mixedSet emptyMap thinnedMap")
+RULES["references"] = makers(
+    "references", "point solid ints box refs noInts small none object string double"
+)
 
 OPERANDS = {
     "objects": {"o": "objects", "p": "objects"},
@@ -298,6 +468,11 @@ OPERANDS = {
     "views": {"d": "views"},
     "strings": {"s": "strings"},
     "arguments": {},
+    "calls": {"a": "arrays"},
+    "allocation": {},
+    "collections": {"m": "collections"},
+    "regexps": {"s": "strings"},
+    "wasm": {"r": "references"},
 }
 
 WILD_INDICES = [

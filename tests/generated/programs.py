@@ -5,14 +5,23 @@ checks. To write one out, from `tests/`: `python -m generated.programs SEED > pr
 """
 
 import argparse
+import json
 import random
 import re
+import string
 from pathlib import Path
+from typing import NamedTuple
 
 from generated import grammar
 
 RUNTIME = Path(__file__).with_name("runtime.js")
-TOPICS = ["objects"] * 5 + ["arrays", "typed", "strings"] * 2 + ["views", "arguments"]
+TOPICS = [
+    *["objects"] * 5,
+    *["arrays", "typed", "strings", "calls", "allocation", "regexps", "wasm"] * 2,
+    *["views", "arguments", "collections"],
+]
+# These throw at a bad index or cast, which would hide all that the call has computed.
+THROWING_TOPICS = ("views", "wasm")
 WARM_UP_CALLS = 34
 
 
@@ -25,18 +34,42 @@ def program(seed):
     return Writer(seed).program()
 
 
+def batch(texts):
+    """One script that runs many programs, given by seed. Each is a script named for its seed."""
+    scripts = (
+        f'evaluate({json.dumps(text)}, {{ fileName: "seed-{seed}.js" }});\n'
+        for seed, text in texts.items()
+    )
+    return RUNTIME.read_text() + "".join(scripts)
+
+
+class Place(NamedTuple):
+    """Where a statement stands: how deep, how it can leave its function, and where else to go."""
+
+    depth: int
+    leave: str
+    jumps: tuple[str, ...] = ()
+
+    def allowing(self, *jumps):
+        return self._replace(jumps=self.jumps + jumps)
+
+
 class Writer:
     def __init__(self, seed):
         self.seed = seed
         self.random = random.Random(seed)
-        self.topics = list(dict.fromkeys(self.random.choices(TOPICS, k=self.random.randint(1, 3))))
+        # The first goes by turns, so that a few seeds in a row have every topic.
+        others = self.random.choices(TOPICS, k=self.random.randint(0, 2))
+        self.topics = list(dict.fromkeys([TOPICS[seed % len(TOPICS)], *others]))
         self.operands = {
             name: rule for topic in self.topics for name, rule in grammar.OPERANDS[topic].items()
         }
         self.parameters = ", ".join([*self.operands, "i", "j", "n"])
+        self.parts = []
 
     def program(self):
-        body = [self.statement(depth=0) for _ in range(self.random.randint(3, 5))]
+        top = Place(depth=0, leave="return [began, inIon(), h, x, y];")
+        body = [self.statement(top) for _ in range(self.random.randint(3, 5))]
         usual = {name: self.usual_operand(name) for name in self.operands}
         usual |= {"i": self.usual_index(), "j": self.usual_index(), "n": ["2", "3"]}
         steps = [f"{{ times: {WARM_UP_CALLS} }}"]
@@ -46,6 +79,7 @@ class Writer:
         steps += [self.surprise() for _ in range(3)]
         text = "\n".join(
             [
+                *self.parts,
                 f"function hot$({self.parameters}) {{",
                 "  const began = inIon();",
                 "  let h = 1, k = 0, x = 0, y = 0;",
@@ -76,26 +110,46 @@ class Writer:
     def chance(self, probability):
         return self.random.random() < probability
 
-    def statement(self, depth):
-        if depth < 2 and self.chance(0.35 / (1 + 2 * depth)):
-            first, second = self.statement(depth + 1), self.statement(depth + 1)
-            return self.pick(
-                [
-                    *[f"for (<loop>) {{ {first} {second} }}"] * 4,
-                    f"if (<test>) {{ {first} }} else {{ {second} }}",
-                    f"if (<test>) {{ {first} {second} }}",
-                    f"try {{ {first} if (<test>) throw i; {second} }} catch {{ h ^= 5; }}",
-                    f"{first} if (n > 4) minorgc(); {second}",
-                ]
-            )
+    def statement(self, place):
+        if place.depth < 3 and self.chance(0.45 / (1 + 2 * place.depth)):
+            return self.compound(place._replace(depth=place.depth + 1))
+        if place.depth and self.chance(0.2):
+            return f"if (<test>) {{ {self.pick([*place.jumps * 3, place.leave])} }}"
+        return self.simple()
+
+    def compound(self, place):
+        kind = self.pick(["loop"] * 4 + ["branch"] * 4 + ["block", "call", "call", "closure"])
+        label = f"label{place.depth}"
+        if kind == "loop":
+            form = self.pick(grammar.LOOPS)
+            start = "" if form.startswith("for") else "let k = 0; "
+            jumps = ("break;", "continue;", f"break {label};", f"continue {label};")
+            return f"{{ {start}{label}: {self.filled(form, place.allowing(*jumps))} }}"
+        if kind == "branch":
+            return self.filled(self.pick(grammar.BRANCHES), place)
+        if kind == "block":
+            inside = place.allowing(f"break {label};")
+            return f"{label}: " + self.filled("{{ {0} {1} {2} }}", inside)
+        if kind == "closure":
+            return self.filled("(() => {{ {0} {1} }})();", Place(place.depth, "return;"))
+        # One statement, so that the function is often small enough for Ion to inline.
+        body = self.statement(Place(place.depth, "return h;"))
+        call = f"part{string.ascii_uppercase[len(self.parts) % 26] * (1 + len(self.parts) // 26)}$"
+        call += f"({self.parameters}, h, k, x, y)"
+        self.parts.append(f"function {call} {{ {body} return h ^ (x === y); }}")
+        return f"h = {call};"
+
+    def filled(self, form, place):
+        return form.format(*(self.statement(place) for n in range(3) if f"{{{n}}}" in form))
+
+    def simple(self):
         topic = self.pick(self.topics)
         if self.chance(0.45):
             text = self.pick(grammar.STATEMENTS[topic])
         else:
             read = self.pick(grammar.READS[topic])
             text = self.pick([f"h = h * 31 + (({read}) | 0) | 0;", f"<out> = {read};"])
-        # A DataView throws at a bad index, which would hide all that the call has computed.
-        return f"try {{ {text} }} catch {{ h ^= 9; }}" if topic == "views" else text
+        return f"try {{ {text} }} catch {{ h ^= 9; }}" if topic in THROWING_TOPICS else text
 
     def usual_operand(self, name):
         if name == "p" and self.chance(0.3):

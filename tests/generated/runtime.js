@@ -131,6 +131,77 @@ const strings = {
   dependentTwoByte: n => TWO_BYTE.substring(n % 5),
 };
 
+const numbered = n => [0, 1, 2, 3, 4, n + 5].map(key => [key, key + n]);
+
+const collections = {
+  map: n => new Map(numbered(n)),
+  set: n => new Set([0, 1, 2, 3, n + 4]),
+  stringMap: n => new Map(KEYS.map(key => [key, n])),
+  mixedSet: n => new Set([1, "a", n + 0.5, 2n, null, `${n}x` + LATIN1, leaf(n)]),
+  emptyMap: () => new Map(),
+  thinnedMap(n) {
+    const map = new Map(numbered(n));
+    [0, 2, 3].forEach(key => map.delete(key));
+    return map;
+  },
+};
+
+// A spread of a sparse array would take most of a program's time.
+const short = array => (array.length < 40 ? array : []);
+
+// So many kinds of function at one call make Ion's generic call.
+const callees = () => [
+  a => a,
+  (a, b, c, d, e) => e ?? a,
+  (...rest) => rest.length,
+  function () {
+    return arguments[1];
+  },
+  Math.min,
+  ((a, b) => b).bind(null, 1),
+  ((...rest) => rest[4]).bind(null, 1, 2, 3, 4),
+  new Proxy((a, b) => b, {}),
+];
+
+// Equal types are the same type in every module.
+const WASM_TYPES = `
+  (type $point (sub (struct (field $x (mut i32)) (field $next (mut anyref)))))
+  (type $solid (sub $point (struct (field (mut i32)) (field (mut anyref)) (field $z i64))))
+  (type $box (struct (field i64) (field i64)))
+  (type $ints (array (mut i32)))
+  (type $bytes (array (mut i8)))
+  (type $refs (array (mut anyref)))
+  (type $unary (func (param i32) (result i32)))`;
+
+function instantiate(fields, f) {
+  const module = new WebAssembly.Module(wasmTextToBinary(`(module ${WASM_TYPES} ${fields})`));
+  return new WebAssembly.Instance(module, { "": { f } }).exports;
+}
+
+// Compiled on first use, so that other programs run no wasm.
+function wasmMaker(expression) {
+  let make;
+  return n => {
+    make ??= instantiate(`(func (export "make") (param i32) (result externref)
+      (extern.convert_any ${expression}))`).make;
+    return make(n);
+  };
+}
+
+const references = {
+  point: wasmMaker("(struct.new $point (local.get 0) (struct.new_default $point))"),
+  solid: wasmMaker("(struct.new $solid (local.get 0) (ref.i31 (local.get 0)) (i64.const 7))"),
+  box: wasmMaker("(struct.new $box (i64.const 0x41414141) (i64.const 0x42424242))"),
+  ints: wasmMaker("(array.new $ints (i32.const 2) (i32.const 8))"),
+  noInts: wasmMaker("(array.new_default $ints (i32.const 0))"),
+  refs: wasmMaker("(array.new $refs (ref.i31 (local.get 0)) (i32.const 3))"),
+  small: n => n,
+  none: () => null,
+  object: leaf,
+  string: n => `ab ${n}`,
+  double: n => n + 0.5,
+};
+
 function resize({ buffer }, length) {
   if (buffer.resizable && !buffer.detached) {
     buffer.resize(length);
@@ -153,6 +224,9 @@ function digest(hash, value, depth) {
   }
   if (value instanceof DataView) {
     value = value.buffer.detached ? [] : new Uint8Array(value.buffer);
+  }
+  if (value instanceof Map || value instanceof Set) {
+    value = depth > 0 ? [...value.keys(), ...value.values()] : [];
   }
   if (ArrayBuffer.isView(value) || (Array.isArray(value) && value.length < 100)) {
     for (let k = 0; k < value.length; k++) {

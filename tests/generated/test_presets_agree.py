@@ -1,7 +1,5 @@
 """Generated programs compute the same under each preset. To run more: docs/contributing.md."""
 
-import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,21 +8,15 @@ import pytest
 
 from engine import js_shell
 from generated import comparison, programs
+from generated.seeds import asked_seeds
 
 IS_HARDENED = "(getSpectreState().index_masking && !getSpectreState().upstream_codegen)"
-
-
-def asked_seeds(text):
-    match = re.fullmatch(r"(?:(\d+):)?(\d+)", text.strip())
-    if not match or int(match[1] or 0) >= int(match[2]):
-        pytest.fail(f"SPECMONKEY_TEST_PROGRAMS is {text!r}. Give a count, or seeds as FIRST:END.")
-    return range(int(match[1] or 0), int(match[2]))
 
 
 # Each batch has a time limit of its own.
 @pytest.mark.timeout(0)
 def test_the_presets_agree(shell, tmp_path):
-    seeds = asked_seeds(os.environ.get("SPECMONKEY_TEST_PROGRAMS") or "250")
+    seeds = asked_seeds(250)
     lines, faults = comparison.compare(shell, seeds, tmp_path)
     assert not faults, "\n".join(faults)
     for preset, found in lines.items():

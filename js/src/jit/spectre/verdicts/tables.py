@@ -101,9 +101,9 @@ _WASM_STUBS = {
 def stub_of(op: str) -> str | None:
     """The row of stubs.tsv for what the checker lists as `stub:NAME`; None if it is unnamed.
 
-    NAME is what profilers call the code, less any "Trampoline: ".
+    NAME is what profilers call the code.
     """
-    kind, _, rest = op.removeprefix("stub:").partition(": ")
+    kind, _, rest = op.removeprefix("stub:").removeprefix("Trampoline: ").partition(": ")
     if kind == "BaselineICFallback":
         return f"Fallback.{rest}"
     if kind == "WasmTrampoline":
