@@ -35,6 +35,13 @@ def test_a_finding_says_where_and_shows_its_listing(check):
     assert "; mispredicted" in done.stdout
 
 
+def test_a_large_function_is_checked_in_ion(check):
+    large = HOT.replace("{ return", "{ var n = i;" + "n = n * 3 % 7;" * 500 + "return")
+    (result,) = results(check(large, "--preset=off", "--json"))
+    branches = [finding["branch"] for finding in result["findings"]]
+    assert ("pick", "ion") in {(branch["function"], branch["tier"]) for branch in branches}
+
+
 def test_a_stray_option_does_not_change_the_preset(check):
     done = check(HOT, env={**os.environ, "JIT_OPTION_spectreIndexMasking": "false"})
     assert done.returncode == 0

@@ -28,6 +28,8 @@ WARM_UP_FLAGS = (
     "--ion-warmup-threshold=30",
     "--inlining-entry-threshold=10",
     "--trial-inlining-warmup-threshold=15",
+    # With no helper threads, Ion would refuse large functions that it compiles in a browser.
+    "--ion-limit-script-size=off",
 )
 
 
