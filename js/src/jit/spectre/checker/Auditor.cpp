@@ -110,7 +110,7 @@ void Auditor::expose(const char* what, uint64_t address, const uint8_t* bytes) {
                   slotAt(address).has_value()}];
   if (!all.count++) {
     all.site = Site(*routine, operation).json();
-    all.instruction = Instruction::disassemble(bytes, address);
+    all.instruction = Instruction::disassemble(bytes);
   }
 }
 

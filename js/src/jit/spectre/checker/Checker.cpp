@@ -6,6 +6,7 @@
 
 #include "jit/spectre/checker/Checker.h"
 
+#include <algorithm>
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -15,6 +16,8 @@
 #include "jit/JitOptions.h"
 #include "jit/spectre/checker/Auditor.h"
 #include "jit/spectre/checker/Counter.h"
+#include "jit/spectre/checker/Interruption.h"
+#include "jit/spectre/checker/LostPoisons.h"
 #include "jit/spectre/checker/Tracer.h"
 #include "jit/spectre/HeavyOptions.h"
 #include "jit/spectre/Precondition.h"
@@ -22,8 +25,6 @@
 #include "vm/JSContext.h"
 
 namespace js::jit::spectre::checker {
-
-static constexpr int MaxWindow = 2000, MaxDepth = 8;
 
 static Tracer* sTracer = nullptr;
 static struct sigaction sOuterHandlers[NSIG];
@@ -96,9 +97,19 @@ bool AddOptions(cli::OptionParser& parser) {
          parser.addIntOption('\0', "spectre-check-window", "COUNT",
                              "Instructions to follow (default: 200)", 200) &&
          parser.addIntOption('\0', "spectre-check-depth", "COUNT",
-                             "Nested mispredictions (default: 2)", 2) &&
+                             "Nested mispredictions (default: 3)", 3) &&
          parser.addIntOption('\0', "spectre-check-visits", "COUNT",
                              "Checks of each branch (default: 3)", 3) &&
+         parser.addIntOption('\0', "spectre-check-seed", "NUMBER",
+                             "Picks the heap's layout, the random numbers and "
+                             "one more visit of each branch (default: 0)",
+                             0) &&
+         parser.addBoolOption('\0', "spectre-check-noncanonical-loads",
+                              "Check for a CPU on which a load from a "
+                              "non-canonical address yields data") &&
+         parser.addBoolOption('\0', "spectre-check-exhaustive",
+                              "Follow even those paths that are known to be "
+                              "clean, to test the checker") &&
          parser.addBoolOption('\0', "spectre-check-mutate",
                               "Also check the code without each poison") &&
          parser.addStringOption(
@@ -171,11 +182,12 @@ bool StartIfAsked(JSContext* cx, const cli::OptionParser& parser) {
   int window = parser.getIntOption("spectre-check-window");
   int depth = parser.getIntOption("spectre-check-depth");
   int visits = parser.getIntOption("spectre-check-visits");
-  if (window < 1 || window > MaxWindow || depth < 1 || depth > MaxDepth ||
-      visits < 1) {
+  int seed = parser.getIntOption("spectre-check-seed");
+  if (window < 1 || window > MaxWindow || depth < 0 || depth > MaxDepth ||
+      visits < 1 || seed < 0) {
     fprintf(stderr,
-            "--spectre-check needs a window of 1 to %d, a depth of 1 to %d, "
-            "and at least one visit.\n",
+            "--spectre-check needs a window of 1 to %d, a depth of 0 to %d, "
+            "at least one visit, and a seed that is not negative.\n",
             MaxWindow, MaxDepth);
     return false;
   }
@@ -195,12 +207,26 @@ bool StartIfAsked(JSContext* cx, const cli::OptionParser& parser) {
     return false;
   }
 
-  sTracer = new Tracer(cx->runtime(),
-                       {size_t(window), depth, uint32_t(visits),
-                        parser.getBoolOption("spectre-check-mutate")},
-                       out);
+  sTracer =
+      new Tracer(cx->runtime(),
+                 {.window = size_t(window),
+                  .depth = depth,
+                  .visits = uint32_t(std::min(visits, MaxVisits)),
+                  .seed = uint32_t(seed),
+                  .mutates = parser.getBoolOption("spectre-check-mutate"),
+                  .prunes = !parser.getBoolOption("spectre-check-exhaustive"),
+                  .nonCanonicalLoads =
+                      parser.getBoolOption("spectre-check-noncanonical-loads")},
+                 out);
   gCodeObserver = sTracer->observer();
-  return atexit([] { sTracer->finish(); }) == 0;
+  ListenForLostPoisons(sTracer->report());
+  if (!Interruption::watch(
+          [](bool isComplete) { sTracer->finish(isComplete); })) {
+    fprintf(stderr, "--spectre-check cannot watch for signals: %s\n",
+            strerror(errno));
+    return false;
+  }
+  return true;
 }
 
 }  // namespace js::jit::spectre::checker

@@ -11,6 +11,7 @@
 //   Variations   finds what decided each branch there, and hostile values
 //   Decoys       builds objects and strings for those
 //   Explorer     follows the wrong edge of each branch, with either
+//   CleanPaths   spares it those paths that it has in effect followed before
 //   Machine      runs one instruction, tracking pointers and secrets
 //   Heap         says which memory a pointer may reach
 //
@@ -31,14 +32,21 @@ class OptionParser;
 
 namespace js::jit::spectre::checker {
 
+constexpr int MaxWindow = 2000, MaxDepth = 8, MaxVisits = 1 << 24;
+
 struct Options {
   // Instructions from the first misprediction.
   size_t window;
-  // Mispredictions in flight at once.
+  // Mispredictions in flight at once. With none, no branch is checked.
   int depth;
   // How often each branch is checked, in each direction.
   uint32_t visits;
+  uint32_t seed;
   bool mutates;
+  // Paths that are known to be clean are not followed again.
+  bool prunes;
+  // A load from a non-canonical address yields what its low bits point at.
+  bool nonCanonicalLoads;
 };
 
 [[nodiscard]] bool AddOptions(cli::OptionParser& parser);

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "jit/Assembler.h"
+#include "jit/spectre/checker/Interruption.h"
 #include "jit/spectre/checker/Memory.h"
 #include "jit/spectre/Layout.h"
 #include "jit/spectre/Randpoline.h"
@@ -78,17 +79,17 @@ void CodeMap::onOperation(const void* buffer, uint32_t offset, const char* name,
   notes.blockStarts.push_back(offset);
 }
 
-// Other names mark code that continues some operation, with its temporaries.
-static bool BeginsAfresh(const Operation& operation) {
-  std::string_view name = operation.name;
-  return !name.starts_with("OOL") && name != "OutOfLineCode" &&
-         name != "FailurePath";
+bool Operation::isOutOfLine() const {
+  std::string_view text = name;
+  return text.starts_with("OOL") || text == "OutOfLineCode" ||
+         text == "FailurePath";
 }
 
 void CodeMap::onPolicyQuery(const void* buffer, uint32_t offset,
                             const char* file, int line) {
   const std::string*& place = placeNames_[{file, line}];
   if (!place) {
+    std::lock_guard lock(Interruption::recordsLock);
     std::string path = file;
     place = &*places
                   .insert(path.substr(path.rfind('/') + 1) + ":" +
@@ -119,11 +120,16 @@ void CodeMap::onAppended(const void* from, const void* to, uint32_t offset) {
 }
 
 void CodeMap::onLinked(const void* buffer, uint8_t* bytes, size_t size) {
+  std::lock_guard lock(Interruption::recordsLock);
   uint64_t begin = uint64_t(bytes), end = begin + size;
   Code* overlapped = codeAt(begin);
   auto old = codes_.lower_bound(overlapped ? overlapped->begin : begin);
   for (; old != codes_.end() && old->first < end; old = codes_.erase(old)) {
     retire(old->second);
+    for (const auto& [offset, spot] : old->second.spots) {
+      recent_[spot.address % RecentCount] = nullptr;
+      lifted_ = lifted_ == &spot ? nullptr : lifted_;
+    }
   }
   forget();
 
@@ -135,6 +141,7 @@ void CodeMap::onLinked(const void* buffer, uint8_t* bytes, size_t size) {
 }
 
 void CodeMap::onNamed(const void* bytes, size_t size, const char* name) {
+  std::lock_guard lock(Interruption::recordsLock);
   uint64_t begin = uint64_t(bytes);
   if (Code* code = codeAt(begin)) {
     code->routines.try_emplace(begin, begin + size, RoutineNamed(name));
@@ -190,6 +197,25 @@ void CodeMap::disarm(Spot& spot) {
   // The engine may have patched the instruction meanwhile.
   if (std::exchange(spot.isArmed, false) && *byte == Breakpoint) {
     *byte = spot.coveredByte;
+  }
+}
+
+void CodeMap::lift(Spot& spot) {
+  spot.passesLeft--;
+  disarm(spot);
+  lifted_ = &spot;
+}
+
+void CodeMap::lower() {
+  Spot* spot = std::exchange(lifted_, nullptr);
+  if (!spot) {
+    return;
+  }
+  // Its code may have been freed meanwhile, or patched across it.
+  uint8_t bytes[16];
+  ReadCode(spot->address, bytes);
+  if (!memcmp(bytes, spot->bytes, spot->ins->length)) {
+    arm(*spot);
   }
 }
 
@@ -282,35 +308,45 @@ const Spot* CodeMap::poisonAfter(uint64_t query) {
   return spot && spot->poisonQuery == query ? spot : nullptr;
 }
 
+void CodeMap::reread(Spot& spot) {
+  spot.epoch = epoch_;
+  uint8_t bytes[16];
+  ReadCode(spot.address, bytes);
+  if (spot.isArmed && bytes[0] == Breakpoint) {
+    bytes[0] = spot.coveredByte;
+  }
+  if (spot.ins && !memcmp(bytes, spot.bytes, sizeof(bytes))) {
+    return;
+  }
+  if (!spot.ins || !spot.ins->length ||
+      memcmp(bytes, spot.bytes, spot.ins->length)) {
+    spot.ins = &Instruction::decode(bytes);
+  }
+  memcpy(spot.bytes, bytes, sizeof(bytes));
+}
+
 Spot* CodeMap::fetch(uint64_t address) {
   Code* code = codeAt(address);
   if (!code) {
     return nullptr;
   }
   Spot& spot = code->spots[address - code->begin];
-  uint8_t bytes[16];
-  ReadCode(address, bytes);
-  if (spot.isArmed && bytes[0] == Breakpoint) {
-    bytes[0] = spot.coveredByte;
-  }
-  if (!spot.ins || memcmp(bytes, spot.bytes, spot.ins->length)) {
-    memcpy(spot.bytes, bytes, sizeof(bytes));
-    spot.ins = &Instruction::decode(bytes);
-  }
+  spot.address = address;
+  reread(spot);
   if (!spot.id) {
     spot.id = ++lastSpotId_;
-    spot.address = address;
     std::tie(spot.routine, spot.operation) = owners(address);
     spot.startsRoutine =
         address == code->begin || code->routines.contains(address);
+    spot.isOutOfLine = spot.operation && spot.operation->isOutOfLine();
     // The operations of an inline cache rely on the guards before them.
     bool isInCache = spot.routine->kind == Routine::Kind::Cache;
     // So does a trampoline, which is entered in the middle of some operation.
     bool isTrampoline = spot.routine->kind == Routine::Kind::Trampoline;
-    spot.startsOperation = (spot.startsRoutine && !isTrampoline) ||
-                           (!isInCache && spot.operation &&
-                            code->begin + spot.operation->offset == address &&
-                            BeginsAfresh(*spot.operation));
+    spot.startsOperation =
+        (spot.startsRoutine && !isTrampoline) ||
+        (!isInCache && spot.operation &&
+         code->begin + spot.operation->offset == address && !spot.isOutOfLine);
     spot.isGuardOfKnownLayout =
         spot.operation && !strcmp(spot.operation->name, GuardOfKnownLayout);
     findPoison(*code, spot);

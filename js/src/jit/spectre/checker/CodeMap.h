@@ -8,6 +8,7 @@
 #ifndef jit_spectre_checker_CodeMap_h
 #define jit_spectre_checker_CodeMap_h
 
+#include <array>
 #include <map>
 #include <memory>
 #include <set>
@@ -30,6 +31,9 @@ struct Operation {
   const char* name;
   JSScript* script;
   uint32_t bytecodeOffset;
+
+  // Whether it is the rest of some other operation, with its temporaries.
+  bool isOutOfLine() const;
 };
 
 // A function, an inline cache or a stub.
@@ -56,12 +60,13 @@ struct BranchCounts {
 // An instruction at its address.
 struct Spot {
   uint64_t address = 0;
+  // When its bytes were last read.
+  uint64_t epoch = 0;
   const Instruction* ins = nullptr;
-  uint8_t bytes[16] = {};
   const Routine* routine = nullptr;
   const Operation* operation = nullptr;
   bool startsOperation = false, startsRoutine = false;
-  bool isGuardOfKnownLayout = false;
+  bool isGuardOfKnownLayout = false, isOutOfLine = false;
   // The line of the engine's source that emitted it, if it is a poison.
   const std::string* poisonPlace = nullptr;
   // Where the code had got to when that line asked for the policy.
@@ -77,6 +82,15 @@ struct Spot {
   // For a branch. Visits are counted for each direction that it really took.
   uint32_t visits[2] = {};
   bool wasCounted = false, wasVaried = false, wasUnchecked = false;
+  // Its operation is in the summary.
+  bool wasListed = false;
+
+  // For CleanPaths: the last few sets of registers that steered paths from
+  // here.
+  uint64_t steeringEpoch = 0;
+  std::array<RegisterSet, 3> steering = {};
+
+  uint8_t bytes[16] = {};
 
   // Distinct for all spots, even when an address is used again.
   uint64_t id = 0;
@@ -89,11 +103,14 @@ class CodeMap : public CodeObserver {
 
   // Null outside JIT code.
   Spot* at(uint64_t address) {
-    Recent& recent = recent_[address % RecentCount];
-    if (recent.address != address || recent.epoch != epoch_) {
-      recent = {address, epoch_, fetch(address)};
+    Spot*& recent = recent_[address % RecentCount];
+    if (!recent || recent->address != address) {
+      return recent = fetch(address);
     }
-    return recent.spot;
+    if (recent->epoch != epoch_) {
+      reread(*recent);
+    }
+    return recent;
   }
   // For an address that need not start an instruction.
   std::pair<const Routine*, const Operation*> owners(uint64_t address);
@@ -101,8 +118,11 @@ class CodeMap : public CodeObserver {
   // The process has run, and may have patched or replaced its code.
   void forget() { epoch_++; }
 
-  void arm(Spot& spot);
   void disarm(Spot& spot);
+  // Takes a breakpoint away so that the CPU can run its instruction.
+  void lift(Spot& spot);
+  // Puts back the one that was lifted last.
+  void lower();
 
   std::map<std::string, BranchCounts> branches;
   // The lines of the engine's source that have asked for the policy.
@@ -133,23 +153,22 @@ class CodeMap : public CodeObserver {
     std::map<uint64_t, std::pair<uint64_t, Routine>> routines;
     std::unordered_map<uint32_t, Spot> spots;
   };
-  struct Recent {
-    uint64_t address, epoch;
-    Spot* spot;
-  };
 
   static constexpr size_t RecentCount = 1 << 14;
   const uint32_t passes_;
   uint64_t epoch_ = 1, lastSpotId_ = 0;
-  std::vector<Recent> recent_{RecentCount};
+  Spot* lifted_ = nullptr;
+  std::vector<Spot*> recent_{RecentCount};
   std::unordered_map<const void*, Notes> unlinked_;
   std::map<uint64_t, Code> codes_;
   std::map<std::pair<const char*, int>, const std::string*> placeNames_;
 
   Code* codeAt(uint64_t address);
   Spot* fetch(uint64_t address);
+  void reread(Spot& spot);
   void findPoison(Code& code, Spot& spot);
   void setBreakpoints(Code& code);
+  void arm(Spot& spot);
   void retire(Code& code);
 
   void afterBranch(AssemblerX86Shared& masm, uint32_t start, int) override;

@@ -81,7 +81,7 @@ void Counter::describe(uint64_t begin, size_t size) {
       tally->site->setScript(operation->script, operation->bytecodeOffset);
     }
     tally->place = *poison->poisonPlace;
-    std::string text = Instruction::disassemble(poison->bytes, poison->address);
+    std::string text = Instruction::disassemble(poison->bytes);
     tally->mnemonic = text.substr(0, text.find(' '));
   }
 }

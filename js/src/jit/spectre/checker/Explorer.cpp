@@ -8,6 +8,7 @@
 #include <bit>
 #include <cmath>
 
+#include "jit/spectre/checker/Interruption.h"
 #include "js/Value.h"
 
 namespace js::jit::spectre::checker {
@@ -24,62 +25,66 @@ bool Explorer::mispredict(Spot& branch, const Variation& variation,
   variation_ = &variation;
   caller_ = caller;
   stateAtBranch_ = machine_.state;
-  hasLeaked_ = hasPoisoned_ = false;
-  depth_ = 1;
-  takeWrongEdge(branch, 1, {});
-  bool isPoisoned = hasPoisoned_;
-  // If one misprediction is enough, longer ways to leak add nothing.
-  if (!hasLeaked_ && options_.depth > 1) {
-    depth_ = options_.depth;
-    takeWrongEdge(branch, 1, {});
-  }
-  return isPoisoned;
-}
-
-void Explorer::takeWrongEdge(const Spot& branch, int mispredictions,
-                             Mutation mutation) {
-  if (branch.isGuardOfKnownLayout && variation_->guessesLayout &&
-      machine_.state.flagsTag.taint & Tag::Varied) {
-    return;
-  }
+  hasPoisoned_ = false;
   Machine::Checkpoint checkpoint = machine_.checkpoint();
-  size_t length = path_.size();
-  bool usedUnpoisoned = machine_.usedUnpoisoned;
-  if (machine_.step(branch, /* invert = */ true) == Outcome::Done) {
-    path_.push_back({&branch, true});
-    follow(mispredictions, mutation);
-  }
-  machine_.usedUnpoisoned = usedUnpoisoned;
-  path_.resize(length);
+  takeWrongEdge(branch, 1, {});
   machine_.restore(checkpoint);
+  return hasPoisoned_;
 }
 
-void Explorer::follow(int mispredictions, Mutation mutation) {
+// Null if the branch has no wrong edge. The caller restores the machine.
+const Paths* Explorer::takeWrongEdge(const Spot& branch, int mispredictions,
+                                     Mutation mutation) {
+  Interruption::poll();
+  std::vector<Memory::Touch>& touches = memory_.touches;
+  size_t firstTouch = touches.size();
+  if ((branch.isGuardOfKnownLayout && variation_->guessesLayout &&
+       machine_.state.flagsTag.taint & Tag::Varied) ||
+      machine_.step(branch, /* invert = */ true) != Outcome::Done) {
+    return nullptr;
+  }
+  path_.push_back({&branch, true});
+  Paths& paths = follow(mispredictions, mutation);
+  path_.pop_back();
+  paths.prepend(branch, std::span(touches).subspan(firstTouch));
+  touches.resize(firstTouch);
+  return &paths;
+}
+
+// Goes to the end of the path, and takes its wrong edges on the way back. One
+// that rejoins the path then finds the rest already known.
+Paths& Explorer::follow(int mispredictions, Mutation mutation) {
+  Paths& paths = paths_[bool(mutation.removed)][mispredictions];
+  const size_t firstStep = path_.size(), firstStop = stops_.size();
+  const bool prunes = options_.prunes && !mutation.removed;
+  const bool mode = variation_->guessesLayout;
+  int mispredictionsLeft = options_.depth - mispredictions;
+
   Outcome outcome = Outcome::Done;
+  bool isKnown = false;
   while (outcome <= Outcome::LoadedSecret && path_.size() <= options_.window) {
-    const Spot* spot = code_.at(machine_.state.pc);
+    Spot* spot = code_.at(machine_.state.pc);
     if (!spot) {
       break;
     }
-    if (spot->ins->kind == Kind::Branch && mispredictions < depth_) {
-      takeWrongEdge(*spot, mispredictions + 1, mutation);
-    }
-
-    bool isActingPoison = options_.mutates && spot->poisonPlace && acts(*spot);
-    if (isActingPoison && !mutation.removed && report_.hasPoison(*spot)) {
-      tryWithout(*spot, mispredictions);
-    }
-    machine_.stepNumber = path_.size();
-    path_.push_back({spot, false});
-    if (isActingPoison && spot == mutation.removed) {
-      outcome = stepWithout(*spot);
-    } else {
-      // Each of the two covers the other.
-      if (isActingPoison && mutation.removed && report_.hasPoison(*spot)) {
-        report_.raise(*spot, Mutant::Covered);
+    bool isBranch = spot->ins->kind == Kind::Branch;
+    if (isBranch || spot->startsRoutine) {
+      Budget budget{int(options_.window + 1 - path_.size()),
+                    mispredictionsLeft};
+      if (prunes && (isKnown = cleanPaths_.find(*spot, mode, budget, &paths))) {
+        break;
       }
-      mutation.isCovered |= isActingPoison;
-      hasPoisoned_ |= isActingPoison;
+      // Remembering every branch of a last path costs more than it saves.
+      if (mispredictionsLeft || spot->startsRoutine ||
+          stops_.size() == firstStop) {
+        stops_.emplace_back(machine_, spot, path_.size(), mutation);
+      }
+    }
+    if (options_.mutates && spot->poisonPlace) {
+      outcome = stepMutating(*spot, mispredictions, mutation);
+    } else {
+      machine_.stepNumber = path_.size();
+      path_.push_back({spot, false, uint32_t(memory_.touches.size())});
       outcome = machine_.step(*spot);
     }
   }
@@ -88,9 +93,55 @@ void Explorer::follow(int mispredictions, Mutation mutation) {
     endMutantPath(mutation, outcome);
   } else if (IsLeak(outcome)) {
     reportLeak(outcome, mispredictions);
+    // If one misprediction is enough, longer ways to leak add nothing.
+    mispredictionsLeft = mispredictions == 1 ? 0 : mispredictionsLeft;
   } else if (outcome == Outcome::Unsupported) {
     reportUnsupported(*path_.back().spot);
   }
+  if (!isKnown) {
+    paths.reset(memory_.wordCount());
+    paths.areClean = !IsLeak(outcome) && outcome != Outcome::Unsupported;
+    if (outcome <= Outcome::LoadedSecret && path_.size() > options_.window) {
+      paths.budget.steps = 0;
+    }
+  }
+
+  for (; stops_.size() > firstStop; stops_.pop_back()) {
+    const size_t index = stops_.size() - 1;
+    Spot& spot = *stops_[index].spot;
+    retrace(stops_[index].step, mispredictionsLeft, paths);
+    machine_.restore(stops_[index].checkpoint);
+    if (spot.ins->kind == Kind::Branch && mispredictionsLeft) {
+      machine_.usedUnpoisoned = stops_[index].usedUnpoisoned;
+      if (const Paths* wrong =
+              takeWrongEdge(spot, mispredictions + 1, stops_[index].mutation)) {
+        paths.addWrongEdge(*wrong);
+      }
+      machine_.restore(stops_[index].checkpoint);
+    }
+    if (prunes && paths.areClean) {
+      cleanPaths_.add(spot, mode, paths);
+    }
+  }
+  retrace(firstStep, mispredictionsLeft, paths);
+  return paths;
+}
+
+// Shortens the path to before |step|, and moves the point of |paths| there.
+void Explorer::retrace(size_t step, int mispredictionsLeft, Paths& paths) {
+  std::vector<Memory::Touch>& touches = memory_.touches;
+  size_t end = touches.size();
+  for (; path_.size() > step; path_.pop_back()) {
+    const auto& [spot, isMispredicted, begin] = path_.back();
+    paths.prepend(*spot, {touches.data() + begin, end - begin});
+    if (spot->ins->kind == Kind::Branch && !mispredictionsLeft) {
+      paths.budget.mispredictions = 0;
+    }
+    // A mutant may fork from here.
+    paths.areClean &= !(options_.mutates && spot->poisonPlace);
+    end = begin;
+  }
+  touches.resize(end);
 }
 
 // Mutation. Code without a poison differs from the real code only where that
@@ -108,12 +159,11 @@ void Explorer::mutateBeforeBranch(const Spot& poison,
   variation_ = &variation;
   const Spot* branch = code_.at(poison.address + poison.ins->length);
   if (!report_.hasPoison(poison) || poison.ins->kind == Kind::Fence ||
-      branch->ins->kind != Kind::Branch || !acts(poison)) {
+      !branch || branch->ins->kind != Kind::Branch || !acts(poison)) {
     return;
   }
   Machine::Checkpoint checkpoint = machine_.checkpoint();
   machine_.usedUnpoisoned = false;
-  depth_ = options_.depth;
   stepWithout(poison);
   takeWrongEdge(*branch, 1, {&poison});
   machine_.restore(checkpoint);
@@ -156,12 +206,30 @@ Outcome Explorer::stepWithout(const Spot& poison) {
   return Outcome::Done;
 }
 
+Outcome Explorer::stepMutating(const Spot& poison, int mispredictions,
+                               Mutation& mutation) {
+  bool isActing = acts(poison);
+  if (isActing && !mutation.removed && report_.hasPoison(poison)) {
+    tryWithout(poison, mispredictions);
+  }
+  machine_.stepNumber = path_.size();
+  path_.push_back({&poison, false, uint32_t(memory_.touches.size())});
+  if (isActing && &poison == mutation.removed) {
+    return stepWithout(poison);
+  }
+  // Each of the two covers the other.
+  if (isActing && mutation.removed && report_.hasPoison(poison)) {
+    report_.raise(poison, Mutant::Covered);
+  }
+  mutation.isCovered |= isActing;
+  hasPoisoned_ |= isActing && mispredictions == 1;
+  return machine_.step(poison);
+}
+
 void Explorer::tryWithout(const Spot& poison, int mispredictions) {
   Machine::Checkpoint checkpoint = machine_.checkpoint();
-  size_t length = path_.size();
   machine_.usedUnpoisoned = false;
   follow(mispredictions, {&poison});
-  path_.resize(length);
   machine_.restore(checkpoint);
 }
 
@@ -194,7 +262,6 @@ uint32_t Explorer::originOfSecret(const Spot& spot, Outcome outcome) const {
 }
 
 void Explorer::reportLeak(Outcome outcome, int mispredictions) {
-  hasLeaked_ = true;
   size_t use = path_.size() - 1;
   size_t access = originOfSecret(*path_[use].spot, outcome);
   // Many earlier mispredictions may lead up to the one that matters.
@@ -223,7 +290,7 @@ void Explorer::reportLeak(Outcome outcome, int mispredictions) {
   constexpr size_t Context = 4;
   size_t lastMisprediction = 0;
   for (size_t i = 0; i <= use; i++) {
-    const auto& [spot, isMispredicted] = path_[i];
+    const auto& [spot, isMispredicted, firstTouch] = path_[i];
     lastMisprediction = isMispredicted ? i : lastMisprediction;
     if (i - lastMisprediction > Context && access - i > Context &&
         use - i > 1) {
@@ -232,7 +299,7 @@ void Explorer::reportLeak(Outcome outcome, int mispredictions) {
       }
       continue;
     }
-    std::string line = Instruction::disassemble(spot->bytes, spot->address);
+    std::string line = Instruction::disassemble(spot->bytes);
     if (isMispredicted) {
       line += "  ; mispredicted";
       if (mispredictions > 1) {

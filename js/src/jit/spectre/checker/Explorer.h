@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "jit/spectre/checker/Checker.h"
+#include "jit/spectre/checker/CleanPaths.h"
 #include "jit/spectre/checker/CodeMap.h"
 #include "jit/spectre/checker/Machine.h"
 #include "jit/spectre/checker/Report.h"
@@ -22,8 +23,16 @@ namespace js::jit::spectre::checker {
 class Explorer {
  public:
   Explorer(const Options& options, CodeMap& code, Machine& machine,
-           Report& report)
-      : options_(options), code_(code), machine_(machine), report_(report) {}
+           Memory& memory, Report& report)
+      : options_(options),
+        code_(code),
+        machine_(machine),
+        memory_(memory),
+        report_(report),
+        cleanPaths_(machine, memory) {}
+
+  // Real memory has changed.
+  void forget() { cleanPaths_.forget(); }
 
   // The machine is at |branch|, and is left there. |caller| is the last
   // instruction before it that belongs to a script. When mutating, the result
@@ -41,17 +50,36 @@ class Explorer {
   struct Step {
     const Spot* spot;
     bool isMispredicted;
+    // Where its part of the memory's touches begins.
+    uint32_t firstTouch;
   };
   // The poison that a path runs without, and whether another has acted since.
   struct Mutation {
     const Spot* removed = nullptr;
     bool isCovered = false;
   };
+  // A point of the path to come back to, before the step of that number.
+  struct Stop {
+    Machine::Checkpoint checkpoint;
+    Spot* spot;
+    size_t step;
+    Mutation mutation;
+    bool usedUnpoisoned;
+
+    Stop(const Machine& machine, Spot* spot, size_t step, Mutation mutation)
+        : checkpoint(machine.checkpoint()),
+          spot(spot),
+          step(step),
+          mutation(mutation),
+          usedUnpoisoned(machine.usedUnpoisoned) {}
+  };
 
   const Options& options_;
   CodeMap& code_;
   Machine& machine_;
+  Memory& memory_;
   Report& report_;
+  CleanPaths cleanPaths_;
   // Whether each conditional move among the poisons moves on the real path.
   std::unordered_map<uint64_t, bool> movesOnRealPath_;
 
@@ -60,11 +88,17 @@ class Explorer {
   const Variation* variation_ = nullptr;
   Machine::State stateAtBranch_;
   std::vector<Step> path_;
-  int depth_ = 0;
-  bool hasLeaked_ = false, hasPoisoned_ = false;
+  std::vector<Stop> stops_;
+  // By the number of mispredictions, and apart for mutants.
+  Paths paths_[2][MaxDepth + 1];
+  bool hasPoisoned_ = false;
 
-  void takeWrongEdge(const Spot& branch, int mispredictions, Mutation mutation);
-  void follow(int mispredictions, Mutation mutation);
+  const Paths* takeWrongEdge(const Spot& branch, int mispredictions,
+                             Mutation mutation);
+  Paths& follow(int mispredictions, Mutation mutation);
+  Outcome stepMutating(const Spot& spot, int mispredictions,
+                       Mutation& mutation);
+  void retrace(size_t step, int mispredictionsLeft, Paths& paths);
   bool acts(const Spot& poison) const;
   Outcome stepWithout(const Spot& poison);
   void tryWithout(const Spot& poison, int mispredictions);

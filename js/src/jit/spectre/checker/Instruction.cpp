@@ -6,6 +6,7 @@
 
 #include "mozilla/Assertions.h"
 
+#include <bit>
 #include <unordered_map>
 
 #include "zydis/ZydisAPI.h"
@@ -16,20 +17,6 @@ using Kind = Instruction::Kind;
 using Effect = Instruction::Effect;
 
 static constexpr uint64_t FlagsInAh = 0xd5, OverflowShift = 11;
-
-bool Registers::satisfy(uint8_t condition) const {
-  bool overflow = flags & 1, carry = flags & 0x100, parity = flags & 0x400;
-  bool zero = flags & 0x4000, sign = flags & 0x8000;
-  const bool holds[] = {overflow,
-                        carry,
-                        zero,
-                        carry || zero,
-                        sign,
-                        parity,
-                        sign != overflow,
-                        zero || sign != overflow};
-  return holds[condition >> 1] != bool(condition & 1);
-}
 
 void Registers::setFlags(uint64_t rflags) {
   flags = (rflags & FlagsInAh) << 8 | (rflags >> OverflowShift & 1);
@@ -270,6 +257,45 @@ class Decoder {
     }
   }
 
+  bool replacesFlags() const {
+    constexpr ZydisAccessedFlagsMask Tested =
+        ZYDIS_CPUFLAG_CF | ZYDIS_CPUFLAG_PF | ZYDIS_CPUFLAG_ZF |
+        ZYDIS_CPUFLAG_SF | ZYDIS_CPUFLAG_OF;
+    const ZydisAccessedFlags& flags = *raw_.cpu_flags;
+    // A shift by zero changes none.
+    return ((flags.modified | flags.set_0 | flags.set_1) & Tested) == Tested &&
+           raw_.meta.category != ZYDIS_CATEGORY_SHIFT;
+  }
+
+  Instruction::Flow flow() const {
+    auto setOf = [](Reg reg) {
+      return reg == NoReg ? 0 : RegisterSet(1) << reg;
+    };
+    RegisterSet address = setOf(ins_.base) | setOf(ins_.index);
+    RegisterSet inputs = ins_.reads | (ins_.readsFlags ? Flags : 0);
+    Instruction::Flow flow{
+        .steering = address,
+        .sources = ins_.effect == Effect::Clear ? 0 : inputs,
+        .results = ins_.writes | (ins_.writesFlags ? Flags : 0)};
+    // Without VEX, an instruction may keep part of a vector register.
+    bool isVex = raw_.encoding == ZYDIS_INSTRUCTION_ENCODING_VEX;
+    flow.replaced = (isVex ? ins_.writes : ins_.writes & (setOf(Xmm0) - 1)) |
+                    (replacesFlags() ? Flags : 0);
+
+    if (ins_.kind == Kind::LoadAddress) {
+      flow.steering = 0;
+      flow.sources = address;
+      // The index gets an extent only if the base has none.
+      flow.results |= setOf(ins_.index);
+    } else if (ins_.kind == Kind::Branch || !ins_.fallsThrough() ||
+               ins_.effect == Effect::Divide ||
+               ins_.effect == Effect::SignedDivide) {
+      flow.steering |= inputs | (ins_.kind == Kind::Branch ? Flags : 0);
+      flow.steersByLoad = true;
+    }
+    return flow;
+  }
+
   // The instruction, with any memory operand made relative to rip.
   void prepareThunk(const uint8_t* bytes) {
     std::string& out = ins_.thunkBytes_;
@@ -298,6 +324,7 @@ class Decoder {
       ins_.effect = effect();
       prepareThunk(bytes);
     }
+    ins_.flow = flow();
     return ins_;
   }
 };
@@ -318,12 +345,21 @@ const Instruction& Instruction::decode(const uint8_t* bytes) {
 }
 
 /* static */
-std::string Instruction::disassemble(const uint8_t* bytes, uint64_t address) {
+std::string Instruction::disassemble(const uint8_t* bytes) {
   ZydisDisassembledInstruction result;
-  bool isValid =
-      ZYAN_SUCCESS(ZydisDisassembleIntel(ZYDIS_MACHINE_MODE_LONG_64, address,
-                                         bytes, MaxInstructionLength, &result));
-  return isValid ? result.text : "(invalid)";
+  if (!ZYAN_SUCCESS(ZydisDisassembleIntel(ZYDIS_MACHINE_MODE_LONG_64,
+                                          ZYDIS_RUNTIME_ADDRESS_NONE, bytes,
+                                          MaxInstructionLength, &result))) {
+    return "(invalid)";
+  }
+  std::string text = result.text;
+  const auto& immediate = result.info.raw.imm[0];
+  uint64_t value = immediate.value.u;
+  bool isMask = std::has_single_bit(value) || std::has_single_bit(value + 1);
+  if (immediate.size == 64 && value >> 32 && !(value >> 47) && !isMask) {
+    text.replace(text.rfind("0x"), text.npos, "<address>");
+  }
+  return text;
 }
 
 }  // namespace js::jit::spectre::checker

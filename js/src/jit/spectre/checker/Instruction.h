@@ -22,6 +22,10 @@ using Reg = int8_t;
 constexpr Reg NoReg = -1, Rsp = 4, Rbp = 5, Xmm0 = 16, RegCount = 32;
 constexpr size_t MaxInstructionLength = 15;
 
+// A bit for each register, and then one for the flags.
+using RegisterSet = uint64_t;
+constexpr RegisterSet Flags = RegisterSet(1) << RegCount;
+
 struct alignas(16) Bits128 {
   uint64_t low = 0, high = 0;
 };
@@ -32,7 +36,15 @@ struct Registers {
   // As |lahf; seto al| leaves them in ax.
   uint16_t flags;
 
-  bool satisfy(uint8_t condition) const;
+  bool satisfy(uint8_t condition) const {
+    // For each pair of conditions, the flags of which one must be set.
+    constexpr uint16_t Overflow = 1, Less = 2, Carry = 0x100, Parity = 0x400,
+                       Zero = 0x4000, Sign = 0x8000;
+    static constexpr uint16_t Asked[] = {Overflow, Carry,  Zero, Carry | Zero,
+                                         Sign,     Parity, Less, Less | Zero};
+    uint16_t known = flags | ((flags >> 15 ^ flags) & 1) * Less;
+    return bool(known & Asked[condition >> 1]) != bool(condition & 1);
+  }
   void setFlags(uint64_t rflags);
   uint64_t mergeFlagsInto(uint64_t rflags) const;
 };
@@ -81,6 +93,17 @@ struct Instruction {
     Reg reg = NoReg;
   };
 
+  // Which registers depend on which.
+  struct Flow {
+    // They decide an address, a branch, a jump target or a fault.
+    RegisterSet steering = 0;
+    // The results, and any store, are made from the sources and any load.
+    RegisterSet sources = 0, results = 0;
+    // Those of the results that keep nothing of what they held.
+    RegisterSet replaced = 0;
+    bool steersByLoad = false;
+  };
+
   Kind kind = Kind::Unsupported;
   Effect effect = Effect::Other;
   uint8_t length = 0;
@@ -99,11 +122,13 @@ struct Instruction {
   uint32_t reads = 0, writes = 0;
   bool readsFlags = false, writesFlags = false;
   bool loads = false, stores = false;
+  Flow flow;
 
   // The result is shared by all equal instructions, and lives for ever.
   static const Instruction& decode(const uint8_t* bytes);
 
-  static std::string disassemble(const uint8_t* bytes, uint64_t address);
+  // Jumps are shown by their distance, and pointers not at all.
+  static std::string disassemble(const uint8_t* bytes);
 
   bool fallsThrough() const {
     return kind != Kind::Jump && kind != Kind::Call && kind != Kind::Return &&

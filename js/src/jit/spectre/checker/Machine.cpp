@@ -61,6 +61,7 @@ bool Machine::isInRegExp() const {
 // Its caller, which may be C++, passes bare pointers to the input's two ends.
 void Machine::tagRegExpInput() {
   constexpr Reg FirstArgument = 7;
+  inspect(FirstArgument);
   uint64_t field =
       gpr(FirstArgument) + offsetof(irregexp::InputOutputData, inputEnd);
   uint64_t begin = memory_.peek(
@@ -128,7 +129,7 @@ Outcome Machine::load(const Pointer& from, size_t size, Value* value) {
     case Access::Admitted:
       break;
   }
-  if (!memory_.read(from.address, size, &value->bits, &value->tag)) {
+  if (!memory_.load(from.address, size, &value->bits, &value->tag)) {
     return Outcome::Fault;
   }
 

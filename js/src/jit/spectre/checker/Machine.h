@@ -62,6 +62,8 @@ class Machine {
   }
   void restore(const Checkpoint& checkpoint);
 
+  const Extent& extent(uint16_t number) const { return extents_[number]; }
+
   bool holds(const Spot& spot) const {
     return state.registers.satisfy(spot.ins->condition);
   }
@@ -86,6 +88,11 @@ class Machine {
   const Spot* spot_ = nullptr;
 
   uint64_t& gpr(Reg reg) { return state.registers.gpr[reg]; }
+  // A model that goes by a register which the instruction only copies, or does
+  // not use, must say so. See CleanPaths.h.
+  void inspect(Reg reg) {
+    memory_.touches.push_back({Memory::Touch::InspectRegister, uint32_t(reg)});
+  }
   bool isInRegExp() const;
   void tagRegExpInput();
   uint16_t addExtent(const Extent& extent);

@@ -38,8 +38,11 @@ static uint64_t ReserveZone() {
   return (uint64_t(pages) + Memory::ZoneSize - 1) & ~(Memory::ZoneSize - 1);
 }
 
-Memory::Memory()
-    : forbiddenZone(ReserveZone()), decoyZone(ReserveZone()), words_(Slots) {}
+static constexpr size_t FewestSlots = 1 << 11;
+
+Memory::Memory() : forbiddenZone(ReserveZone()), decoyZone(ReserveZone()) {
+  commit();
+}
 
 /* static */
 bool Memory::recover(ucontext_t* context) {
@@ -59,49 +62,52 @@ bool Memory::readReal(uint64_t wordAddress, uint64_t* value) {
          SpectreCheckerProbe(wordAddress, value);
 }
 
-bool Memory::readUnwritten(uint64_t wordAddress, uint64_t* value) const {
+bool Memory::readUnwritten(uint64_t wordAddress, uint64_t* value) {
   if (wordAddress - decoyZone < ZoneSize) {
     *value = 0;
     return true;
   }
-  return readReal(wordAddress, value);
+  uint64_t page = wordAddress / 4096;
+  if (wordAddress - forbiddenZone < ZoneSize ||
+      std::ranges::find(faultingPages_, page) != faultingPages_.end()) {
+    return false;
+  }
+  if (readReal(wordAddress, value)) {
+    return true;
+  }
+  faultingPages_.push_back(page);
+  return false;
 }
 
-// Slots are freed only in the reverse of the order in which they were taken, so
-// linear probing needs no tombstones.
-Memory::Word& Memory::slotFor(uint64_t wordAddress) {
-  size_t slot = (wordAddress * 0x9e3779b97f4a7c15) >> 32;
-  for (;; slot++) {
-    Word& word = words_[slot % Slots];
-    if (word.address == wordAddress || !word.address) {
-      return word;
+uint32_t Memory::meet(uint64_t wordAddress) {
+  uint32_t number = words_.size();
+  if (4 * number > slots_.size()) {
+    slots_.assign(2 * slots_.size(), 0);
+    for (uint32_t i = 1; i < number; i++) {
+      slotFor(words_[i].address) = i;
     }
   }
+  Word word{wordAddress};
+  word.faults = !readUnwritten(wordAddress, &word.value);
+  slotFor(wordAddress) = number;
+  words_.push_back(word);
+  written_.resize(BlocksFor(words_.size()));
+  return number;
 }
 
-bool Memory::read(uint64_t address, size_t size, void* out, Tag* tag) {
-  auto* bytes = static_cast<uint8_t*>(out);
+bool Memory::getFromSeveral(Touch::Kind kind, uint64_t address, size_t size,
+                            void* out, Tag* tag) {
   for (size_t done = 0; done < size;) {
-    size_t offset = (address + done) % 8;
-    size_t count = std::min(size - done, 8 - offset);
-    uint64_t wordAddress = address + done - offset;
-    const Word& word = slotFor(wordAddress);
-    uint64_t value = word.value;
-    if (!word.address && !readUnwritten(wordAddress, &value)) {
+    size_t count = std::min(size - done, 8 - (address + done) % 8);
+    Tag part;
+    if (!get(kind, address + done, count, static_cast<uint8_t*>(out) + done,
+             &part)) {
       return false;
     }
-    if (tag && word.address) {
-      if (done == 0) {
-        *tag = word.halves[offset / 4];
-      }
-      tag->absorb(word.halves[offset / 4]);
-      tag->absorb(word.halves[(offset + count - 1) / 4]);
-    }
-    value >>= 8 * offset;
-    if (count == 8) {
-      memcpy(bytes + done, &value, 8);
-    } else {
-      memcpy(bytes + done, &value, count);
+    if (tag && done == 0) {
+      *tag = part;
+    } else if (tag) {
+      tag->absorb(part);
     }
     done += count;
   }
@@ -109,21 +115,22 @@ bool Memory::read(uint64_t address, size_t size, void* out, Tag* tag) {
 }
 
 bool Memory::write(uint64_t address, size_t size, const void* data, Tag tag) {
-  MOZ_RELEASE_ASSERT(undo_.size() < Slots - 8, "the window is too long");
   size_t start = mark();
   for (size_t done = 0; done < size;) {
     size_t offset = (address + done) % 8;
     size_t count = std::min(size - done, 8 - offset);
-    uint64_t wordAddress = address + done - offset;
-    Word& word = slotFor(wordAddress);
-    undo_.push_back({&word, word});
-    if (!word.address && !readUnwritten(wordAddress, &word.value)) {
+    uint32_t number = numberOf(address + done - offset);
+    Word& word = words_[number];
+    if (word.faults) {
       rollBack(start);
       return false;
     }
-    word.address = wordAddress;
-    memcpy(reinterpret_cast<uint8_t*>(&word.value) + offset,
-           static_cast<const uint8_t*>(data) + done, count);
+    undo_.push_back({number, word});
+    touches.push_back(
+        {count == 8 ? Touch::StoreWhole : Touch::StorePart, number});
+    written_[number / 64] |= uint64_t(1) << number % 64;
+    CopyBytes(reinterpret_cast<uint8_t*>(&word.value) + offset,
+              static_cast<const uint8_t*>(data) + done, count);
     word.writtenBytes |= ((1 << count) - 1) << offset;
     for (size_t half = offset / 4; half * 4 < offset + count; half++) {
       Tag before = word.halves[half];
@@ -137,22 +144,43 @@ bool Memory::write(uint64_t address, size_t size, const void* data, Tag tag) {
   return true;
 }
 
+bool Memory::isWritten(uint64_t address, size_t size) {
+  for (size_t done = 0; done < size;) {
+    size_t offset = (address + done) % 8;
+    size_t count = std::min(size - done, 8 - offset);
+    uint32_t number = numberOf(address + done - offset);
+    touches.push_back({Touch::Inspect, number});
+    if (~words_[number].writtenBytes & ((1 << count) - 1) << offset) {
+      return false;
+    }
+    done += count;
+  }
+  return true;
+}
+
 void Memory::rollBack(size_t mark) {
   for (; undo_.size() > mark; undo_.pop_back()) {
-    *undo_.back().slot = undo_.back().before;
+    const auto& [number, before] = undo_.back();
+    words_[number] = before;
+    written_[number / 64] &= ~(uint64_t(!before.writtenBytes) << number % 64);
   }
 }
 
 void Memory::commit() {
-  for (const Undo& undo : undo_) {
-    const Word& word = *undo.slot;
-    for (size_t i = 0; i < 8 && !undo.before.address; i++) {
+  for (const auto& [number, before] : undo_) {
+    const Word& word = words_[number];
+    for (size_t i = 0; i < 8 && !before.writtenBytes; i++) {
       if (word.writtenBytes >> i & 1) {
         reinterpret_cast<uint8_t*>(word.address)[i] = word.value >> 8 * i;
       }
     }
   }
-  rollBack(0);
+  undo_.clear();
+  touches.clear();
+  faultingPages_.clear();
+  words_.resize(1);
+  slots_.assign(FewestSlots, 0);
+  written_.assign(1, 0);
 }
 
 }  // namespace js::jit::spectre::checker

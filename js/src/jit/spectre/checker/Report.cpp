@@ -5,9 +5,13 @@
 #include "jit/spectre/checker/Report.h"
 
 #include <algorithm>
+#include <string.h>
+#include <string_view>
 
 #include "jit/BaselineFrame.h"
 #include "jit/spectre/checker/Json.h"
+#include "jit/spectre/checker/Repeatable.h"
+#include "jit/spectre/Layout.h"
 #include "vm/JSScript.h"
 
 #include "vm/JSScript-inl.h"
@@ -84,11 +88,11 @@ void Report::addFinding(const Finding& finding) {
 
 void Report::addUnchecked(const Site& site, const Spot& instruction,
                           const char* reason) {
-  write(Object({{"kind", Quote("unchecked")},
-                {"site", site.json()},
-                {"instruction", Quote(Instruction::disassemble(
-                                    instruction.bytes, instruction.address))},
-                {"reason", Quote(reason)}}));
+  write(Object(
+      {{"kind", Quote("unchecked")},
+       {"site", site.json()},
+       {"instruction", Quote(Instruction::disassemble(instruction.bytes))},
+       {"reason", Quote(reason)}}));
 }
 
 void Report::countBranch(Spot& branch) {
@@ -97,18 +101,45 @@ void Report::countBranch(Spot& branch) {
   }
   BranchCounts& counts = code_.branches[branch.routine->tier];
   counts.executed++;
-  counts.checked++;
-  if (branch.operation) {
-    operations_.insert(std::string(branch.routine->tier) + ":" +
-                       branch.operation->name);
+  counts.checked += !branch.wasUnchecked;
+}
+
+// As "FAMILY:NAME", where the family is that of its table of verdicts. Empty if
+// it is not known.
+static std::string NameOf(const Routine& routine, const Operation* operation) {
+  using enum Routine::Kind;
+  if (routine.kind == Trampoline || routine.kind == Stub) {
+    return "stub:" + routine.name;
+  }
+  if (!operation || routine.kind == RegExp) {
+    return "";
+  }
+  std::string_view tier = routine.tier;
+  std::string family = routine.kind == Cache     ? "cacheir:"
+                       : tier == "baseline"      ? "bytecode:"
+                       : tier == "wasm-baseline" ? "wasm-baseline:"
+                                                 : "lir:";
+  bool isShapeGuard = !strcmp(operation->name, GuardOfKnownLayout);
+  return family + (isShapeGuard ? "GuardShape" : operation->name);
+}
+
+void Report::listOperation(Spot& spot, const Operation* operation) {
+  if (spot.wasListed) {
+    return;
+  }
+  if (std::string name = NameOf(*spot.routine, operation); !name.empty()) {
+    spot.wasListed = true;
+    (spot.ins->kind == Instruction::Kind::Branch  ? branchingOps_
+     : spot.ins->kind == Instruction::Kind::Fence ? fencedOps_
+                                                  : poisonedOps_)
+        .insert(name);
   }
 }
 
 void Report::addPoison(const Spot& poison, const Site& site) {
-  poisons_.emplace(
-      poison.id,
-      Poison{site, *poison.poisonPlace, poison.poisonOrdinal,
-             Instruction::disassemble(poison.bytes, poison.address)});
+  poisons_.emplace(poison.id,
+                   Poison{site, *poison.poisonPlace, poison.poisonOrdinal,
+                          Instruction::disassemble(poison.bytes)});
 }
 
 void Report::raise(const Spot& poison, Mutant outcome) {
@@ -116,7 +147,7 @@ void Report::raise(const Spot& poison, Mutant outcome) {
   known = std::max(known, outcome);
 }
 
-void Report::finish(uint64_t instructions) {
+void Report::writePoisons() {
   for (const auto& [id, poison] : poisons_) {
     const char* outcomes[] = {"survived", "unused", "covered", "survived",
                               "caught"};
@@ -132,7 +163,13 @@ void Report::finish(uint64_t instructions) {
                   {"reason", Quote(reason)},
                   {"outcome", Quote(outcomes[int(poison.outcome)])}}));
   }
+}
 
+void Report::finish(uint64_t instructions, bool isComplete) {
+  // A mutant might yet have been caught.
+  if (isComplete) {
+    writePoisons();
+  }
   code_.retireAll();
   std::vector<Field> tiers;
   size_t inScripts = 0;
@@ -145,9 +182,13 @@ void Report::finish(uint64_t instructions) {
                                {"varied", std::to_string(counts.varied)}}));
   }
   write(Object({{"kind", Quote("summary")},
+                {"complete", isComplete ? "true" : "false"},
+                {"repeatable", IsRepeatable() ? "true" : "false"},
                 {"branches", Object(tiers)},
                 {"script_branches", std::to_string(inScripts)},
-                {"ops", List(operations_)},
+                {"ops", List(branchingOps_)},
+                {"poisoned_ops", List(poisonedOps_)},
+                {"fenced_ops", List(fencedOps_)},
                 {"places", List(code_.places)},
                 {"instructions", std::to_string(instructions)}}));
 }

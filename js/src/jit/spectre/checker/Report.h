@@ -52,12 +52,15 @@ class Report {
   void addUnchecked(const Site& site, const Spot& instruction,
                     const char* reason);
   void countBranch(Spot& branch);
+  // |spot| is a branch that was checked, or a poison that was executed. It is
+  // listed under |operation|.
+  void listOperation(Spot& spot, const Operation* operation);
   void addPoison(const Spot& poison, const Site& site);
   bool hasPoison(const Spot& poison) const {
     return poisons_.contains(poison.id);
   }
   void raise(const Spot& poison, Mutant outcome);
-  void finish(uint64_t instructions);
+  void finish(uint64_t instructions, bool isComplete);
 
  private:
   struct Poison {
@@ -74,10 +77,11 @@ class Report {
   Memory& memory_;
   std::set<std::tuple<uint64_t, uint64_t, int>> found_;
   std::map<uint64_t, Poison> poisons_;
-  std::set<std::string> operations_;
+  std::set<std::string> branchingOps_, poisonedOps_, fencedOps_;
 
   bool setScript(Site& site, JSScript* script, uint64_t bytecodeOffset);
   bool setScriptFromStack(Site& site, const Machine::State& state);
+  void writePoisons();
   void write(const std::string& line);
 };
 

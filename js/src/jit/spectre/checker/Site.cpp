@@ -20,10 +20,10 @@ Site::Site(const Routine& routine, const Operation* operation)
     : tier(routine.tier),
       code(routine.name),
       op(operation ? operation->name : "") {
-  if (routine.kind == Routine::Kind::Wasm) {
-    // "Wasm: file: Function name [tier] (WASM:index)"
-    constexpr std::string_view Start = "Wasm: ", Middle = ": Function ";
-    size_t middle = code.rfind(Middle), name = middle + Middle.size();
+  // "Wasm: file: Function name [tier] (WASM:index)"
+  constexpr std::string_view Start = "Wasm: ", Middle = ": Function ";
+  size_t middle = code.rfind(Middle), name = middle + Middle.size();
+  if (routine.kind == Routine::Kind::Wasm && middle != code.npos) {
     file = code.substr(Start.size(), middle - Start.size());
     function = code.substr(name, code.rfind(" [") - name);
     line = operation ? operation->bytecodeOffset : 0;

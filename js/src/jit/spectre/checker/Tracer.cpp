@@ -8,6 +8,9 @@
 
 #include <algorithm>
 
+#include "jit/spectre/checker/Interruption.h"
+#include "jit/spectre/checker/Repeatable.h"
+
 namespace js::jit::spectre::checker {
 
 using Kind = Instruction::Kind;
@@ -27,21 +30,21 @@ static constexpr int BranchesAfterTurn = 4;
 Tracer::Tracer(JSRuntime* runtime, const Options& options, FILE* out)
     : options_(options),
       heap_(runtime, memory_),
-      code_(PassesPerVisit * options.visits),
+      code_(options.depth ? PassesPerVisit * options.visits : 0),
       machine_(memory_, heap_),
       report_(out, code_, heap_, memory_),
-      explorer_(options_, code_, machine_, report_) {}
+      explorer_(options_, code_, machine_, memory_, report_) {}
 
 bool Tracer::run(Registers& registers, uint64_t& pc) {
+  std::lock_guard lock(Interruption::recordsLock);
+  Interruption::poll();
   code_.forget();
   heap_.forget();
   Spot* first = code_.at(pc);
   if (!first || !first->isArmed) {
     return false;
   }
-  if (Spot* spot = code_.at(std::exchange(lifted_, 0))) {
-    code_.arm(*spot);
-  }
+  code_.lower();
 
   // A trace that begins inside an operation knows little about its registers.
   // So it runs only up to the next operation, where a new one begins.
@@ -51,8 +54,12 @@ bool Tracer::run(Registers& registers, uint64_t& pc) {
     machine_.start(registers, *spot);
     Machine::Checkpoint start = machine_.checkpoint();
     std::vector<Variation> variations = record(*spot);
-    machine_.restore(start);
-    replay(std::move(variations));
+    // An instruction that leaves the model has run, though it is not traced.
+    if (std::ranges::any_of(trace_, &Step::isDue) || hasLeftModel_) {
+      machine_.restore(start);
+      explorer_.forget();
+      replay(std::move(variations));
+    }
     memory_.commit();
     registers = machine_.state.registers;
     pc = machine_.state.pc;
@@ -60,9 +67,7 @@ bool Tracer::run(Registers& registers, uint64_t& pc) {
     Spot* next = code_.at(pc);
     goesOn = !spot->startsOperation && next && next->startsOperation;
     if (trace_.empty() && spot == first) {
-      first->passesLeft--;
-      code_.disarm(*first);
-      lifted_ = pc;
+      code_.lift(*first);
     }
     spot = next;
   }
@@ -77,8 +82,18 @@ Outcome Tracer::stepRightPath(const Spot& spot) {
   return machine_.step(spot);
 }
 
+// Any seed but the first also picks one of the later visits.
+bool Tracer::isDue(Spot& branch, bool isTaken) const {
+  uint32_t visit = branch.visits[isTaken]++;
+  return visit < options_.visits ||
+         (options_.seed && visit - options_.visits ==
+                               Scramble(Scramble(options_.seed) + branch.id) %
+                                   ((PassesPerVisit - 1) * options_.visits));
+}
+
 std::vector<Variation> Tracer::record(Spot& first) {
   trace_.clear();
+  hasLeftModel_ = false;
   dataflow_.assign(1, Node());
   for (Reg reg = 0; reg < RegCount; reg++) {
     machine_.state.tags[reg].origin = dataflow_.size();
@@ -103,14 +118,18 @@ std::vector<Variation> Tracer::record(Spot& first) {
     }
     caller = spot->operation && spot->operation->script ? spot : caller;
     bool isTaken = machine_.holds(*spot);
-    bool isDue = spot->ins->kind == Kind::Branch &&
-                 spot->visits[isTaken]++ < options_.visits;
+    const Operation* operation = spot->operation;
+    if (spot->isOutOfLine) {
+      bool isContinued = length && trace_.back().spot->routine == spot->routine;
+      operation = isContinued ? trace_.back().operation : nullptr;
+    }
+    bool isDue = spot->ins->kind == Kind::Branch && this->isDue(*spot, isTaken);
     if (isDue) {
       lastDue = length;
-      report_.countBranch(*spot);
       finder.addFor(*spot, length, machine_.state.flagsTag.origin);
     }
     if (spot->poisonPlace) {
+      report_.listOperation(*spot, operation);
       explorer_.notePoison(*spot, caller);
       // No wrong path gets here past an earlier fence.
       if (isFenced && report_.hasPoison(*spot) &&
@@ -125,16 +144,16 @@ std::vector<Variation> Tracer::record(Spot& first) {
     Outcome outcome = stepRightPath(*spot);
     if (outcome != Outcome::Done) {
       // The CPU will run this one. A fault is the engine's to handle.
-      bool isOutsideModel =
+      hasLeftModel_ =
           outcome != Outcome::Fault && outcome != Outcome::Unsupported;
-      if (isOutsideModel && !std::exchange(spot->wasUnchecked, true)) {
+      if (hasLeftModel_ && !std::exchange(spot->wasUnchecked, true)) {
         report_.addUnchecked(
             report_.describe(*spot, machine_.state, caller), *spot,
             "really touches memory that the checker takes for forbidden");
       }
       break;
     }
-    trace_.push_back({spot, caller, isTaken, isDue});
+    trace_.push_back({spot, caller, operation, isTaken, isDue});
     if (spot->isArmed && --spot->passesLeft == 0) {
       code_.disarm(*spot);
     }
@@ -157,6 +176,8 @@ void Tracer::replay(std::vector<Variation> variations) {
     if (trace_[i].isDue) {
       explorer_.mispredict(*trace_[i].spot, {.description = "none"},
                            trace_[i].caller);
+      report_.countBranch(*trace_[i].spot);
+      report_.listOperation(*trace_[i].spot, trace_[i].operation);
     }
     MOZ_RELEASE_ASSERT(machine_.state.pc == trace_[i].spot->address);
     stepRightPath(*trace_[i].spot);

@@ -28,16 +28,21 @@ class Tracer {
   Tracer(JSRuntime* runtime, const Options& options, FILE* out);
 
   CodeObserver* observer() { return &code_; }
+  Report& report() { return report_; }
 
   // Advances |registers|, |pc| and memory. False if no breakpoint is at |pc|.
   bool run(Registers& registers, uint64_t& pc);
-  void finish() { report_.finish(machine_.executed); }
+  void finish(bool isComplete) {
+    report_.finish(machine_.executed, isComplete);
+  }
 
  private:
   struct Step {
     Spot* spot;
     // The last instruction up to here that belongs to a script.
     const Spot* caller;
+    // For code that is out of line, the operation that it continues, if known.
+    const Operation* operation;
     // For a branch. It is due for checking on its first visits.
     bool isTaken, isDue;
   };
@@ -52,10 +57,10 @@ class Tracer {
 
   std::vector<Step> trace_;
   Dataflow dataflow_;
-  // A breakpoint that was lifted so that the CPU could run its instruction.
-  uint64_t lifted_ = 0;
+  bool hasLeftModel_ = false;
 
   std::vector<Variation> record(Spot& first);
+  bool isDue(Spot& branch, bool isTaken) const;
   Outcome stepRightPath(const Spot& spot);
   void replay(std::vector<Variation> variations);
   void tryVariation(const Variation& variation);
