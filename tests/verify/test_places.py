@@ -10,6 +10,7 @@ import pytest
 EXEMPT = {
     "MacroAssembler::branchTestObjClass": "nothing calls it with the class in a register",
     "MacroAssembler::loadInlineStringChars": "nothing calls it",
+    "JitRuntime::generateBaselineInterpreterEntryTrampoline": "only a flag for profilers emits it",
 }
 
 ASKS = r"SPECTRE_(POLICY|POISON\w*|FENCE(_\w+)?)\(|spectrePolicy\(\)|^ +(FENCE|POISON\w*)\("
