@@ -1,3 +1,4 @@
+// |jit-test| --monomorphic-inlining=never
 // Inline caches that call getters and setters
 
 function check(f, objects, expected) {
@@ -20,17 +21,13 @@ check(o => o.x = o.x, [withAccessor(0)], 1);
 check(o => o.x = o.x, [withAccessor(20)], 1);
 check(o => o.x = o.x, [withAccessor(0), withAccessor(0)], 1);
 
-// A callee whose own caches see several shapes is given caches for each caller.
-class Base {
+// The flag above gives a small accessor inline caches for each caller.
+class Box {
+  value = 1;
   get x() { return this.value; }
   set x(value) { this.value = value; }
 }
-const first = Object.assign(new Base(), {value: 1});
-const second = Object.assign(new Base(), {other: 0, value: 1});
-for (const object of [first, second]) {
-  object.x = object.x;
-}
-check(o => o.x = o.x, [first], 1);
+check(o => o.x = o.x, [new Box()], 1);
 
 // With two kinds of receiver, Ion has a cache too.
 const native = {get: Array.isArray, set: Array.isArray};

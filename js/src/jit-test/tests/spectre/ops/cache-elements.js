@@ -13,12 +13,14 @@ sparse[1e6] = 1;
 
 check((a, i) => a[i], [holey, 1], undefined);
 check((a, i) => a[i], [holey, '2'], 3);
+check((a, i) => a[i], [holey, -0], 1);
 check((a, i) => i in a, [holey, 0], true);
 check((a, i) => i in a, [holey, 1], false);
 check((a, i) => a[i], [sparse, 1e6], 1);
 check((a, i) => i in a, [sparse, 1e6], true);
 check((a, i) => a[i] = 1, [sparse, 1e6], 1);
-check((a, i) => a[i], [Object.setPrototypeOf([1], null), 5], undefined);
+check((a, i) => i in a, [Object.setPrototypeOf(Object.assign([], sparse), null), 1e6], true);
+check((a, i) => a[i] = 3, [holey, 2], 3);
 check(a => a.slice(1).length, [[1, 2, 3]], 2);
 check(a => a.push(a.shift()), [[1, 2, 3]], 3);
 check(a => a.push(a.pop()), [[1, 2, 3]], 3);

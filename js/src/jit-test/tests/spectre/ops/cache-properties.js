@@ -23,9 +23,16 @@ check((o, key) => o[key], [{true: 1}, true], 1);
 check((o, key) => o[key], [{null: 1}, null], 1);
 check(o => o.p0 = 1, [{p0: 0}], 1);
 check(o => o.p19 = 1, [withSlots(20)], 1);
-check(f => f.length + f.name, [function two(a, b) {}], '2two');
 check(() => (function() {}).prototype !== undefined, [], true);
 check(p => { const f = function() {}; f.prototype = p; return f.prototype; }, [Math], Math);
+
+// A function's length and name are computed until they are first looked up.
+function describe() {
+  const two = function two(a, b) {};
+  two();
+  return two.length + two.name;
+}
+check(describe, [], '2two');
 
 function grow() {
   const o = {};

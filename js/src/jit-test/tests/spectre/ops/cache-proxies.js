@@ -9,7 +9,8 @@ function check(f, objects, expected) {
 
 const trapped = new Proxy({}, {get: (target, key) => 1});
 const forwarding = new Proxy({x: 1}, {});
-const wrapper = newGlobal({newCompartment: true}).eval('({x: 1, object: {}})');
+const wrapper = newGlobal({sameZoneAs: this}).eval('({x: 1, object: {}})');
+const farWrapper = newGlobal({newCompartment: true}).eval('({x: 1})');
 
 check(o => o.x, [trapped], 1);
 check((o, key) => o[key], [trapped], 1);
@@ -20,4 +21,4 @@ check(o => o.x, [wrapper], 1);
 check(o => o.object, [wrapper], wrapper.object);
 
 // With two kinds of receiver, Ion has a cache too.
-check(o => o.x, [new Proxy({x: 1}, {get: Reflect.get}), {x: 1}], 1);
+check(o => o.x, [farWrapper, {x: 1}], 1);

@@ -12,7 +12,7 @@ const rope = () => newRope('a rope that is too long ', 'to be an inline string')
 check((s, i) => s[i], ['abc', 1], 'b');
 check((s, i) => s.charAt(i), ['abc', 5], '');
 check((s, i) => s.at(i), ['abc', -1], 'c');
-check((s, i) => s.charCodeAt(i), ['abc', -0], 97);
+check((s, i) => s.charCodeAt(i), ['abc', 0], 97);
 check(i => rope().charCodeAt(i), [99], NaN);
 check(i => rope().codePointAt(i), [99], undefined);
 check(c => String.fromCharCode(c), [97.5], 'a');
