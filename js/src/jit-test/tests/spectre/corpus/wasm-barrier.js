@@ -1,0 +1,21 @@
+// The barriers of a field that holds an i31
+// tiers: wasm-baseline wasm-ion
+// upstream: holds
+// needs: none
+
+const bytes = wasmTextToBinary(`(module
+  (type $cell (struct (field $x (mut anyref))))
+  (global $cell (ref $cell) (struct.new_default $cell))
+  (func $access (export "access") (param $value anyref) (result anyref)
+    (struct.set $cell $x (global.get $cell) (local.get $value))
+    (struct.get $cell $x (global.get $cell))))`);
+const {access} =
+    new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports;
+
+// The barrier before a store runs only while the collector marks.
+startgc(1);
+for (let n = 0; n < 10; n++) {
+  const value = n % 3 ? 0x1234567 : {};
+  assertEq(access(value), value);
+}
+finishgc();

@@ -1,0 +1,14 @@
+// A test of whether an i31 or a string is a struct
+// tiers: wasm-baseline wasm-ion
+// upstream: holds
+// needs: none
+
+const bytes = wasmTextToBinary(`(module
+  (func $access (export "access") (param $object anyref) (result i32)
+    (ref.test (ref struct) (local.get $object))))`);
+const {access} =
+    new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports;
+
+for (let n = 0; n < 10; n++) {
+  assertEq(access(n % 2 ? 0x123456 : "a string"), 0);
+}
