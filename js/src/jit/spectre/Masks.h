@@ -48,6 +48,13 @@ inline void PoisonCursorIf(MacroAssembler& masm, Register cursor,
   }
 }
 
+// For an edge that rightly joins one which a poison follows.
+inline void SetFlagsToEqual(MacroAssembler& masm) {
+  if (masm.spectrePolicy().closesGapsIn(Mitigation::Index)) {
+    masm.cmpPtr(FramePointer, FramePointer);
+  }
+}
+
 // For a frame that a loop has left short, if the flags say |condition|. Whoever
 // reads the frame does so through the stack pointer, or a copy of it. This
 // leaves the flags at Zero, as an edge that rightly skips the loop has them.
@@ -57,7 +64,7 @@ inline void PoisonShortFrame(MacroAssembler& masm,
   if (masm.spectrePolicy(place).closesGapsIn(Mitigation::Index)) {
     PoisonWith(masm, Mitigation::Index, condition, PoisonedBuffer, StackPointer,
                place);
-    masm.cmpPtr(FramePointer, FramePointer);
+    SetFlagsToEqual(masm);
   }
 }
 
