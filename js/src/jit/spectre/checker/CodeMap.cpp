@@ -126,16 +126,17 @@ void CodeMap::onLinked(const void* buffer, uint8_t* bytes, size_t size) {
   auto old = codes_.lower_bound(overlapped ? overlapped->begin : begin);
   for (; old != codes_.end() && old->first < end; old = codes_.erase(old)) {
     retire(old->second);
-    for (const auto& [offset, spot] : old->second.spots) {
+    for (const Spot& spot : old->second.spots) {
       recent_[spot.address % RecentCount] = nullptr;
       lifted_ = lifted_ == &spot ? nullptr : lifted_;
     }
   }
+  lastCode_ = nullptr;
   forget();
 
   Code& code = codes_[begin] = {begin, end, std::move(unlinked_[buffer])};
   unlinked_.erase(buffer);
-  if (passes_) {
+  if (passes_ && size) {
     setBreakpoints(code);
   }
 }
@@ -148,37 +149,53 @@ void CodeMap::onNamed(const void* bytes, size_t size, const char* name) {
   }
 }
 
+// Both addresses are in the code from |begin| to |end|.
+static bool LeadsStraightTo(uint64_t from, uint64_t to, uint64_t begin,
+                            uint64_t end) {
+  while (from < to) {
+    uint8_t bytes[16];
+    ReadCode(from, bytes);
+    uint64_t asPointer;
+    memcpy(&asPointer, bytes, sizeof(asPointer));
+    bool isJumpTable = asPointer >= begin && asPointer < end;
+    const Instruction& ins = Instruction::decode(bytes);
+    if (isJumpTable || !ins.fallsThrough()) {
+      return false;
+    }
+    from += ins.length;
+  }
+  return from == to;
+}
+
 // The entry and every branch get a breakpoint. So does each start of a block or
 // operation that leads straight to one: stopping there shows how its operands
 // are made. A label may also stand before data, which must not be touched.
 void CodeMap::setBreakpoints(Code& code) {
-  std::set<uint32_t> chosen(code.notes.branches.begin(),
-                            code.notes.branches.end());
+  std::vector<uint32_t> certain = code.notes.branches;
   std::vector<uint32_t> starts = std::move(code.notes.blockStarts);
-  chosen.insert(0);
-  std::sort(starts.rbegin(), starts.rend());
-  for (uint32_t start : starts) {
-    auto next = chosen.lower_bound(start);
-    uint32_t offset = start;
-    while (next != chosen.end() && offset < *next) {
-      uint8_t bytes[16];
-      ReadCode(code.begin + offset, bytes);
-      uint64_t asPointer;
-      memcpy(&asPointer, bytes, sizeof(asPointer));
-      bool isJumpTable = asPointer >= code.begin && asPointer < code.end;
-      const Instruction& ins = Instruction::decode(bytes);
-      if (isJumpTable || !ins.fallsThrough()) {
-        break;
-      }
-      offset += ins.length;
+  certain.push_back(0);
+  std::ranges::sort(certain);
+  std::ranges::sort(starts, std::greater());
+  starts.erase(std::unique(starts.begin(), starts.end()), starts.end());
+
+  // Both lists are gone through from the end of the code.
+  std::vector<uint32_t> chosen;
+  auto takeCertain = [&](uint32_t from) {
+    for (; !certain.empty() && certain.back() >= from; certain.pop_back()) {
+      chosen.push_back(certain.back());
     }
-    if (next != chosen.end() && offset == *next) {
-      chosen.insert(next, start);
+  };
+  for (uint32_t start : starts) {
+    takeCertain(start);
+    if (!chosen.empty() &&
+        LeadsStraightTo(code.begin + start, code.begin + chosen.back(),
+                        code.begin, code.end)) {
+      chosen.push_back(start);
     }
   }
+  takeCertain(0);
   for (uint32_t offset : chosen) {
-    Spot& spot = code.spots[offset];
-    spot.address = code.begin + offset;
+    Spot& spot = code.spotAt(offset);
     spot.passesLeft = passes_;
     arm(spot);
   }
@@ -219,13 +236,26 @@ void CodeMap::lower() {
   }
 }
 
+Spot& CodeMap::Code::spotAt(uint32_t offset) {
+  spotNumbers.resize(end - begin);
+  uint32_t& number = spotNumbers[offset];
+  if (!number) {
+    spots.emplace_back().address = begin + offset;
+    number = spots.size();
+  }
+  return spots[number - 1];
+}
+
 CodeMap::Code* CodeMap::codeAt(uint64_t address) {
+  if (lastCode_ && address >= lastCode_->begin && address < lastCode_->end) {
+    return lastCode_;
+  }
   auto after = codes_.upper_bound(address);
   if (after == codes_.begin()) {
     return nullptr;
   }
   Code& code = std::prev(after)->second;
-  return address < code.end ? &code : nullptr;
+  return address < code.end ? lastCode_ = &code : nullptr;
 }
 
 std::pair<const Routine*, const Operation*> CodeMap::owners(uint64_t address) {
@@ -308,21 +338,36 @@ const Spot* CodeMap::poisonAfter(uint64_t query) {
   return spot && spot->poisonQuery == query ? spot : nullptr;
 }
 
+// A quick answer for most instructions. It may say no when it could say yes.
+static bool IsUnchanged(const Spot& spot) {
+  size_t length = spot.ins->length;
+  uint64_t now, before;
+  memcpy(&before, spot.bytes, sizeof(before));
+  if (!length || length > sizeof(now) ||
+      !Memory::readReal(spot.address, &now)) {
+    return false;
+  }
+  if (spot.isArmed && uint8_t(now) == Breakpoint) {
+    now ^= Breakpoint ^ spot.coveredByte;
+  }
+  return (now ^ before) << 8 * (sizeof(now) - length) == 0;
+}
+
 void CodeMap::reread(Spot& spot) {
   spot.epoch = epoch_;
+  if (spot.ins && IsUnchanged(spot)) {
+    return;
+  }
   uint8_t bytes[16];
   ReadCode(spot.address, bytes);
   if (spot.isArmed && bytes[0] == Breakpoint) {
     bytes[0] = spot.coveredByte;
   }
-  if (spot.ins && !memcmp(bytes, spot.bytes, sizeof(bytes))) {
-    return;
-  }
   if (!spot.ins || !spot.ins->length ||
       memcmp(bytes, spot.bytes, spot.ins->length)) {
+    memcpy(spot.bytes, bytes, sizeof(bytes));
     spot.ins = &Instruction::decode(bytes);
   }
-  memcpy(spot.bytes, bytes, sizeof(bytes));
 }
 
 Spot* CodeMap::fetch(uint64_t address) {
@@ -330,9 +375,10 @@ Spot* CodeMap::fetch(uint64_t address) {
   if (!code) {
     return nullptr;
   }
-  Spot& spot = code->spots[address - code->begin];
-  spot.address = address;
-  reread(spot);
+  Spot& spot = code->spotAt(address - code->begin);
+  if (spot.epoch != epoch_) {
+    reread(spot);
+  }
   if (!spot.id) {
     spot.id = ++lastSpotId_;
     std::tie(spot.routine, spot.operation) = owners(address);

@@ -9,6 +9,7 @@
 #define jit_spectre_checker_CodeMap_h
 
 #include <array>
+#include <deque>
 #include <map>
 #include <memory>
 #include <set>
@@ -105,7 +106,8 @@ class CodeMap : public CodeObserver {
   Spot* at(uint64_t address) {
     Spot*& recent = recent_[address % RecentCount];
     if (!recent || recent->address != address) {
-      return recent = fetch(address);
+      Spot* spot = fetch(address);
+      return spot ? recent = spot : nullptr;
     }
     if (recent->epoch != epoch_) {
       reread(*recent);
@@ -151,7 +153,11 @@ class CodeMap : public CodeObserver {
     uint64_t begin, end;
     Notes notes;
     std::map<uint64_t, std::pair<uint64_t, Routine>> routines;
-    std::unordered_map<uint32_t, Spot> spots;
+    std::deque<Spot> spots;
+    // For each offset, one more than the index of its spot, if it has one.
+    std::vector<uint32_t> spotNumbers;
+
+    Spot& spotAt(uint32_t offset);
   };
 
   static constexpr size_t RecentCount = 1 << 14;
@@ -162,6 +168,8 @@ class CodeMap : public CodeObserver {
   std::unordered_map<const void*, Notes> unlinked_;
   std::map<uint64_t, Code> codes_;
   std::map<std::pair<const char*, int>, const std::string*> placeNames_;
+
+  Code* lastCode_ = nullptr;
 
   Code* codeAt(uint64_t address);
   Spot* fetch(uint64_t address);

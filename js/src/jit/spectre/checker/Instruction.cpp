@@ -7,8 +7,10 @@
 #include "mozilla/Assertions.h"
 
 #include <bit>
+#include <string.h>
 #include <unordered_map>
 
+#include "jit/spectre/checker/Repeatable.h"
 #include "zydis/ZydisAPI.h"
 
 namespace js::jit::spectre::checker {
@@ -329,12 +331,37 @@ class Decoder {
   }
 };
 
+// Up to 15 bytes, and their count.
+using Bytes = __uint128_t;
+
+static Bytes Prefix(const uint8_t* bytes, size_t length) {
+  Bytes all = 0;
+  memcpy(&all, bytes, MaxInstructionLength);
+  return (all & ((Bytes(1) << 8 * length) - 1)) << 8 | length;
+}
+
+struct HashBytes {
+  size_t operator()(Bytes bytes) const {
+    return Scramble(uint64_t(bytes) + 31 * uint64_t(bytes >> 64));
+  }
+};
+
 /* static */
 const Instruction& Instruction::decode(const uint8_t* bytes) {
-  static auto& known = *new std::unordered_map<std::string, Instruction>();
+  // No instruction begins with another. So if a guess at the length leads to a
+  // known one, it was right, and the decoder is spared.
+  static auto& known = *new std::unordered_map<Bytes, Instruction, HashBytes>();
+  static uint8_t likelyLengths[1 << 12];
+  uint8_t& length =
+      likelyLengths[HashBytes()(Prefix(bytes, 3)) % std::size(likelyLengths)];
+  if (auto entry = known.find(Prefix(bytes, length));
+      length && entry != known.end()) {
+    return entry->second;
+  }
+
   ZydisDecodedInstruction raw;
-  size_t length = DecodeFully(bytes, &raw, nullptr) ? raw.length : 0;
-  auto [entry, isNew] = known.try_emplace(std::string(bytes, bytes + length));
+  length = DecodeFully(bytes, &raw, nullptr) ? raw.length : 0;
+  auto [entry, isNew] = known.try_emplace(Prefix(bytes, length));
   if (isNew && length) {
     entry->second = Decoder().decode(bytes);
   } else if (isNew) {
