@@ -16,11 +16,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <string_view>
-#include <unistd.h>
+#include <sys/personality.h>
 
 // The build does not know this header, and would take its function for ours.
 #pragma GCC visibility push(default)
-#include <sys/personality.h>
+#include <unistd.h>
 #pragma GCC visibility pop
 
 namespace js::jit::spectre::checker {
