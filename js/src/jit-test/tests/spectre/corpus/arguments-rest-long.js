@@ -1,8 +1,8 @@
 // A rest parameter with more elements than its inline array holds
 // tiers: ion
-// upstream: holds
+// upstream: gap
 
-function access(...rest) {
+function access(first, ...rest) {
   kept = rest;
   return rest.length && rest[rest.length - 1].x & 1 ? 'odd' : 'even';
 }
@@ -12,7 +12,7 @@ const o = {x: 1};
 
 with({}) {}
 for (let n = 0; n < 100; n++) {
-  assertEq(access(o, o, o, o, o, o, o, o, o), 'odd');
-  assertEq(access(o), 'odd');
-  assertEq(access(), 'even');
+  assertEq(access(o, o, o, o, o, o, o, o, o, o), 'odd');
+  assertEq(access(o, o), 'odd');
+  assertEq(access(o), 'even');
 }

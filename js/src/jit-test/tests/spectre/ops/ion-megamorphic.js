@@ -8,6 +8,10 @@ function getKeyed(object, key) {
   return object[key];
 }
 
+function setNamed(object, value) {
+  object.z = value;
+}
+
 function setPolymorphic(object, value, number) {
   object.x = value;
   object.y = number + 1;
@@ -29,6 +33,8 @@ with({}) {}
 for (let n = 0; n < 200; n++) {
   assertEq(getNamed(accessors[n % 20]), 3);
   assertEq(getKeyed(accessors[n % 20], n % 3 ? 'x' : 'y'), 3);
+  setNamed(accessors[n % 20], n);
+  assertEq(accessors[n % 20].z, n);
   const object = wide[n % 3], value = n % 2 ? 'odd' : n;
   setPolymorphic(object, value, n);
   assertEq(object.x, value);
