@@ -3,16 +3,20 @@
 // upstream: gap
 
 function access(first, ...rest) {
-  kept = rest;
-  return rest.length && rest[rest.length - 1].x & 1 ? 'odd' : 'even';
+  globalThis.kept = rest;
+  return rest[rest.length - 1].x;
 }
 
-var kept;
 const o = {x: 1};
 
+// The checker varies the count only if it sees Ion pass it. Two callees keep `access` from being inlined.
+const callees = [access, (first, second) => second.x];
+
+function call(callee) {
+  return callee(o, o) + callee(o, o, o, o, o, o, o, o, o, o);
+}
+
 with({}) {}
-for (let n = 0; n < 100; n++) {
-  assertEq(access(o, o, o, o, o, o, o, o, o, o), 'odd');
-  assertEq(access(o, o), 'odd');
-  assertEq(access(o), 'even');
+for (let n = 0; n < 200; n++) {
+  assertEq(call(callees[n % 2]), 2);
 }

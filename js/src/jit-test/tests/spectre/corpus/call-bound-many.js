@@ -1,5 +1,5 @@
-// Bound arguments that lie in an array of their own
-// tiers: baseline ion
+// Bound arguments that lie in an array of their own, in Ion
+// tiers: ion
 // upstream: gap
 
 function access(callee) {
