@@ -51,6 +51,11 @@ bool IsIndexGuard(MDefinition* def) {
          (def->isWasmBoundsCheck() && !def->toWasmBoundsCheck()->isRedundant());
 }
 
+// What a guard of identity expects is the right object on every path.
+static bool YieldsExpected(MDefinition* guard) {
+  return guard->isGuardObjectIdentity() || guard->isGuardSpecificFunction();
+}
+
 // NothingRelies: the operand may be any object at all.
 static bool TakesAnyObject(MDefinition* user, uint32_t operand) {
   if (user->isCall()) {
@@ -292,8 +297,7 @@ bool PoisonProofs::areSameValue(VirtualRegister left,
 }
 
 bool PoisonProofs::isPoisonedBy(VirtualRegister reg, MDefinition* guard) const {
-  // What a guard of identity expects is the right object on every path.
-  if (guard->isGuardObjectIdentity() || guard->isGuardSpecificFunction()) {
+  if (YieldsExpected(guard)) {
     LNode* check = loweredFrom(guard)->back();
     return areSameValue(reg, RegisterOfOperand(check, 1));
   }
@@ -346,6 +350,11 @@ MDefinition* PoisonProofs::unprotectedAccess(MDefinition* guard,
                                  IndexIsBounded(guard->toSpectreMaskIndex())) {
     return nullptr;
   }
+  // Lowering has put the constant that the guard expects in its place.
+  if (YieldsExpected(guard) &&
+      user->getOperand(operand) == guard->getOperand(1)) {
+    return nullptr;
+  }
   const List<LNode*>* checks = loweredFrom(guard);
   if (!checks) {
     return user;
@@ -383,6 +392,9 @@ MDefinition* PoisonProofs::unprotectedAccess(MDefinition* guard,
   // constant is none of them.
   bool usesValue = IsIndexGuard(guard);
   for (LNode* node : *nodes) {
+    if (user->isCall() && node->isStackArgT() == (operand == 0)) {
+      continue;
+    }
     for (size_t i = 0; i < node->toInstruction()->numOperands(); i++) {
       VirtualRegister reg = RegisterOfOperand(node, i);
       if (reg && (isPoisonedBy(reg, guard) || PoisonsLoadedWord(node, guard))) {

@@ -16,12 +16,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <string_view>
-#include <sys/personality.h>
-
 // The build does not know this header, and would take its function for ours.
 #pragma GCC visibility push(default)
-#include <unistd.h>
+#include <sys/personality.h>
 #pragma GCC visibility pop
+#include <unistd.h>
 
 namespace js::jit::spectre::checker {
 
