@@ -194,4 +194,6 @@ def test_every_stub_that_profilers_know_has_a_row(source_tree):
     }
     rows = TABLES["read"]("stubs")
     assert {name for name in names if TABLES["stub_of"](f"stub:{name}") not in rows} == set()
+    assert all(TABLES["is_routine"](TABLES["stub_of"](f"stub:{name}")) for name in names)
+    assert not TABLES["is_routine"]("EnterJitShared")
     assert TABLES["stub_of"]("stub:stub") is None

@@ -96,6 +96,14 @@ _WASM_STUBS = {
     " slow exit (": "Wasm.ImportInterpExit",
     " fast exit (": "Wasm.ImportJitExit",
 }
+_ROUTINES = {
+    *_TRAMPOLINES.values(),
+    *_WASM_STUBS.values(),
+    *("DebugTrapHandler", "DoubleToInt32ValueStub", "EnterJIT", "ExceptionTailStub"),
+    *("Invalidator", "LazyLinkStub", "PreBarrier", "ProfilerExitFrameTailStub", "VMWrapper"),
+    *("RegExpExecMatchStub", "RegExpExecTestStub", "RegExpMatcherStub", "RegExpSearcherStub"),
+    "StringConcatStub",
+}
 
 
 def stub_of(op: str) -> str | None:
@@ -110,3 +118,8 @@ def stub_of(op: str) -> str | None:
         return next((stub for mark, stub in _WASM_STUBS.items() if mark in rest), None)
     name = kind.partition(" ")[0]
     return None if name in ("stub", "randpoline") else _TRAMPOLINES.get(name, name)
+
+
+def is_routine(row: str) -> bool:
+    """Whether `stub_of` gives this row of stubs.tsv for some code. The others are parts of code."""
+    return row.startswith("Fallback.") or row in _ROUTINES
