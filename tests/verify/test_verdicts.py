@@ -87,8 +87,11 @@ def test_a_mutation_without_poisons_is_no_success():
 
 def test_a_finding_of_the_check_after_lowering_names_no_path():
     fields = {"effect": "unpoisoned", "mispredictions": 0, "listing": ["it uses the old object"]}
-    text = render(verification(result(findings=[finding().model_copy(update=fields)])))
-    for expected in ("no poison of that guard", "  guard      BoundsCheck", "the old object"):
+    lost = finding(op="Slots").model_copy(update=fields)
+    assert "  guard  " not in render(verification(result(findings=[lost])))
+    lost = lost.model_copy(update={"branch": site(op="GuardShape")})
+    text = render(verification(result(findings=[lost])))
+    for expected in ("no poison of that guard", "  guard      GuardShape", "the old object"):
         assert expected in text
     assert "mispredict" not in text
 

@@ -87,7 +87,9 @@ def _where(site: Site) -> str:
 def _finding(finding: Finding) -> Iterator[str]:
     is_static = finding.effect == "unpoisoned"
     label = "guard " if is_static else "branch"
-    yield f"  {label}     {finding.branch.subject} in {_where(finding.branch)}"
+    # The check after lowering does not always know which guard it is.
+    if not is_static or finding.branch != finding.access:
+        yield f"  {label}     {finding.branch.subject} in {_where(finding.branch)}"
     yield f"  access     {finding.access.subject} in {_where(finding.access)}"
     if is_static:
         yield "  found      by the check after lowering, which runs no path"

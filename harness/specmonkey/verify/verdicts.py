@@ -60,7 +60,8 @@ def ops_of(family: str, logged: Iterable[str]) -> set[str]:
         return set(filter(None, map(_reader()["stub_of"], names)))
     if family == "wasm-baseline":
         return {op for name in names for op in _wasm_ops(name) or [name]}
-    return names
+    # Ion's prologue is no op of LIR. What branches in it, wasm's, has a row among the stubs.
+    return names - {"Prologue"} if family == "lir" else names
 
 
 def _wasm_ops(name: str) -> list[str]:
