@@ -93,4 +93,6 @@ def test_a_script_is_told_what_it_met_and_never_met(check):
     lists = dict(re.findall(r"^(\w.*) \([\d,]+\):\n((?:  .*\n)+)", text, re.M))
     assert "GuardShape" in re.findall(r"\w+", lists["Met in CacheIR"])
     assert "GuardIsProxy" in re.findall(r"\w+", lists["Never met in CacheIR"])
+    assert "RegExp.CheckCharacter" in lists["Not told apart in stubs"]
+    assert "RegExp.CheckCharacter" not in lists["Never met in stubs"]
     assert re.search(r"^Branching ops met: CacheIR \d+ of \d+, LIR \d+ of \d+, ", text, re.M)

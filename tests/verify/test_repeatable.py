@@ -190,7 +190,9 @@ def test_ops_are_named_by_their_family(check):
     hardened = summary(check(case("layout-added-slot"), preset="hardened")[0])
     families = Counter(op.partition(":")[0] for op in hardened["ops"])
     assert families.keys() == {"bytecode", "cacheir", "lir", "stub"}
-    assert {"cacheir:GuardShape", "lir:GuardShape", "stub:Trampoline: EnterJIT"} <= {*hardened["ops"]}
+    assert {"cacheir:GuardShape", "lir:GuardShape", "stub:Trampoline: EnterJIT"} <= {
+        *hardened["ops"]
+    }
     assert "lir:GuardShapeOfKnownLayout" not in hardened["ops"]
     assert "cacheir:GuardShape" in hardened["poisoned_ops"]
 

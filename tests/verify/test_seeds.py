@@ -47,7 +47,7 @@ def test_any_seed_may_catch_a_mutant():
 
 
 UNSTEADY = f"""{HOT}
-    const noise = [Math.random(), Date.now(), performance.now(), new Error().stack];
+    const noise = [Math.random(), new Error().stack];
     for (let i = 0; i < 200; i++) pick(objects, Math.floor(Math.random() * 3));
     throw new Error(noise);"""
 

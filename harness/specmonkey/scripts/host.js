@@ -1,6 +1,6 @@
 // Runs in the shell before a script: prints the state in force, then drives a suite's test if
 // there is one. It has no loop, so that it brings no JIT code of its own into the log.
-(function host({ marker, suite }) {
+(function host({ marker, suite, steadyClock }) {
   // Suites overwrite globals such as `print`.
   const { print, load } = globalThis;
   const { stringify } = JSON;
@@ -10,13 +10,14 @@
   if (!suite) {
     return;
   }
+  let ticks = 0;
   globalThis.harness = {
     venue: "shell",
     tests: suite.tests,
     options: suite.options,
     load: async path => load(path),
     checkpoint() {},
-    now: performance.now.bind(performance),
+    now: steadyClock ? () => ++ticks : performance.now.bind(performance),
     report() {},
   };
   load(suite.driver);

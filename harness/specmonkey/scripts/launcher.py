@@ -42,6 +42,8 @@ class Instrument:
     name: str
     # It takes the path of the log.
     flag: str
+    # Whether a suite's `harness.now()` counts its own calls, so that a run repeats.
+    has_steady_clock: bool = False
 
     def probe(self, path: Path, workspace: Workspace, options: Sequence[str] = ()) -> Shell:
         """Refuses a shell that lacks it, or one of these `options` of it."""
@@ -155,7 +157,11 @@ class _Run:
 
     def _command(self) -> list[str]:
         launcher = self._launcher
-        configuration = {"marker": _MARKER, "suite": self._script.suite}
+        configuration = {
+            "marker": _MARKER,
+            "suite": self._script.suite,
+            "steadyClock": launcher.instrument.has_steady_clock,
+        }
         return [
             str(launcher.shell.path),
             *launcher.default_flags,

@@ -15,7 +15,7 @@ from specmonkey.verify.log import Log, read_log
 from specmonkey.verify.matrix import Bounds
 from specmonkey.verify.results import Result
 
-CHECKER = Instrument("checker", "--spectre-check")
+CHECKER = Instrument("checker", "--spectre-check", has_steady_clock=True)
 _SEED = "--spectre-check-seed"
 # The shell takes a seed that is not negative and fits an int.
 _SEEDS = 2**31

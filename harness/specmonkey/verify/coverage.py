@@ -1,6 +1,6 @@
 """Which of the ops that can branch a run met, and which it never did."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from pydantic import BaseModel
 
@@ -19,19 +19,25 @@ class Coverage(BaseModel, frozen=True):
     unreachable: dict[str, str]
     # Met, although its row says that it has no branch or is unreachable, or it has no row.
     unexpected: list[str]
+    # Parts of stubs, of which the checker cannot tell whether it met them.
+    not_told_apart: list[str] = []
 
     @property
     def reachable(self) -> int:
         return len(self.met) + len(self.never_met)
 
     @classmethod
-    def of(cls, rows: Mapping[str, verdicts.Row], met: set[str]) -> "Coverage":
+    def of(
+        cls, rows: Mapping[str, verdicts.Row], met: set[str], parts: Collection[str] = ()
+    ) -> "Coverage":
         reachable = {op for op, row in rows.items() if row.branches and not row.unreachable}
+        untold = reachable.intersection(parts) - met
         return cls(
             met=sorted(reachable & met),
-            never_met=sorted(reachable - met),
+            never_met=sorted(reachable - met - untold),
             unreachable={op: row.unreachable for op, row in rows.items() if row.unreachable},
             unexpected=sorted(met - reachable),
+            not_told_apart=sorted(untold),
         )
 
 
@@ -40,7 +46,10 @@ def by_family(logged: set[str]) -> dict[str, Coverage]:
     coverage = {}
     for family in verdicts.FAMILIES:
         try:
-            coverage[family] = Coverage.of(verdicts.table(family), verdicts.ops_of(family, logged))
+            rows = verdicts.table(family)
         except UserError as error:
             progress.say(f"No coverage for {family}: {error.cause}")
+            continue
+        parts = [op for op in rows if not verdicts.is_told_apart(family, op)]
+        coverage[family] = Coverage.of(rows, verdicts.ops_of(family, logged), parts)
     return coverage

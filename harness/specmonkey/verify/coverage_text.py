@@ -23,6 +23,7 @@ def lists(coverage: Mapping[str, Coverage]) -> Iterator[str]:
         yield from _names(f"Met in {title}", each.met)
         yield from _names(f"Met in {title}, against its table", each.unexpected)
         yield from _names(f"Never met in {title}", each.never_met)
+        yield from _names(f"Not told apart in {title}", each.not_told_apart)
         if each.unreachable:
             yield f"Unreachable in {title} ({len(each.unreachable):,}):"
             yield from (f"  {op}: {reason}" for op, reason in each.unreachable.items())

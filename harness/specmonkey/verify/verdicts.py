@@ -69,3 +69,8 @@ def _wasm_ops(name: str) -> list[str]:
     reordered = re.sub(r"rmw(\d*)\.([a-z]+)", r"\2\1", name)
     keys = _OTHER_WASM_NAMES.get(name, [re.sub(r"[._]", "", reordered).lower()])
     return [op for op in table("wasm-baseline") if op.rpartition("::")[2].lower() in keys]
+
+
+def is_told_apart(family: str, op: str) -> bool:
+    """The checker knows a stub by its routine, and not by the functions that emit its parts."""
+    return family != "stub" or bool(_reader()["is_routine"](op))
