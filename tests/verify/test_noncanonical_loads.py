@@ -4,23 +4,20 @@ import json
 
 import pytest
 
+from engine.js_shell import CPU_NEEDS_UNBOX_MASKING
 from measuring import specmonkey
 from specmonkey.build import packages
 from verify.examples import HOT
-
-# It is the one preset that leaves unboxing to `xor` on every CPU.
-WITHOUT_MASKING = "--preset=upstream"
 
 
 def test_only_unbox_masking_holds_there(check):
     def outcome(*options):
         done = json.loads(check(HOT, "--json", *options).stdout)
-        return done["bounds"]["noncanonical_loads"], len(done["results"][0]["findings"])
+        return done["bounds"]["noncanonical_loads"], bool(done["results"][0]["findings"])
 
-    is_recorded, usual = outcome("--no-noncanonical-loads", WITHOUT_MASKING)
-    assert not is_recorded
-    assert outcome("--noncanonical-loads", WITHOUT_MASKING) > (True, usual)
-    assert outcome("--noncanonical-loads", "--preset=hardened+unbox_masking") == (True, 0)
+    assert outcome("--no-noncanonical-loads") == (False, False)
+    assert outcome("--noncanonical-loads") == (True, not CPU_NEEDS_UNBOX_MASKING)
+    assert outcome("--noncanonical-loads", "--preset=hardened+unbox_masking") == (True, False)
 
 
 @pytest.mark.parametrize(
