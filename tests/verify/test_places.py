@@ -6,6 +6,8 @@ from pathlib import PurePath
 
 import pytest
 
+from specmonkey.verify.results import Verification
+
 # Functions with a place that no case can reach, each with the reason.
 EXEMPT = {
     "MacroAssembler::branchTestObjClass": "nothing calls it with the class in a register",
@@ -25,12 +27,14 @@ def function_around(file, number):
 
 
 @pytest.fixture(scope="module")
-def unreached(source_tree, corpus_run):
+def unreached(source_tree, corpus_run, verify):
     """The function and the text of each such line that no case reaches."""
     command = ["grep", "-rnE", "--include=*.cpp", "--include=*.h", ASKS, "js/src"]
     found = subprocess.run(command, cwd=source_tree, capture_output=True, text=True).stdout
     assert found, f"{source_tree} is not a patched tree"
-    reached = {place for run in corpus_run.results if run.summary for place in run.summary.places}
+    unboxing = verify("--json", "--kinds", "unbox-object", "--preset", "hardened+unbox_masking")
+    runs = [*corpus_run.results, *Verification.model_validate_json(unboxing.stdout).results]
+    reached = {place for run in runs if run.summary for place in run.summary.places}
     return [
         (function_around(source_tree / file, int(number)), text.strip())
         for file, number, text in (line.split(":", 2) for line in found.splitlines())

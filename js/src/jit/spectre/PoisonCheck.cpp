@@ -162,6 +162,9 @@ void PoisonCheck::checkIndexHasMask(MDefinition* access) {
     return;
   }
   MDefinition* index = access->getOperand(*operand);
+  if (index->isWrapInt64ToInt32()) {
+    index = index->getOperand(0);
+  }
   if (!IsIndexGuard(index) && !index->isConstant()) {
     report(access, access, "its index has no mask");
   }
