@@ -3,6 +3,8 @@
 // upstream: holds
 // needs: none
 
+// Upstream reads at the address that an i31 spells. Nothing is mapped there in
+// the shell, so the checker has no finding.
 const bytes = wasmTextToBinary(`(module
   (type $cell (struct (field $x (mut anyref))))
   (global $cell (ref $cell) (struct.new_default $cell))

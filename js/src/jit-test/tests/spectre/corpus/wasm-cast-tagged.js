@@ -3,6 +3,8 @@
 // upstream: holds
 // needs: none
 
+// Upstream reads at the address that an i31 spells. Nothing is mapped there in
+// the shell, so the checker has no finding.
 const bytes = wasmTextToBinary(`(module
   (func $access (export "access") (param $object anyref) (result i32)
     (ref.test (ref struct) (local.get $object))))`);

@@ -3,6 +3,8 @@
 // upstream: holds
 // needs: none
 
+// Upstream reads at the address that an i31 spells. Nothing is mapped there in
+// the shell, so the checker has no finding.
 const bytes = wasmTextToBinary(`(module
   (import "wasm:js-string" "length"
     (func $length (param externref) (result i32)))
