@@ -132,6 +132,7 @@ void CodeMap::onLinked(const void* buffer, uint8_t* bytes, size_t size) {
     }
   }
   lastCode_ = nullptr;
+  lastRecalled_ = nullptr;
   forget();
 
   Code& code = codes_[begin] = {begin, end, std::move(unlinked_[buffer])};
@@ -368,6 +369,24 @@ void CodeMap::reread(Spot& spot) {
     memcpy(spot.bytes, bytes, sizeof(bytes));
     spot.ins = &Instruction::decode(bytes);
   }
+}
+
+Spot* CodeMap::recall(uint64_t address) {
+  Spot*& recent = recent_[address % RecentCount];
+  if (recent && recent->address == address) {
+    prefetchAfter(*recent);
+    reread(*recent);
+  } else if (Spot* spot = fetch(address)) {
+    recent = spot;
+  } else {
+    return nullptr;
+  }
+  if (lastRecalled_ &&
+      lastRecalled_->address + lastRecalled_->ins->length == address) {
+    lastRecalled_->next = recent;
+    lastRecalled_->nextIns = recent->ins;
+  }
+  return lastRecalled_ = recent;
 }
 
 Spot* CodeMap::fetch(uint64_t address) {

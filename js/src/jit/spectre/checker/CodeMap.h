@@ -64,6 +64,9 @@ struct Spot {
   // When its bytes were last read.
   uint64_t epoch = 0;
   const Instruction* ins = nullptr;
+  // What follows it in memory, if that is known. They are only prefetched.
+  const Spot* next = nullptr;
+  const Instruction* nextIns = nullptr;
   const Routine* routine = nullptr;
   const Operation* operation = nullptr;
   bool startsOperation = false, startsRoutine = false;
@@ -104,15 +107,12 @@ class CodeMap : public CodeObserver {
 
   // Null outside JIT code.
   Spot* at(uint64_t address) {
-    Spot*& recent = recent_[address % RecentCount];
-    if (!recent || recent->address != address) {
-      Spot* spot = fetch(address);
-      return spot ? recent = spot : nullptr;
+    Spot* spot = recent_[address % RecentCount];
+    if (!spot || spot->address != address || spot->epoch != epoch_) {
+      return recall(address);
     }
-    if (recent->epoch != epoch_) {
-      reread(*recent);
-    }
-    return recent;
+    prefetchAfter(*spot);
+    return spot;
   }
   // For an address that need not start an instruction.
   std::pair<const Routine*, const Operation*> owners(uint64_t address);
@@ -163,7 +163,7 @@ class CodeMap : public CodeObserver {
   static constexpr size_t RecentCount = 1 << 14;
   const uint32_t passes_;
   uint64_t epoch_ = 1, lastSpotId_ = 0;
-  Spot* lifted_ = nullptr;
+  Spot *lifted_ = nullptr, *lastRecalled_ = nullptr;
   std::vector<Spot*> recent_{RecentCount};
   std::unordered_map<const void*, Notes> unlinked_;
   std::map<uint64_t, Code> codes_;
@@ -172,6 +172,13 @@ class CodeMap : public CodeObserver {
   Code* lastCode_ = nullptr;
 
   Code* codeAt(uint64_t address);
+  Spot* recall(uint64_t address);
+  // Waiting for these would otherwise be a good part of each step.
+  void prefetchAfter(const Spot& spot) const {
+    __builtin_prefetch(spot.next);
+    __builtin_prefetch(spot.nextIns);
+    __builtin_prefetch(reinterpret_cast<const char*>(spot.nextIns) + 64);
+  }
   Spot* fetch(uint64_t address);
   void reread(Spot& spot);
   void findPoison(Code& code, Spot& spot);

@@ -87,10 +87,10 @@ uint32_t Memory::meet(uint64_t wordAddress) {
       slotFor(words_[i].address) = i;
     }
   }
-  Word word{wordAddress};
-  word.faults = !readUnwritten(wordAddress, &word.value);
   slotFor(wordAddress) = number;
-  words_.push_back(word);
+  Word& word = words_.emplace_back();
+  word.address = wordAddress;
+  word.faults = !readUnwritten(wordAddress, &word.value);
   written_.resize(BlocksFor(words_.size()));
   return number;
 }
@@ -125,13 +125,18 @@ bool Memory::write(uint64_t address, size_t size, const void* data, Tag tag) {
       rollBack(start);
       return false;
     }
-    undo_.push_back({number, word});
+    undo_.emplace_back(number, word);
     touches.push_back(
         {count == 8 ? Touch::StoreWhole : Touch::StorePart, number});
     written_[number / 64] |= uint64_t(1) << number % 64;
     CopyBytes(reinterpret_cast<uint8_t*>(&word.value) + offset,
               static_cast<const uint8_t*>(data) + done, count);
     word.writtenBytes |= ((1 << count) - 1) << offset;
+    done += count;
+    if (count == 8) {
+      word.halves[0] = word.halves[1] = tag;
+      continue;
+    }
     for (size_t half = offset / 4; half * 4 < offset + count; half++) {
       Tag before = word.halves[half];
       word.halves[half] = tag;
@@ -139,7 +144,6 @@ bool Memory::write(uint64_t address, size_t size, const void* data, Tag tag) {
         word.halves[half].absorb(before);
       }
     }
-    done += count;
   }
   return true;
 }

@@ -128,6 +128,9 @@ class Memory {
   struct Undo {
     uint32_t number;
     Word before;
+
+    Undo(uint32_t number, const Word& before)
+        : number(number), before(before) {}
   };
 
   // The first stands for "none".

@@ -23,10 +23,16 @@ void Report::write(const std::string& line) {
   fflush(out_);
 }
 
+// The collector may have moved or swept it since its code was compiled.
+bool Report::hasBytecode(JSScript* script) {
+  uint64_t address = uint64_t(script), ignored;
+  return heap_.isScript(address) &&
+         Memory::readReal(
+             memory_.peek(address + JSScript::offsetOfSharedData()), &ignored);
+}
+
 bool Report::setScript(Site& site, JSScript* script, uint64_t bytecodeOffset) {
-  // The collector may have moved it since its code was compiled.
-  return heap_.isScript(uint64_t(script)) &&
-         site.setScript(script, bytecodeOffset);
+  return hasBytecode(script) && site.setScript(script, bytecodeOffset);
 }
 
 bool Report::setScriptFromStack(Site& site, const Machine::State& state) {
@@ -47,7 +53,7 @@ bool Report::setScriptFromStack(Site& site, const Machine::State& state) {
           frame + BaselineFrame::reverseOffsetOfInterpreterScript());
       uint64_t pc =
           memory_.peek(frame + BaselineFrame::reverseOffsetOfInterpreterPC());
-      if (heap_.isScript(uint64_t(script)) && script->hasBytecode() &&
+      if (hasBytecode(script) &&
           setScript(site, script, pc - uint64_t(script->code()))) {
         return true;
       }

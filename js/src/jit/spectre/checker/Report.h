@@ -79,6 +79,7 @@ class Report {
   std::map<uint64_t, Poison> poisons_;
   std::set<std::string> branchingOps_, poisonedOps_, fencedOps_;
 
+  bool hasBytecode(JSScript* script);
   bool setScript(Site& site, JSScript* script, uint64_t bytecodeOffset);
   bool setScriptFromStack(Site& site, const Machine::State& state);
   void writePoisons();
