@@ -51,6 +51,9 @@ def _tiers_of(case: Case, branch: Site, *further: Site) -> Sequence[str]:
     # Every call has a prologue, whose findings would hide whether the access itself holds.
     if branch.tier == "baseline" and "Prologue" in (branch.op or branch.code):
         return [ELSEWHERE]
+    # So would the ways into JIT code and out of it, which every case takes.
+    if branch.code in ("Trampoline: EnterJIT", "Trampoline: VMWrapper"):
+        return [ELSEWHERE]
     under_test = any(site.function in case.functions for site in (branch, *further))
     if branch.tier == "shared" and (under_test or not branch.function):
         return case.tiers

@@ -14,6 +14,7 @@
 //   CleanPaths   spares it those paths that it has in effect followed before
 //   Machine      runs one instruction, tracking pointers and secrets
 //   Heap         says which memory a pointer may reach
+//   Frames       and NewCells say which of it a path has not set yet
 //
 // The stretch of real path is then committed, so the script's own results test
 // the emulator. Nothing that a wrong path does leaves the emulator.

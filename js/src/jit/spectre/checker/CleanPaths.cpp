@@ -73,24 +73,38 @@ static uint64_t Mix(uint64_t left, uint64_t right) {
 }
 
 // Structures are taken apart so that a new field cannot be overlooked.
+static uint64_t Hash(const Machine::Model& model) {
+  // What was compared counts along with the flags.
+  const auto& [isSpeculative, hasUnfinishedCell, compared, confusion,
+               shortFrame, newCells] = model;
+  const auto& [branch, value, registers] = confusion;
+  const auto& [young, tenured, arena, first, last] = newCells;
+  return Mix(Mix(young.begin, young.end) + isSpeculative +
+                 2 * hasUnfinishedCell,
+             Mix(tenured.begin, tenured.end) + shortFrame) +
+         Mix(Mix(branch + registers, value), Mix(arena, first << 16 | last));
+}
+
 uint64_t CleanPaths::hash(uint64_t seed, uint64_t value, Tag tag) const {
   // The origin only says which step a finding blames.
-  const auto& [origin, extent, taint] = tag;
-  seed = Mix(seed + taint, value);
+  const auto& [origin, source, extent, taint] = tag;
+  seed = Mix(seed + taint + (uint64_t(source) << 8), value);
   if (extent) {
-    const auto& [kind, begin, end, guardEnd, initializedEnd] =
-        machine_.extent(extent);
-    seed = Mix(seed + uint64_t(kind),
-               Mix(begin, end) + Mix(guardEnd, ~initializedEnd));
+    const auto& [kind, begin, end, guardEnd, initializedEnd, isEmpty, entrySize,
+                 checked] = machine_.extent(extent);
+    seed = Mix(seed + uint64_t(kind) + (entrySize << 8) + (isEmpty << 16),
+               Mix(begin, end) +
+                   Mix(guardEnd + checked[0], ~initializedEnd + checked[1]));
   }
   return seed;
 }
 
 uint64_t CleanPaths::hashRegisters(const Spot& spot, uint64_t mode,
                                    RegisterSet set) const {
-  const auto& [registers, pc, tags, flagsTag] = machine_.state;
-  uint64_t result = Mix(Mix(spot.id, set), mode);
+  const auto& [registers, pc, tags, flagsTag, model] = machine_.state;
+  uint64_t result = Mix(Mix(spot.id, set), mode + Hash(model));
   if (set & Flags) {
+    result = Mix(result + model.compared[0], model.compared[1]);
     result = hash(result, registers.flags, flagsTag);
   }
   for (uint32_t left = set; left; left &= left - 1) {

@@ -324,7 +324,12 @@ void CodeMap::findPoison(Code& code, Spot& spot) {
   }
   spot.poisonPlace = place;
   spot.poisonQuery = code.begin + after[-1].first;
-  uint32_t start = spot.operation ? spot.operation->offset : 0;
+  // Trampolines share their code, and have no operations.
+  auto next = code.routines.upper_bound(spot.address);
+  uint32_t start = spot.operation ? spot.operation->offset
+                   : next == code.routines.begin()
+                       ? 0
+                       : std::prev(next)->first - code.begin;
   spot.poisonOrdinal =
       std::count_if(queries.begin(), after - 1, [&](auto& query) {
         return query.first >= start && query.second == place;

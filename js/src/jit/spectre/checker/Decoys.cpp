@@ -11,6 +11,7 @@
 #include <algorithm>
 
 #include "builtin/DataViewObject.h"
+#include "builtin/MapObject.h"
 #include "js/Wrapper.h"
 #include "vm/ArgumentsObject.h"
 #include "vm/ArrayObject.h"
@@ -29,7 +30,9 @@ namespace {
 class Builder {
   // The zone begins with what passes for the header of a chunk.
   static constexpr uint64_t FirstCell = 0x10000, CellStride = 0x400;
-  static constexpr uint64_t ShapeArea = 1 << 28, CharsArea = 1 << 30;
+  static constexpr uint64_t ShapeArea = 1 << 28, CharsArea = 1 << 30,
+                            ElementsArea = uint64_t(1) << 31;
+  static constexpr uint32_t LongLength = 1 << 27;
 
   Memory& memory_;
   Heap& heap_;
@@ -71,7 +74,8 @@ class Builder {
     uint64_t shape = copy(memory_.decoyZone + ShapeArea + realShape % ShapeArea,
                           realShape, sizeof(NativeShape));
     set(shape + Shape::offsetOfBaseShape(), base);
-    set(shape + Shape::offsetOfCachePtr(), uint64_t(0));
+    // It caches another shape, and no iterator.
+    set(shape + Shape::offsetOfCachePtr(), memory_.forgedAddress());
     set(shape + Shape::offsetOfImmutableFlags(),
         uint32_t(uint32_t(kind) << Shape::kindShift() |
                  fixedSlots << NativeShape::fixedSlotsShift() |
@@ -85,6 +89,19 @@ class Builder {
     set(object + NativeObject::offsetOfSlots(), emptyObjectSlots);
     set(object + NativeObject::offsetOfElements(), emptyObjectElements);
     return object;
+  }
+
+  uint64_t newArray(uint32_t initialized, uint32_t length) {
+    if (heap_.classOf(real_) != &ArrayObject::class_) {
+      return 0;
+    }
+    uint64_t array = clone(), elements = memory_.decoyZone + ElementsArea;
+    set(elements + ObjectElements::offsetOfInitializedLength(), initialized);
+    set(elements + ObjectElements::offsetOfCapacity(), initialized);
+    set(elements + ObjectElements::offsetOfLength(), length);
+    set(elements, Int32Value(0).asRawBits());
+    set(array + NativeObject::offsetOfElements(), elements);
+    return array;
   }
 
   uint32_t realLength() {
@@ -178,6 +195,18 @@ class Builder {
                clasp == &UnmappedArgumentsObject::class_) {
       set(object + ArgumentsObject::getInitialLengthSlotOffset(), uint32_t(0));
       set(object + ArgumentsObject::getDataSlotOffset(), allocate());
+    } else if (clasp == &MapObject::class_ || clasp == &SetObject::class_) {
+      // It has no buffer before its first entry.
+      for (size_t pointer :
+           {MapObject::offsetOfHashTable(), MapObject::offsetOfData(),
+            MapObject::offsetOfHashCodeScrambler()}) {
+        set(object + pointer, uint64_t(0));
+      }
+      for (size_t number :
+           {MapObject::offsetOfDataLength(), MapObject::offsetOfLiveCount(),
+            MapObject::offsetOfHashShift()}) {
+        set(object + number, uint32_t(0));
+      }
     } else if (clasp->isNativeObject() &&
                memory_.peek(real_ + NativeObject::offsetOfElements()) !=
                    uint64_t(emptyObjectElements)) {
@@ -188,20 +217,9 @@ class Builder {
     return object;
   }
 
-  uint64_t fullArray() {
-    if (heap_.classOf(real_) != &ArrayObject::class_) {
-      return 0;
-    }
-    uint64_t array = clone(), elements = allocate() + sizeof(ObjectElements);
-    for (int field : {ObjectElements::offsetOfInitializedLength(),
-                      ObjectElements::offsetOfCapacity(),
-                      ObjectElements::offsetOfLength()}) {
-      set(elements + field, uint32_t(1));
-    }
-    set(elements, Int32Value(0).asRawBits());
-    set(array + NativeObject::offsetOfElements(), elements);
-    return array;
-  }
+  uint64_t fullArray() { return newArray(1, 1); }
+  uint64_t longArray() { return newArray(LongLength, LongLength); }
+  uint64_t unfilledArray() { return newArray(1, 4); }
 
   uint64_t narrowerElements() {
     const JSClass* clasp = heap_.classOf(real_);
@@ -213,6 +231,12 @@ class Builder {
     uint64_t array = clone();
     set(array, newShape(bytes, Shape::Kind::Shared, heap_.fixedSlotsOf(real_)));
     return bytes == clasp ? 0 : array;
+  }
+
+  // Some tests of a class compare its address with both ends of a range.
+  uint64_t hostObject() {
+    static const JSClass* clasp = new JSClass{"Host"};
+    return newNative(clasp, 0);
   }
 
   uint64_t plainObject() { return newNative(&PlainObject::class_, 0); }
@@ -237,7 +261,8 @@ class Builder {
     set(function + JSFunction::offsetOfFlagsAndArgCount(),
         uint16_t(FunctionFlags::NATIVE_FUN));
     set(function + JSFunction::offsetOfNativeOrEnv(), memory_.forgedAddress());
-    set(function + JSFunction::offsetOfJitInfoOrScript(), uint64_t(0));
+    set(function + JSFunction::offsetOfJitInfoOrScript(),
+        memory_.forgedAddress());
     return function;
   }
 
@@ -322,16 +347,25 @@ std::vector<Decoy> DecoysFor(Heap& heap, const Extent& cell, bool isUnchecked) {
       decoys.push_back(Make<&Builder::withoutProperties>(
           "the object without its properties"));
     } else {
-      decoys.insert(decoys.end(),
-                    {Make<&Builder::emptied>("an empty array"),
-                     Make<&Builder::fullArray>("a full array of one element"),
-                     Make<&Builder::narrowerElements>("a typed array of bytes"),
-                     Make<&Builder::plainObject>("an object of another class"),
-                     Make<&Builder::proxy>("a proxy"),
-                     Make<&Builder::otherClosure>("another function")});
+      decoys.insert(
+          decoys.end(),
+          {Make<&Builder::emptied>("an empty array"),
+           Make<&Builder::fullArray>("a full array of one element"),
+           Make<&Builder::longArray>("a long array"),
+           Make<&Builder::unfilledArray>(
+               "an array that is longer than its elements"),
+           Make<&Builder::hostObject>("an object of an embedder's class"),
+           Make<&Builder::narrowerElements>("a typed array of bytes"),
+           Make<&Builder::plainObject>("an object of another class"),
+           Make<&Builder::proxy>("a proxy"),
+           Make<&Builder::otherClosure>("another function")});
     }
   }
   return decoys;
+}
+
+Decoy HostObjectDecoy() {
+  return Make<&Builder::plainObject>("an object of the host");
 }
 
 bool IsStaticScope(Heap& heap, const Extent& cell) {

@@ -29,6 +29,9 @@ struct Decoy {
 // and the decoys keep those.
 std::vector<Decoy> DecoysFor(Heap& heap, const Extent& cell, bool isUnchecked);
 
+// For a wasm reference whose shape is looked at: it is not known to be wasm's.
+Decoy HostObjectDecoy();
+
 // The compiler knows the shape of a scope from the source, without a check.
 bool IsStaticScope(Heap& heap, const Extent& cell);
 

@@ -54,7 +54,8 @@ const Paths* Explorer::takeWrongEdge(const Spot& branch, int mispredictions,
 // Goes to the end of the path, and takes its wrong edges on the way back. One
 // that rejoins the path then finds the rest already known.
 Paths& Explorer::follow(int mispredictions, Mutation mutation) {
-  Paths& paths = paths_[bool(mutation.removed)][mispredictions];
+  Paths& paths =
+      paths_[bool(mutation.removed) + bool(mutation.second)][mispredictions];
   const size_t firstStep = path_.size(), firstStop = stops_.size();
   const bool prunes = options_.prunes && !mutation.removed;
   const bool mode = variation_->guessesLayout;
@@ -150,7 +151,20 @@ void Explorer::retrace(size_t step, int mispredictionsLeft, Paths& paths) {
 void Explorer::notePoison(const Spot& poison, const Spot* caller) {
   if (options_.mutates && !report_.hasPoison(poison)) {
     report_.addPoison(poison, report_.describe(poison, machine_.state, caller));
-    movesOnRealPath_[poison.id] = machine_.holds(poison);
+    Trials& trials = trials_[poison.id];
+    if (poison.ins->kind == Kind::ConditionalMove && machine_.holds(poison)) {
+      // Any trials so far took it to act where it does not.
+      trials = {.movesOnRealPath = true};
+    }
+    report_.raise(poison, trials.outcome);
+  }
+}
+
+void Explorer::raise(const Spot& poison, Mutant outcome) {
+  Mutant& known = trials_[poison.id].outcome;
+  known = std::max(known, outcome);
+  if (report_.hasPoison(poison)) {
+    report_.raise(poison, outcome);
   }
 }
 
@@ -171,8 +185,8 @@ void Explorer::mutateBeforeBranch(const Spot& poison,
 
 bool Explorer::acts(const Spot& poison) const {
   if (poison.ins->kind == Kind::ConditionalMove) {
-    auto real = movesOnRealPath_.find(poison.id);
-    bool moves = real != movesOnRealPath_.end() && real->second;
+    auto known = trials_.find(poison.id);
+    bool moves = known != trials_.end() && known->second.movesOnRealPath;
     return machine_.holds(poison) != moves;
   }
   if (poison.ins->kind == Kind::Fence) {
@@ -209,37 +223,80 @@ Outcome Explorer::stepWithout(const Spot& poison) {
 Outcome Explorer::stepMutating(const Spot& poison, int mispredictions,
                                Mutation& mutation) {
   bool isActing = acts(poison);
-  if (isActing && !mutation.removed && report_.hasPoison(poison)) {
-    tryWithout(poison, mispredictions);
+  if (isActing && !mutation.removed) {
+    tryWithout(poison, mispredictions, mutation.isCovered);
+  }
+  if (isActing && mutation.wouldStop && !mutation.second &&
+      &poison != mutation.removed) {
+    tryWithoutBoth(poison, mispredictions, mutation);
   }
   machine_.stepNumber = path_.size();
   path_.push_back({&poison, false, uint32_t(memory_.touches.size())});
   if (isActing && &poison == mutation.removed) {
     return stepWithout(poison);
   }
+  if (isActing && &poison == mutation.second) {
+    // The taint is to tell of the first alone.
+    Reg reg = poison.ins->first.reg;
+    uint8_t others = reg == NoReg ? 0 : machine_.state.tags[reg].taint;
+    Outcome outcome = stepWithout(poison);
+    if (reg != NoReg && !(others & Tag::Unpoisoned)) {
+      machine_.state.tags[reg].taint &= ~Tag::Unpoisoned;
+    }
+    return outcome;
+  }
   // Each of the two covers the other.
-  if (isActing && mutation.removed && report_.hasPoison(poison)) {
-    report_.raise(poison, Mutant::Covered);
+  if (isActing && mutation.removed && !mutation.second) {
+    raise(poison, Mutant::Covered);
   }
   mutation.isCovered |= isActing;
   hasPoisoned_ |= isActing && mispredictions == 1;
   return machine_.step(poison);
 }
 
-void Explorer::tryWithout(const Spot& poison, int mispredictions) {
+void Explorer::tryWithout(const Spot& poison, int mispredictions,
+                          bool isCovered) {
+  // One that is caught is only followed to see which others it covers.
+  if (trials_[poison.id].outcome == Mutant::Caught) {
+    mispredictions = options_.depth;
+  }
   Machine::Checkpoint checkpoint = machine_.checkpoint();
   machine_.usedUnpoisoned = false;
-  follow(mispredictions, {&poison});
+  bool wouldStop = poison.ins->kind == Kind::Fence ||
+                   (poison.ins->kind == Kind::ConditionalMove &&
+                    machine_.state.registers.gpr[poison.ins->first.reg] >> 32);
+  follow(mispredictions, {&poison, isCovered, wouldStop});
+  machine_.restore(checkpoint);
+}
+
+void Explorer::tryWithoutBoth(const Spot& second, int mispredictions,
+                              Mutation mutation) {
+  if (trials_[mutation.removed->id].outcome >= Mutant::Doubled &&
+      trials_[second.id].outcome >= Mutant::Doubled) {
+    return;
+  }
+  Machine::Checkpoint checkpoint = machine_.checkpoint();
+  bool usedUnpoisoned = machine_.usedUnpoisoned;
+  mutation.second = &second;
+  follow(mispredictions, mutation);
+  machine_.usedUnpoisoned = usedUnpoisoned;
   machine_.restore(checkpoint);
 }
 
 void Explorer::endMutantPath(const Mutation& mutation, Outcome outcome) {
   bool matters =
       machine_.usedUnpoisoned || mutation.removed->ins->kind == Kind::Fence;
-  report_.raise(*mutation.removed, IsLeak(outcome)      ? Mutant::Caught
-                                   : mutation.isCovered ? Mutant::Covered
-                                   : matters            ? Mutant::Survived
-                                                        : Mutant::Unused);
+  if (mutation.second) {
+    if (matters && IsLeak(outcome)) {
+      raise(*mutation.removed, Mutant::Doubled);
+      raise(*mutation.second, Mutant::Doubled);
+    }
+    return;
+  }
+  raise(*mutation.removed, IsLeak(outcome)      ? Mutant::Caught
+                           : mutation.isCovered ? Mutant::Covered
+                           : matters            ? Mutant::Survived
+                                                : Mutant::Unused);
 }
 
 // Findings

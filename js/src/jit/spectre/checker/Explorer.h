@@ -53,10 +53,14 @@ class Explorer {
     // Where its part of the memory's touches begins.
     uint32_t firstTouch;
   };
-  // The poison that a path runs without, and whether another has acted since.
+  // The poison that a path runs without, and whether another has acted on it.
   struct Mutation {
     const Spot* removed = nullptr;
     bool isCovered = false;
+    // The path would have ended at it, or at the first use of its pointer.
+    bool wouldStop = false;
+    // The other poison, if the path runs without that too.
+    const Spot* second = nullptr;
   };
   // A point of the path to come back to, before the step of that number.
   struct Stop {
@@ -80,8 +84,13 @@ class Explorer {
   Memory& memory_;
   Report& report_;
   CleanPaths cleanPaths_;
-  // Whether each conditional move among the poisons moves on the real path.
-  std::unordered_map<uint64_t, bool> movesOnRealPath_;
+  // What is known of each poison. A wrong path may meet it before the real one.
+  struct Trials {
+    // For a conditional move.
+    bool movesOnRealPath = false;
+    Mutant outcome = Mutant::NeverActs;
+  };
+  std::unordered_map<uint64_t, Trials> trials_;
 
   Spot* branch_ = nullptr;
   const Spot* caller_ = nullptr;
@@ -89,8 +98,8 @@ class Explorer {
   Machine::State stateAtBranch_;
   std::vector<Step> path_;
   std::vector<Stop> stops_;
-  // By the number of mispredictions, and apart for mutants.
-  Paths paths_[2][MaxDepth + 1];
+  // By the number of poisons removed, and of mispredictions.
+  Paths paths_[3][MaxDepth + 1];
   bool hasPoisoned_ = false;
 
   const Paths* takeWrongEdge(const Spot& branch, int mispredictions,
@@ -101,7 +110,10 @@ class Explorer {
   void retrace(size_t step, int mispredictionsLeft, Paths& paths);
   bool acts(const Spot& poison) const;
   Outcome stepWithout(const Spot& poison);
-  void tryWithout(const Spot& poison, int mispredictions);
+  void raise(const Spot& poison, Mutant outcome);
+  void tryWithout(const Spot& poison, int mispredictions, bool isCovered);
+  void tryWithoutBoth(const Spot& second, int mispredictions,
+                      Mutation mutation);
   void endMutantPath(const Mutation& mutation, Outcome outcome);
   uint32_t originOfSecret(const Spot& spot, Outcome outcome) const;
   void reportLeak(Outcome outcome, int mispredictions);

@@ -6,8 +6,7 @@
 
 #include <algorithm>
 #include <bit>
-
-#include "irregexp/RegExpTypes.h"
+#include <utility>
 
 namespace js::jit::spectre::checker {
 
@@ -21,10 +20,6 @@ static bool Succeeded(Outcome outcome) {
   return outcome <= Outcome::LoadedSecret;
 }
 
-static bool LooksLikePointer(uint64_t value) {
-  return value >> 32 && !(value >> 47);
-}
-
 template <typename Action>
 static void ForEach(uint32_t registers, Action action) {
   for (; registers; registers &= registers - 1) {
@@ -35,12 +30,7 @@ static void ForEach(uint32_t registers, Action action) {
 void Machine::start(const Registers& registers, const Spot& first) {
   state = {registers, first.address};
   extents_.assign(1, Extent());
-  // Inside an operation, a register may point at a cell that is not yet made.
-  for (Reg reg = 0; reg < Xmm0 && !first.startsOperation; reg++) {
-    if (LooksLikePointer(gpr(reg))) {
-      state.tags[reg].extent = addExtent({Extent::Kind::Unknown, gpr(reg)});
-    }
-  }
+  tagFirstRegisters(first);
 }
 
 void Machine::restore(const Checkpoint& checkpoint) {
@@ -49,62 +39,11 @@ void Machine::restore(const Checkpoint& checkpoint) {
   extents_.resize(checkpoint.extents);
 }
 
-uint16_t Machine::addExtent(const Extent& extent) {
-  extents_.push_back(extent);
-  return extents_.size() - 1;
-}
-
-bool Machine::isInRegExp() const {
-  return spot_->routine->kind == Routine::Kind::RegExp;
-}
-
-// Its caller, which may be C++, passes bare pointers to the input's two ends.
-void Machine::tagRegExpInput() {
-  constexpr Reg FirstArgument = 7;
-  inspect(FirstArgument);
-  uint64_t field =
-      gpr(FirstArgument) + offsetof(irregexp::InputOutputData, inputEnd);
-  uint64_t begin = memory_.peek(
-      gpr(FirstArgument) + offsetof(irregexp::InputOutputData, inputStart));
-  uint64_t end = memory_.peek(field);
-  memory_.poke(field, end,
-               Tag{.extent = addExtent({Extent::Kind::Other, begin, end})});
-}
-
-uint16_t Machine::extentOf(uint64_t value, Tag& tag) {
-  if (!tag.extent && LooksLikePointer(value)) {
-    // A regular expression has no cells, and a buffer may end where one begins.
-    tag.extent = addExtent(isInRegExp() ? Extent{Extent::Kind::Unknown, value}
-                                        : heap_.extentAt(value));
-  }
-  return tag.extent;
-}
-
 uint32_t Machine::addNode(Node node) {
   node.step = stepNumber;
   node.spot = spot_;
   dataflow->push_back(node);
   return dataflow->size() - 1;
-}
-
-Machine::Pointer Machine::effectiveAddress(const Instruction& ins) {
-  Pointer pointer{uint64_t(ins.displacement)};
-  if (ins.isRipRelative) {
-    pointer.address += state.pc;
-  }
-  if (ins.base != NoReg) {
-    pointer.address += gpr(ins.base);
-    extentOf(gpr(ins.base), state.tags[ins.base]);
-    pointer.tag = state.tags[ins.base];
-  }
-  if (ins.index != NoReg) {
-    pointer.address += gpr(ins.index) * ins.scale;
-    pointer.tag.absorb(state.tags[ins.index]);
-    if (!pointer.tag.extent && ins.scale == 1) {
-      pointer.tag.extent = extentOf(gpr(ins.index), state.tags[ins.index]);
-    }
-  }
-  return pointer;
 }
 
 Outcome Machine::load(const Pointer& from, size_t size, Value* value) {
@@ -119,25 +58,30 @@ Outcome Machine::load(const Pointer& from, size_t size, Value* value) {
   }
   usedUnpoisoned |= taint & Tag::Unpoisoned;
   *value = {};
-  switch (heap_.judge(extent, from.address, size, false,
-                      from.tag.taint & Tag::Varied)) {
-    case Access::Faults:
-      return Outcome::Fault;
-    case Access::Forbidden:
-      value->tag = {stepNumber, 0, Tag::Secret};
-      return Outcome::LoadedSecret;
-    case Access::Admitted:
-      break;
-  }
-  if (!memory_.load(from.address, size, &value->bits, &value->tag)) {
+  Access access = judge(from, size, /* isStore = */ false);
+  if (access == Access::Faults ||
+      (access == Access::Admitted &&
+       !memory_.load(from.address, size, &value->bits, &value->tag))) {
     return Outcome::Fault;
+  }
+  if (access == Access::Forbidden || isStale(from, size, value->bits.low)) {
+    *value = {.tag = {.origin = stepNumber, .taint = Tag::Secret}};
+    return Outcome::LoadedSecret;
   }
 
   Tag& tag = value->tag;
   tag.taint |= taint;
+  if (!tag.source && !spot_->ins->isRipRelative) {
+    tag.source = uint32_t(from.address) | 1u << 31;
+  }
+  if (size == sizeof(uint16_t) && extent.kind == Extent::Kind::Unknown) {
+    newCells_.noteIfFreeSpan(from.address);
+  }
   if (size != 8) {
     tag.extent = 0;
-  } else if (extent.isCell() && !tag.extent) {
+  } else if (extent.ownsBuffers() &&
+             (!tag.extent ||
+              extents_[tag.extent].kind == Extent::Kind::NewCell)) {
     Extent buffer = heap_.bufferOf(extent, from.address, value->bits.low);
     tag.extent = buffer.kind == Extent::Kind::Unknown ? 0 : addExtent(buffer);
   }
@@ -158,8 +102,7 @@ Outcome Machine::store(const Pointer& to, size_t size, const Value& value) {
     return Outcome::SecretAddress;
   }
   usedUnpoisoned |= to.tag.taint & Tag::Unpoisoned;
-  switch (heap_.judge(extents_[to.tag.extent], to.address, size, true,
-                      to.tag.taint & Tag::Varied)) {
+  switch (judge(to, size, /* isStore = */ true)) {
     case Access::Faults:
       return Outcome::Fault;
     case Access::Forbidden:
@@ -171,7 +114,7 @@ Outcome Machine::store(const Pointer& to, size_t size, const Value& value) {
       extents_[to.tag.extent].kind != Extent::Kind::Data) {
     (*dataflow)[value.tag.origin].isEngines = true;
   }
-  Tag tag = value.tag;
+  Tag tag = size == 8 ? noteStoreOfPointer(to, value) : value.tag;
   if (size != 8) {
     tag.extent = 0;
   }
@@ -184,6 +127,9 @@ Outcome Machine::read(const Instruction& ins, Operand operand, Value* value) {
     return load(effectiveAddress(ins), ins.memoryWidth, value);
   }
   if (operand.type == Operand::Register) {
+    if (operand.reg == Rbp) {
+      extentOfRegister(Rbp);
+    }
     *value = {{gpr(operand.reg)}, state.tags[operand.reg]};
     return Outcome::Done;
   }
@@ -200,11 +146,17 @@ Outcome Machine::write(const Instruction& ins, Operand operand,
   if (operand.type == Operand::Memory) {
     return store(effectiveAddress(ins), ins.memoryWidth, value);
   }
-  gpr(operand.reg) = value.bits.low;
+  uint64_t before = std::exchange(gpr(operand.reg), value.bits.low);
+  uint16_t extent = state.tags[operand.reg].extent;
   state.tags[operand.reg] = value.tag;
   if (ins.width == 4) {
     gpr(operand.reg) = uint32_t(value.bits.low);
     state.tags[operand.reg].extent = 0;
+  }
+  if (operand.reg == Rsp && gpr(Rsp) == before) {
+    state.tags[Rsp].extent = extent;
+  } else if (operand.reg == Rsp || operand.reg == Rbp) {
+    noteWriteOf(operand.reg);
   }
   return Outcome::Done;
 }
@@ -257,25 +209,10 @@ bool Machine::divisionFaults(const Instruction& ins, const Value& operand) {
          (extend(divisor) == -1 && dividend == extend(mask / 2 + 1));
 }
 
-// A pointer plus or minus a number stays tied to the pointer's extent.
-uint16_t Machine::extentOfSum(const Instruction& ins, Value& operand) {
-  bool isSum = ins.effect == Effect::Add;
-  if (ins.width != 8 || (!isSum && ins.effect != Effect::Subtract)) {
-    return 0;
-  }
-  auto extent = [&](Operand term) -> uint16_t {
-    return term.type == Operand::Register
-               ? extentOf(gpr(term.reg), state.tags[term.reg])
-           : term.type == Operand::Memory
-               ? extentOf(operand.bits.low, operand.tag)
-               : 0;
-  };
-  uint16_t left = extent(ins.first), right = extent(ins.second);
-  if (isSum && left && right) {
-    // One is a 64-bit index. A modelled buffer is the likelier base.
-    return extents_[left].kind == Extent::Kind::Unknown ? right : left;
-  }
-  return isSum ? left | right : right ? 0 : left;
+uint32_t Machine::sourceOf(Operand operand, const Value& loaded) const {
+  return operand.type == Operand::Register ? state.tags[operand.reg].source
+         : operand.type == Operand::Memory ? loaded.tag.source
+                                           : 0;
 }
 
 uint32_t Machine::recordComputation(const Instruction& ins,
@@ -332,7 +269,14 @@ Outcome Machine::compute(const Instruction& ins) {
       result.absorb(state.flagsTag);
     }
   }
+  uint32_t sources[] = {sourceOf(ins.first, operand),
+                        sourceOf(ins.second, operand)};
+  if (ins.effect != Effect::Clear) {
+    result.source = sources[0] ? sources[0] : sources[1];
+  }
   result.extent = extentOfSum(ins, operand);
+  uint64_t stackPointer = gpr(Rsp);
+  uint16_t stack = state.tags[Rsp].extent;
   if (dataflow) {
     result.origin = recordComputation(ins, operand);
   }
@@ -351,6 +295,11 @@ Outcome Machine::compute(const Instruction& ins) {
   ForEach(ins.writes, [&](Reg reg) { state.tags[reg] = result; });
   if (ins.writesFlags) {
     state.flagsTag = result;
+    std::ranges::copy(sources, state.model.compared);
+  }
+  if (ins.writes >> Rsp & 1) {
+    state.tags[Rsp].extent = stack;
+    frames_.reserve(gpr(Rsp), stackPointer);
   }
   if (dataflow && ins.first.type == Operand::Register && ins.first.reg < Xmm0 &&
       ins.writes >> ins.first.reg & 1) {
@@ -380,6 +329,9 @@ Outcome Machine::execute(const Instruction& ins, bool invert) {
       }
       if (holds(*spot_) == invert) {
         read(ins, ins.first, &value);
+      } else if (!value.bits.low && ins.width == 8 &&
+                 extentOfRegister(ins.first.reg)) {
+        value.tag.extent = extentOfNull();
       }
       // What a poison lets through does not become varied by its flags.
       if (state.flagsTag.taint & Tag::Secret) {
@@ -434,6 +386,9 @@ Outcome Machine::execute(const Instruction& ins, bool invert) {
         return Outcome::SecretBranch;
       }
       state.pc += holds(*spot_) != invert ? ins.immediate : 0;
+      if (invert) {
+        beginWrongPath();
+      }
       return Outcome::Done;
 
     case Kind::Nop:
@@ -456,6 +411,9 @@ Outcome Machine::step(const Spot& spot, bool invert) {
   spot_ = &spot;
   if (spot.startsRoutine && isInRegExp()) {
     tagRegExpInput();
+  }
+  if (spot.startsOperation && state.model.hasUnfinishedCell) {
+    finishNewCells();
   }
   state.pc += spot.ins->length;
   Outcome outcome = execute(*spot.ins, invert);

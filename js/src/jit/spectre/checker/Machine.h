@@ -13,9 +13,11 @@
 
 #include "jit/spectre/checker/CodeMap.h"
 #include "jit/spectre/checker/Dataflow.h"
+#include "jit/spectre/checker/Frames.h"
 #include "jit/spectre/checker/Heap.h"
 #include "jit/spectre/checker/Instruction.h"
 #include "jit/spectre/checker/Memory.h"
+#include "jit/spectre/checker/NewCells.h"
 
 namespace js::jit::spectre::checker {
 
@@ -32,13 +34,37 @@ enum class Outcome {
   ForbiddenStore,
 };
 
+// Past |branch|, if it is mispredicted, |registers| are not what the code takes
+// them for. They then hold |value|.
+struct Confusion {
+  uint64_t branch = 0, value = 0;
+  uint32_t registers = 0;
+
+  bool operator==(const Confusion&) const = default;
+};
+
 class Machine {
  public:
+  // What the model of memory knows about a path.
+  struct Model {
+    bool isSpeculative = false;
+    // A new cell's pointers have not been given its own extent yet.
+    bool hasUnfinishedCell = false;
+    // The sources of the operands that set the flags.
+    uint32_t compared[2] = {};
+    Confusion confusion;
+    // A frame whose caller left out the padding of its arguments.
+    uint64_t shortFrame = 0;
+    NewCells::State newCells;
+
+    bool operator==(const Model&) const = default;
+  };
   struct State {
     Registers registers;
     uint64_t pc;
     Tag tags[RegCount];
     Tag flagsTag;
+    Model model;
   };
   struct Checkpoint {
     State state;
@@ -54,7 +80,11 @@ class Machine {
   bool usedUnpoisoned = false;
   uint64_t executed = 0;
 
-  Machine(Memory& memory, Heap& heap) : memory_(memory), heap_(heap) {}
+  Machine(Memory& memory, Heap& heap)
+      : memory_(memory),
+        heap_(heap),
+        frames_(memory, heap),
+        newCells_(memory, heap, state.model.newCells) {}
 
   void start(const Registers& registers, const Spot& first);
   Checkpoint checkpoint() const {
@@ -84,6 +114,8 @@ class Machine {
 
   Memory& memory_;
   Heap& heap_;
+  Frames frames_;
+  NewCells newCells_;
   std::vector<Extent> extents_;
   const Spot* spot_ = nullptr;
 
@@ -93,13 +125,29 @@ class Machine {
   void inspect(Reg reg) {
     memory_.touches.push_back({Memory::Touch::InspectRegister, uint32_t(reg)});
   }
+  uint32_t addNode(Node node);
+
+  // In Pointers.cpp.
+  void tagFirstRegisters(const Spot& first);
   bool isInRegExp() const;
+  bool isInScript() const;
   void tagRegExpInput();
   uint16_t addExtent(const Extent& extent);
   uint16_t extentOf(uint64_t value, Tag& tag);
-  uint32_t addNode(Node node);
-
+  uint16_t extentOfRegister(Reg reg);
+  uint16_t likelierBase(uint16_t left, uint16_t right) const;
+  uint16_t afterAdding(uint16_t extent, const Value& offset);
+  uint16_t extentOfSum(const Instruction& ins, Value& operand);
+  uint16_t extentOfNull();
   Pointer effectiveAddress(const Instruction& ins);
+  Access judge(const Pointer& pointer, size_t size, bool isStore);
+  bool isStale(const Pointer& pointer, size_t size, uint64_t bits);
+  void retag(uint16_t from, uint16_t to, uint64_t least = 0);
+  Tag noteStoreOfPointer(const Pointer& to, const Value& value);
+  void finishNewCells();
+  void noteWriteOf(Reg reg);
+  void beginWrongPath();
+
   Outcome load(const Pointer& from, size_t size, Value* value);
   Outcome store(const Pointer& to, size_t size, const Value& value);
   Outcome read(const Instruction& ins, Instruction::Operand operand,
@@ -109,7 +157,7 @@ class Machine {
   Outcome push(const Value& value);
   Outcome transfer(const Instruction& ins);
   bool divisionFaults(const Instruction& ins, const Value& operand);
-  uint16_t extentOfSum(const Instruction& ins, Value& operand);
+  uint32_t sourceOf(Instruction::Operand operand, const Value& loaded) const;
   uint32_t recordComputation(const Instruction& ins, const Value& operand);
   Outcome compute(const Instruction& ins);
   Outcome execute(const Instruction& ins, bool invert);

@@ -11,6 +11,8 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
+#include "jit/spectre/LowMemory.h"
+
 // A load that may fault. The signal handler resumes it at the second label.
 extern "C" bool SpectreCheckerProbe(uint64_t address, uint64_t* value);
 extern "C" void SpectreCheckerProbeFailed();
@@ -57,8 +59,7 @@ bool Memory::recover(ucontext_t* context) {
 /* static */
 bool Memory::readReal(uint64_t wordAddress, uint64_t* value) {
   // Signals are slow, and most faults are of these two kinds.
-  constexpr uint64_t LowestMapping = 1 << 16;
-  return wordAddress >= LowestMapping && wordAddress >> 47 == 0 &&
+  return wordAddress >= NullOffsetLimit && wordAddress >> 47 == 0 &&
          SpectreCheckerProbe(wordAddress, value);
 }
 

@@ -35,6 +35,8 @@ struct Tag {
   // On the real path, its node in the dataflow. For a secret, the step of the
   // wrong path that loaded it.
   uint32_t origin = 0;
+  // Names the register or the word of memory that it was computed from.
+  uint32_t source = 0;
   // For a pointer, the extent that it was derived from; 0 if not yet known.
   uint16_t extent = 0;
   uint8_t taint = 0;

@@ -155,12 +155,14 @@ void Report::raise(const Spot& poison, Mutant outcome) {
 
 void Report::writePoisons() {
   for (const auto& [id, poison] : poisons_) {
-    const char* outcomes[] = {"survived", "unused", "covered", "survived",
-                              "caught"};
+    const char* outcomes[] = {"survived", "unused",  "covered",
+                              "survived", "covered", "caught"};
     const char* reason =
         poison.outcome == Mutant::NeverActs  ? "no path made it act"
         : poison.outcome == Mutant::Survived ? "no path without it leaked"
-                                             : "";
+        : poison.outcome == Mutant::Doubled
+            ? "a path leaked without it and another"
+            : "";
     write(Object({{"kind", Quote("poison")},
                   {"site", poison.site.json()},
                   {"place", Quote(poison.place)},

@@ -33,7 +33,15 @@ struct Finding {
 
 // What happened with one poison removed, from the weakest evidence that it
 // matters to the strongest.
-enum class Mutant { NeverActs, Unused, Covered, Survived, Caught };
+enum class Mutant {
+  NeverActs,
+  Unused,
+  Covered,
+  Survived,
+  // A path leaks without it and another poison, and each stops that path.
+  Doubled,
+  Caught
+};
 
 class Report {
  public:

@@ -60,6 +60,7 @@ bool Tracer::run(Registers& registers, uint64_t& pc) {
       explorer_.forget();
       replay(std::move(variations));
     }
+    failCall();
     memory_.commit();
     registers = machine_.state.registers;
     pc = machine_.state.pc;
@@ -182,6 +183,45 @@ void Tracer::replay(std::vector<Variation> variations) {
     MOZ_RELEASE_ASSERT(machine_.state.pc == trace_[i].spot->address);
     stepRightPath(*trace_[i].spot);
   }
+}
+
+// The trace may end in a call of C++. If the code then asks whether that
+// failed, it can, as when memory runs out: it returns zero and has done
+// nothing.
+void Tracer::failCall() {
+  constexpr Reg Rax = 0;
+  constexpr size_t LongestWayToTest = 50;
+  Machine::State& state = machine_.state;
+  if (trace_.empty() || code_.at(state.pc)) {
+    return;
+  }
+  uint64_t returnAddress = memory_.peek(state.registers.gpr[Rsp]);
+  auto call = std::ranges::find_if(
+      trace_.rbegin(), trace_.rend(),
+      [](const Step& step) { return step.spot->ins->kind != Kind::Jump; });
+  if (call == trace_.rend() || call->spot->ins->kind != Kind::Call ||
+      call->spot->address + call->spot->ins->length != returnAddress ||
+      call->spot->visits[0]++ >= options_.visits) {
+    return;
+  }
+
+  Machine::Checkpoint checkpoint = machine_.checkpoint();
+  state.pc = returnAddress;
+  state.registers.gpr[Rsp] += sizeof(returnAddress);
+  state.registers.gpr[Rax] = 0;
+  state.tags[Rax] = {.taint = Tag::Varied};
+  Spot* spot = code_.at(state.pc);
+  for (size_t i = 0; spot && spot->ins->kind != Kind::Branch; i++) {
+    bool goesOn = i < LongestWayToTest && spot->ins->fallsThrough() &&
+                  stepRightPath(*spot) == Outcome::Done;
+    spot = goesOn ? code_.at(state.pc) : nullptr;
+  }
+  if (spot && state.flagsTag.taint & Tag::Varied && isReachable()) {
+    explorer_.forget();
+    explorer_.mispredict(*spot, {.description = "a call that failed"},
+                         call->caller);
+  }
+  machine_.restore(checkpoint);
 }
 
 // A state that touches forbidden memory with no misprediction is one that no

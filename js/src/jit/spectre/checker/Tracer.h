@@ -64,6 +64,7 @@ class Tracer {
   Outcome stepRightPath(const Spot& spot);
   void replay(std::vector<Variation> variations);
   void tryVariation(const Variation& variation);
+  void failCall();
   bool isReachable();
   void noteCoveredPoisons(const Variation& variation, size_t turn);
 };

@@ -41,8 +41,10 @@ bool Variation::apply(Machine& machine, Memory& memory, Heap& heap) const {
   if (decoy && !cell) {
     return false;
   }
+  machine.state.model.confusion = confusion;
   uint64_t bits = value | cell;
-  Tag tag{.taint = Tag::Varied};
+  // Its source is like no other value's.
+  Tag tag{.source = RegCount + 1, .taint = Tag::Varied};
   if (reg == NoReg) {
     return memory.write(address, width, &bits, tag);
   }
@@ -129,7 +131,13 @@ bool VariationFinder::visitCell(const Node& node, const Question& question) {
        !startsAtOperation_)) {
     return true;
   }
-  for (const Decoy& decoy : DecoysFor(heap_, cell, isUnchecked)) {
+  std::vector<Decoy> decoys = DecoysFor(heap_, cell, isUnchecked);
+  if (question.isAskedForShape &&
+      branch_->routine->kind == Routine::Kind::Wasm &&
+      cell.kind == Extent::Kind::Object && heap_.wasmTypeOf(cell.begin)) {
+    decoys.push_back(HostObjectDecoy());
+  }
+  for (const Decoy& decoy : decoys) {
     add(*origin,
         {.description = decoy.description,
          .value = origin->value & ~PayloadMask,
@@ -153,6 +161,13 @@ bool VariationFinder::visitValue(const Node& node, const Question& question) {
       {.description = "a double whose bits are an address",
        .value = forgedAddress_},
       true);
+  if (heap_.hasNonCanonicalLoads()) {
+    // An odd tag reaches into the low 48 bits.
+    add(node,
+        {.description = "a double whose bits are an address",
+         .value = forgedAddress_ | uint64_t(1) << JSVAL_TAG_SHIFT},
+        true);
+  }
   if (question.isRange && WordOf(node) >> JSVAL_TAG_SHIFT == JSVAL_TAG_INT32) {
     for (int32_t index : {FarIndex, -FarIndex}) {
       add(node,
@@ -223,7 +238,11 @@ void VariationFinder::visit(uint32_t id, Question question, int depth) {
                  (isUnexplainedIndex && node.content == Content::Unknown)) {
         visitNumber(node, question);
       }
-      return visit(node.inputs[0], {.isDereferenced = true}, depth + 1);
+      return visit(
+          node.inputs[0],
+          {.isDereferenced = true,
+           .isAskedForShape = node.address == dataflow_[node.inputs[0]].value},
+          depth + 1);
 
     case Node::Kind::Computed:
       // A first iteration stands for the later ones.
@@ -248,6 +267,84 @@ void VariationFinder::visit(uint32_t id, Question question, int depth) {
   }
 }
 
+// A script can fill the nursery or an arena just before any allocation.
+bool VariationFinder::varyAllocator(const Node& test) {
+  for (uint32_t input : test.inputs) {
+    const Node* node = &dataflow_[input];
+    if (node->kind == Node::Kind::Loaded && node->address == heap_.nurseryEnd) {
+      add(*node, {.description = "a full nursery", .value = 0}, true);
+      return true;
+    }
+    if (node->kind == Node::Kind::Computed && node->spot &&
+        node->spot->ins->effect == Effect::Narrow && node->spot->ins->loads) {
+      node = &dataflow_[node->inputs[0]];
+    }
+    if (node->kind == Node::Kind::Loaded && node->width == sizeof(uint16_t) &&
+        heap_.isFreeSpan(node->address)) {
+      add(*node,
+          {.description = "a full arena", .value = node->word >> 32 << 32},
+          true);
+      return true;
+    }
+  }
+  return false;
+}
+
+// A table or a reference may hold any function. The real callee stands in for
+// it, and what it gets from its caller becomes foreign to it.
+bool VariationFinder::varyWasmCall(const Node& test) {
+  constexpr Reg Signature = 10, Instance = 14, MemoryBase = 15;
+  constexpr uint32_t Arguments = 1 << 7 | 1 << 6 | 1 << 2 | 1 << 1 | 3 << 8;
+  const Instruction& ins = *test.spot->ins;
+  auto addBeforeTest = [&](const char* description, Reg reg, uint64_t value,
+                           uint32_t confused, uint64_t confusedValue) {
+    variations.push_back(
+        {.description = description,
+         .step = test.step,
+         .checks = {step_},
+         .reg = reg,
+         .value = value,
+         .confusion = {branch_->address, confusedValue, confused}});
+  };
+
+  if (ins.effect == Effect::Compare && ins.first.reg == Instance &&
+      ins.second.reg != NoReg) {
+    addBeforeTest("a callee of another instance", ins.second.reg, decoyZone_,
+                  1 << Instance | 1 << MemoryBase, forgedAddress_);
+    return true;
+  }
+  if (ins.first.reg == Signature && !ins.writes && branch_->operation &&
+      std::string_view(branch_->operation->name) == "Prologue") {
+    // A signature of numbers alone is an odd number, and no pointer.
+    for (uint64_t argument : {forgedAddress_, uint64_t(1) << 35}) {
+      addBeforeTest("a callee with another signature", Signature, FarIndex | 1,
+                    Arguments, argument);
+    }
+    return true;
+  }
+  return false;
+}
+
+// The low bits of a reference say whether it is an object, a string or an i31.
+void VariationFinder::varyWasmReference(const Node& test) {
+  bool testsTag = false;
+  const Node* node = &test;
+  for (int i = 0;
+       i < 2 && !testsTag && node->spot && node->kind == Node::Kind::Computed;
+       i++) {
+    const Instruction& ins = *node->spot->ins;
+    bool isMask = ins.effect == Effect::Narrow ||
+                  (ins.effect == Effect::Other && !ins.writes);
+    testsTag = isMask && ins.second.type == Instruction::Operand::Immediate &&
+               (ins.immediate == 1 || ins.immediate == 3);
+    node = &dataflow_[node->inputs[0]];
+  }
+  if (testsTag && !(node->value >> JSVAL_TAG_SHIFT) &&
+      heap_.cellAt(node->value & ~uint64_t(3)).isCell()) {
+    add(*node, {.description = "an i31", .value = FarIndex | 1}, true);
+  }
+}
+
 void VariationFinder::addFor(const Spot& branch, uint32_t step,
                              uint32_t flags) {
   enum Condition {
@@ -266,6 +363,13 @@ void VariationFinder::addFor(const Spot& branch, uint32_t step,
   if (test.kind != Node::Kind::Computed || !test.spot ||
       branch.routine->name.starts_with("Trampoline: PreBarrier")) {
     return;
+  }
+  bool isWasm = branch.routine->kind == Routine::Kind::Wasm;
+  if (varyAllocator(test) || (isWasm && varyWasmCall(test))) {
+    return;
+  }
+  if (isWasm) {
+    varyWasmReference(test);
   }
   int condition = branch.ins->condition >> 1;
   Effect effect = test.spot->ins->effect;

@@ -43,6 +43,8 @@ struct Variation {
   // poison, if it has another.
   bool guessesLayout = false;
 
+  Confusion confusion = {};
+
   // False if there is no such decoy.
   bool apply(Machine& machine, Memory& memory, Heap& heap) const;
 };
@@ -54,6 +56,7 @@ class VariationFinder {
       : dataflow_(dataflow),
         heap_(heap),
         forgedAddress_(memory.forgedAddress()),
+        decoyZone_(memory.decoyZone),
         startsAtOperation_(startsAtOperation) {}
 
   // |flags| is the node that the branch tests.
@@ -64,7 +67,7 @@ class VariationFinder {
  private:
   // What the branch may be asking about a value.
   struct Question {
-    bool isDereferenced = false;
+    bool isDereferenced = false, isAskedForShape = false;
     bool isEquality = false;
     bool isRange = false, isUnsignedIndex = false, isIndex = false;
     bool isWide = false;
@@ -73,7 +76,7 @@ class VariationFinder {
 
   const Dataflow& dataflow_;
   Heap& heap_;
-  const uint64_t forgedAddress_;
+  const uint64_t forgedAddress_, decoyZone_;
   const bool startsAtOperation_;
   const Spot* branch_ = nullptr;
   uint32_t step_ = 0;
@@ -83,6 +86,9 @@ class VariationFinder {
   bool visitValue(const Node& node, const Question& question);
   void visitNumber(const Node& node, const Question& question);
   bool holdsScriptValue(const Node& node) const;
+  bool varyAllocator(const Node& test);
+  bool varyWasmCall(const Node& test);
+  void varyWasmReference(const Node& test);
   void add(const Node& node, Variation variation, bool isWholeWord);
 };
 

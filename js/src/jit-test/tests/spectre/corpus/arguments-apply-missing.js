@@ -7,7 +7,7 @@ function access(callee, array) {
   return new callee(...array);
 }
 
-const callees = [function() { with({}) {} }, function(a, b, c) { with({}) {} }];
+const callees = [function() { with({}) {} }, function(a, b, c) { with({}) {} a || c; }];
 
 with({}) {}
 for (let n = 0; n < 100; n++) {

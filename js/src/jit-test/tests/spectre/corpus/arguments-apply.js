@@ -3,7 +3,7 @@
 // upstream: gap in ion
 
 function third(a, b, c) {
-  return c & 1 ? 'odd' : 'even';
+  return a & c & 1 ? 'odd' : 'even';
 }
 
 function access(callee, array) {

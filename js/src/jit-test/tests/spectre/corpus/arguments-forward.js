@@ -8,7 +8,7 @@ function access(callee) {
 
 const callees = [];
 for (let k = 0; k < 8; k++) {
-  callees.push(new Function('callee', 'x', 'return x'));
+  callees.push(new Function('callee', 'x', 'return callee && x'));
 }
 
 with({}) {}

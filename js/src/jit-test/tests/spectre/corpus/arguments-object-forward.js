@@ -10,7 +10,7 @@ function access(callee) {
 let escaped;
 function last(a, b) {
   with({}) {}
-  return b;
+  return a && b;
 }
 
 with({}) {}

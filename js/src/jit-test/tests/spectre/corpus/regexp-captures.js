@@ -13,6 +13,9 @@ const string = `xx-abc-${long}`.substring(3);
 // The input ends at each point where the pattern wants more.
 const cut = ['', 'abc', 'abc-'];
 
+// Without a flag that asks for it, this is to be ignored.
+pattern.lastIndex = 1000;
+
 with({}) {}
 for (let n = 0; n < 100; n++) {
   const match = access(pattern, string);

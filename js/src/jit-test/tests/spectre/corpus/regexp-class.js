@@ -10,6 +10,9 @@ function access(pattern, string) {
 const pattern = /[acegikmoqsuwy02468]\d/;
 const strings = ['bdfe1', '', 'bdfe', 'bdf', 'e', 'ee'];
 
+// Without a flag that asks for it, this is to be ignored.
+pattern.lastIndex = 1000;
+
 with({}) {}
 for (let n = 0; n < 100; n++) {
   const i = n % strings.length;

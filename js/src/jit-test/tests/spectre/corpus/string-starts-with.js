@@ -4,10 +4,10 @@
 // needs: none in baseline
 
 function access(string) {
-  return string.startsWith('abcdefghijklmnop') ? 'match' : 'other';
+  return string.startsWith('abcdefghijklmnopqrstuvwxyz012345') ? 'match' : 'other';
 }
 
 with({}) {}
 for (let n = 0; n < 100; n++) {
-  assertEq(access('abcdefghijklmnopqr'), 'match');
+  assertEq(access('abcdefghijklmnopqrstuvwxyz01234567'), 'match');
 }

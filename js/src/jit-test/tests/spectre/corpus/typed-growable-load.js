@@ -12,4 +12,6 @@ array[3] = 13;
 with({}) {}
 for (let n = 0; n < 100; n++) {
   assertEq(access(array, 3), 'odd');
+  // It is within the length in bytes.
+  assertEq(access(array, 7), 'even');
 }

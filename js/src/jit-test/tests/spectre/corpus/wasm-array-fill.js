@@ -4,8 +4,12 @@
 
 const bytes = wasmTextToBinary(`(module
   (type $ints (array (mut i32)))
-  (func (export "make") (result (ref $ints))
-    (array.new_default $ints (i32.const 4)))
+  (func (export "make") (param $length i32) (result (ref $ints))
+    (local $array (ref $ints))
+    (local.set $array (array.new_default $ints (local.get $length)))
+    (if (array.get $ints (local.get $array) (i32.const 1))
+      (then unreachable))
+    (local.get $array))
   (func $access (export "access") (param $array (ref $ints)) (param $i i32)
     (param $count i32) (param $probe i32) (result i32)
     (array.fill $ints (local.get $array) (local.get $i) (i32.const 13)
@@ -15,10 +19,11 @@ const bytes = wasmTextToBinary(`(module
       (else (i32.const 20)))))`);
 const {access, make} =
     new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports;
-const array = make();
+// The second is too long for its elements to lie in its cell.
+const [array] = [8, 100].map(length => make(length));
 
 // Every range reaches the end of the array.
 for (let n = 0; n < 10; n++) {
   const count = [1, 2, 3, 4, 0][n % 5];
-  assertEq(access(array, 4 - count, count, 3), 10);
+  assertEq(access(array, 8 - count, count, 7), 10);
 }

@@ -8,16 +8,17 @@ function instantiate(struct) {
   const bytes = wasmTextToBinary(`(module
     (type $narrow (struct (field $x (mut i32))))
     (type $wide (struct (field i64 i64 i64 i64) (field $x (mut i32))))
-    (type $get (func (result i32)))
+    (type $get (func (param (ref $narrow)) (result i32)))
     (table (export "table") 2 (ref null $get))
     (global $own (mut (ref ${struct})) (struct.new_default ${struct}))
     (func $read (export "read") (type $get)
       (if (result i32)
-        (i32.and (struct.get ${struct} $x (global.get $own)) (i32.const 1))
+        (i32.and (struct.get ${struct} $x (global.get $own))
+          (struct.get $narrow $x (local.get 0)))
         (then (i32.const 10))
         (else (i32.const 20))))
     (func $access (export "access") (param $i i32) (result i32)
-      (return_call_indirect (type $get) (local.get $i))))`);
+      (return_call_indirect (type $get) (struct.new_default $narrow) (local.get $i))))`);
   return new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports;
 }
 const {access, read, table} = instantiate("$narrow");

@@ -13,20 +13,20 @@ const bytes = wasmTextToBinary(`(module
     (if (result i32) (i32.and (struct.get $wide $x (local.get 0)) (i32.const 1))
       (then (i32.const 10))
       (else (i32.const 20))))
-  (func (export "right") (result i32)
-    (call_indirect (type $takesWide) (struct.new_default $wide) (i32.const 0)))
-  (func (export "wrong") (result i32)
-    (call_indirect (type $takesNarrow) (struct.new_default $narrow) (i32.const 0))))`);
+  (func (export "right") (param $i i32) (result i32)
+    (call_indirect (type $takesWide) (struct.new_default $wide) (local.get $i)))
+  (func (export "wrong") (param $i i32) (result i32)
+    (call_indirect (type $takesNarrow) (struct.new_default $narrow) (local.get $i))))`);
 const {right, wrong} =
     new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports;
 
 for (let n = 0; n < 10; n++) {
   let trapped = false;
   try {
-    wrong();
+    wrong(0);
   } catch (error) {
     trapped = error instanceof WebAssembly.RuntimeError;
   }
   assertEq(trapped, true);
-  assertEq(right(), 20);
+  assertEq(right(0), 20);
 }
