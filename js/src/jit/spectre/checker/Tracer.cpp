@@ -33,7 +33,9 @@ Tracer::Tracer(JSRuntime* runtime, const Options& options, FILE* out)
       code_(options.depth ? PassesPerVisit * options.visits : 0),
       machine_(memory_, heap_),
       report_(out, code_, heap_, memory_),
-      explorer_(options_, code_, machine_, memory_, report_) {}
+      explorer_(options_, code_, machine_, memory_, report_) {
+  heap_.setNonCanonicalLoads(options.nonCanonicalLoads);
+}
 
 bool Tracer::run(Registers& registers, uint64_t& pc) {
   std::lock_guard lock(Interruption::recordsLock);
