@@ -110,6 +110,12 @@ def test_the_summary_says_if_the_kernel_keeps_addresses_random(check, tmp_path):
     assert not summary(log)["repeatable"]
 
 
+def test_a_shell_that_its_loader_runs_is_checked_without_a_restart(check):
+    log, _ = check("-e", WARM_UP, wrapper=["/lib64/ld-linux-x86-64.so.2"])
+    assert records(log, "finding")
+    assert not summary(log)["repeatable"]
+
+
 def test_listings_show_no_address_of_code(check):
     log, _ = check("-e", WARM_UP)
     lines = [line for finding in records(log, "finding") for line in finding["listing"]]

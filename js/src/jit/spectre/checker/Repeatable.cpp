@@ -20,6 +20,7 @@
 #pragma GCC visibility push(default)
 #include <sys/personality.h>
 #pragma GCC visibility pop
+#include <sys/auxv.h>
 #include <unistd.h>
 
 namespace js::jit::spectre::checker {
@@ -67,8 +68,12 @@ static bool HasRestarted(char** environment) {
 
 // Returns only if it fails.
 static void Restart(char** arguments, char** environment) {
-  char path[PATH_MAX] = {};
-  if (readlink("/proc/self/exe", path, sizeof(path) - 1) < 0) {
+  // A restart would leave an emulator behind, which answers only for the first
+  // of these links. Under a loader that was run by hand, both name the loader.
+  char path[PATH_MAX] = {}, running[PATH_MAX] = {};
+  if (readlink("/proc/self/exe", path, sizeof(path) - 1) < 0 ||
+      readlink("/proc/thread-self/exe", running, sizeof(running) - 1) < 0 ||
+      strcmp(path, running) || !getauxval(AT_BASE)) {
     return;
   }
   size_t bytes = strlen(path) + 1, strings = 0;

@@ -15,7 +15,7 @@
 
 namespace js::jit::spectre::checker {
 
-// False if the kernel insists on random addresses.
+// False if the kernel insists on random addresses, or the shell cannot restart.
 bool IsRepeatable();
 
 // Every bit of the result depends on every bit of |value|.
