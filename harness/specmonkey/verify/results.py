@@ -16,6 +16,7 @@ from specmonkey.verify.omissions import Omission
 CLEAN, FINDINGS, NOT_CHECKED = 0, 1, 2
 
 NEVER_ACTED = "no path made it act"
+LEAKED_AS_PAIR = "a path leaked without it and another"
 
 
 class Result(BaseModel, frozen=True):
@@ -85,8 +86,10 @@ def _shared_identity(poison: Poison) -> tuple[str, str, int] | None:
     return poison.place, site.subject, poison.ordinal
 
 
-def by_evidence(poison: Poison) -> int:
-    """A trial in which the poison never acted tells the least."""
+def by_evidence(poison: Poison) -> float:
+    """A leak tells the most, and a trial in which the poison never acted the least."""
+    if poison.reason == LEAKED_AS_PAIR:
+        return 0.5
     if poison.reason == NEVER_ACTED:
         return len(get_args(Outcome))
     return ("caught", "survived", "covered", "unused").index(poison.outcome)

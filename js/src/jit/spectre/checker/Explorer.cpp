@@ -227,7 +227,7 @@ Outcome Explorer::stepMutating(const Spot& poison, int mispredictions,
     tryWithout(poison, mispredictions, mutation.isCovered);
   }
   if (isActing && mutation.wouldStop && !mutation.second &&
-      &poison != mutation.removed) {
+      &poison != mutation.removed && hasSameCause(mutation, mispredictions)) {
     tryWithoutBoth(poison, mispredictions, mutation);
   }
   machine_.stepNumber = path_.size();
@@ -265,8 +265,21 @@ void Explorer::tryWithout(const Spot& poison, int mispredictions,
   bool wouldStop = poison.ins->kind == Kind::Fence ||
                    (poison.ins->kind == Kind::ConditionalMove &&
                     machine_.state.registers.gpr[poison.ins->first.reg] >> 32);
-  follow(mispredictions, {&poison, isCovered, wouldStop});
+  follow(mispredictions, {&poison, isCovered, wouldStop,
+                          bool(machine_.state.flagsTag.taint & Tag::Varied)});
   machine_.restore(checkpoint);
+}
+
+// Whether the poison at the pc acts for the same reason as the removed one. If
+// not, a leak past it needs no help from that one, and tells nothing of it.
+bool Explorer::hasSameCause(const Mutation& mutation,
+                            int mispredictions) const {
+  uint8_t taint = machine_.state.flagsTag.taint;
+  // Everything depends on these two registers.
+  Reg reg = mutation.removed->ins->first.reg;
+  return mispredictions == 1 ||
+         (mutation.checksVaried && taint & Tag::Varied) ||
+         (taint & Tag::Unpoisoned && reg != Rsp && reg != Rbp);
 }
 
 void Explorer::tryWithoutBoth(const Spot& second, int mispredictions,

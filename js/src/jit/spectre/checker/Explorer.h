@@ -59,6 +59,8 @@ class Explorer {
     bool isCovered = false;
     // The path would have ended at it, or at the first use of its pointer.
     bool wouldStop = false;
+    // It acted on a check of the varied operand.
+    bool checksVaried = false;
     // The other poison, if the path runs without that too.
     const Spot* second = nullptr;
   };
@@ -112,6 +114,7 @@ class Explorer {
   Outcome stepWithout(const Spot& poison);
   void raise(const Spot& poison, Mutant outcome);
   void tryWithout(const Spot& poison, int mispredictions, bool isCovered);
+  bool hasSameCause(const Mutation& mutation, int mispredictions) const;
   void tryWithoutBoth(const Spot& second, int mispredictions,
                       Mutation mutation);
   void endMutantPath(const Mutation& mutation, Outcome outcome);

@@ -1,7 +1,6 @@
 // Allocation from a free list, for a site whose objects live long
 // tiers: ion
-// upstream: holds
-// needs: none
+// upstream: gap
 
 function access(text) {
   return text + 'tail';

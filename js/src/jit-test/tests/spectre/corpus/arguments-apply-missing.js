@@ -1,6 +1,6 @@
 // Spread arguments that a callee has too few or enough of
 // tiers: ion
-// upstream: holds
+// upstream: gap
 
 function access(callee, array) {
   callee.apply(null, array);

@@ -1,6 +1,6 @@
 // Spread arguments for a callee that is now a script and now a built-in
 // tiers: ion
-// upstream: holds
+// upstream: gap
 
 function access(callee, array) {
   return callee(...array);

@@ -1,6 +1,6 @@
 // Function.prototype.apply with an array
 // tiers: baseline ion
-// upstream: gap in ion
+// upstream: gap
 
 function third(a, b, c) {
   return a & c & 1 ? 'odd' : 'even';

@@ -1,6 +1,6 @@
 // Arguments that are passed on with apply
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
 
 function access(callee) {
   return callee.apply(null, arguments) & 1 ? 'yes' : 'no';

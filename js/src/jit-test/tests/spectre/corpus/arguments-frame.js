@@ -1,6 +1,6 @@
 // Element of `arguments`, read from the frame
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap in baseline
 
 function access(i) {
   return arguments[i] & 1 ? 'odd' : 'even';

@@ -1,7 +1,6 @@
 // `new.target`, which follows the arguments only in a call that constructs
 // tiers: ion
-// upstream: holds
-// needs: none
+// upstream: gap
 
 function access(a) {
   const target = new.target;

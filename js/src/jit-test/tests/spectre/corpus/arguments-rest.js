@@ -1,6 +1,6 @@
 // Element of a rest parameter
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
 
 function access(i, ...rest) {
   return rest[i] & 1 ? 'odd' : 'even';

@@ -1,6 +1,6 @@
 // Slice of the arguments of an inlined call
 // tiers: ion
-// upstream: holds
+// upstream: gap
 // callee: sliceFrom sliceTo
 
 function sliceFrom(from) {

@@ -1,6 +1,6 @@
 // The copy of a spread array that is short or empty
 // tiers: baseline ion
-// upstream: gap in baseline
+// upstream: gap
 
 function first(a, b) {
   with({}) {}

@@ -1,6 +1,6 @@
 // Atomics.compareExchange
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap in baseline
 
 function access(array, i, old) {
   return Atomics.compareExchange(array, i, old, old + 1) & 1 ? 'odd' : 'even';

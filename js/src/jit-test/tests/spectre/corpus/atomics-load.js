@@ -1,6 +1,6 @@
 // Atomics.load
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap in baseline
 
 function access(array, i) {
   return Atomics.load(array, i) & 1 ? 'odd' : 'even';

@@ -1,6 +1,6 @@
 // Atomics.store
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap in baseline
 
 function access(array, i, value) {
   Atomics.store(array, i, value);

@@ -1,6 +1,6 @@
 // Getter and setter with formals that get no argument
 // tiers: baseline
-// upstream: holds
+// upstream: gap
 // callee: last
 
 function access(object) {

@@ -1,6 +1,6 @@
 // Lookup in a Map that has no table yet
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
 
 function access(map, key) {
   return map.has(key) ? 'present' : 'absent';

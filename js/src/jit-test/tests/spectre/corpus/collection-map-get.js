@@ -1,6 +1,6 @@
 // Map.prototype.get
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
 
 function access(map, key) {
   return map.get(key) & 1 ? 'odd' : 'even';

@@ -1,6 +1,6 @@
 // Push onto an array that is full, then a load of the new element
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
 
 function access(array, value) {
   return array[array.push(value) - 1] & 1 ? 'odd' : 'even';

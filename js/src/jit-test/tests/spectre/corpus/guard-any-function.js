@@ -1,6 +1,6 @@
 // Call of any function, behind a class guard
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
 
 function access(callee) {
   return callee() & 1 ? 'odd' : 'even';

@@ -1,7 +1,6 @@
 // The self-hosted class guard for shared buffers
 // tiers: baseline ion
-// upstream: holds
-// needs: none in baseline
+// upstream: gap in baseline
 
 // Only assertions call this intrinsic, so no built-in leads to it.
 const asSharedBuffer = getSelfHostedValue('GuardToSharedArrayBuffer');

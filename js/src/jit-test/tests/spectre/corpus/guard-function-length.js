@@ -1,6 +1,6 @@
 // Length of a function, behind a class guard
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
 
 function access(callee) {
   return callee.length & 1 ? 'odd' : 'even';

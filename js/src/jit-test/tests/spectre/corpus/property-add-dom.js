@@ -1,7 +1,6 @@
 // Adding a property to a DOM object, which joins the zone's list of preserved wrappers
 // tiers: baseline ion
-// upstream: holds
-// needs: none
+// upstream: gap
 
 function access(object, value) {
   object.added = value;

@@ -1,6 +1,6 @@
 // Added property that makes the slots grow, in an inline cache of each tier
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
 
 function access(object, value) {
   object.x = value;

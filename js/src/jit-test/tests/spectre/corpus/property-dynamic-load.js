@@ -1,6 +1,6 @@
 // Load from a dynamic slot
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
 
 function access(object) {
   return object.x & 1 ? 'odd' : 'even';

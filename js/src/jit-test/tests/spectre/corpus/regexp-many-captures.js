@@ -11,5 +11,6 @@ const pattern = new RegExp('(.)'.repeat(20) + '\\20');
 with({}) {}
 for (let n = 0; n < 100; n++) {
   assertEq(access(pattern, 'abcdefghijklmnopqrstt'), 't');
-  assertEq(access(pattern, 'abc'), null);
+  // The input ends at each point where the pattern wants more.
+  assertEq(access(pattern, 'abcdefghijklmnopqrstu'.slice(0, n % 22)), null);
 }

@@ -1,6 +1,6 @@
 // String.fromCharCode and the table of static strings
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap in baseline
 
 function access(code) {
   return String.fromCharCode(code) === 'c' ? 'match' : 'other';

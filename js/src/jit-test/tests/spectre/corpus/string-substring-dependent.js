@@ -1,6 +1,6 @@
 // A long substring, which shares its base's characters
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap in ion
 
 function access(string, from, to) {
   return string.substring(from, to).charCodeAt(28) & 1 ? 'odd' : 'even';

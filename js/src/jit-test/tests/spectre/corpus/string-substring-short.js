@@ -1,6 +1,6 @@
 // A substring whose length is known to be small
 // tiers: ion
-// upstream: holds
+// upstream: gap
 // callee: substring
 
 function access(string) {

@@ -1,7 +1,6 @@
 // A string that arithmetic takes for an integer
 // tiers: baseline ion
-// upstream: holds
-// needs: none
+// upstream: gap
 
 function access(text) {
   return text * 1 & 1 ? 'odd' : 'even';

@@ -1,6 +1,6 @@
 // Load from a BigInt64Array
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap in baseline
 
 function access(array, i) {
   return array[i] & 1n ? 'odd' : 'even';

@@ -1,6 +1,6 @@
 // Load from a view of a growable shared buffer
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
 
 function access(array, i) {
   return array[i] & 1 ? 'odd' : 'even';

@@ -1,7 +1,6 @@
 // The barriers of a field that holds an i31
 // tiers: wasm-baseline wasm-ion
-// upstream: holds
-// needs: none
+// upstream: gap
 
 // Upstream reads at the address that an i31 spells. Nothing is mapped there in
 // the shell, so the checker has no finding.

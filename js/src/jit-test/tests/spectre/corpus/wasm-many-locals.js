@@ -1,7 +1,6 @@
 // A reference among so many locals that a loop zeroes them
 // tiers: wasm-baseline
-// upstream: holds
-// needs: none
+// upstream: gap
 
 const bytes = wasmTextToBinary(`(module
   (type $narrow (struct (field i32)))

@@ -1,7 +1,6 @@
 // The length of a string, by its builtin
 // tiers: wasm-ion
-// upstream: holds
-// needs: none
+// upstream: gap
 
 // Upstream reads at the address that an i31 spells. Nothing is mapped there in
 // the shell, so the checker has no finding.

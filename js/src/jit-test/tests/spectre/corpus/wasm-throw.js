@@ -1,7 +1,6 @@
 // The code that follows a throw
 // tiers: wasm-baseline wasm-ion
-// upstream: gap in wasm-baseline
-// needs: none in wasm-ion
+// upstream: gap
 
 const bytes = wasmTextToBinary(`(module
   (type $narrow (struct (field i32)))
