@@ -8,7 +8,7 @@ from specmonkey.verify.cells import rows_of
 from specmonkey.verify.corpus import parse_case
 from specmonkey.verify.log import Poison, Unchecked
 from specmonkey.verify.matrix import Bounds, Matrix
-from specmonkey.verify.results import NEVER_ACTED, Mutation
+from specmonkey.verify.results import LEAKED_AS_PAIR, NEVER_ACTED, Mutation
 from specmonkey.verify.text import render
 from verify.examples import ENGINE, HARDENED, finding, result, site, summary, verification
 
@@ -34,6 +34,22 @@ def test_no_record_is_lost(fields, cells, status):
     rows = rows_of(CASE, [result(**fields)], HARDENED, HARDENED)
     assert [str(row.cells["hardened"]) for row in rows] == cells
     assert verification(result(**fields)).exit_status == status
+
+
+@pytest.mark.parametrize(
+    ("tier", "fields"),
+    [
+        ("baseline", {"op": "GetArg"}),
+        ("shared", {"code": "Trampoline: EnterJIT"}),
+        ("shared", {"code": "Trampoline: VMWrapper"}),
+        ("shared", {"code": "StringConcatStub", "function": ""}),
+    ],
+)
+def test_code_that_any_case_has_does_not_count_for_its_access(tier, fields):
+    where = site(tier).model_copy(update=fields)
+    found = finding().model_copy(update={"branch": where, "access": where})
+    rows = rows_of(CASE, [result(findings=[found])], HARDENED, HARDENED)
+    assert [str(row.cells["hardened"]) for row in rows] == ["clean", "clean", "1 finding"]
 
 
 def test_a_tier_that_never_ran_is_not_checked():
@@ -79,6 +95,7 @@ def test_a_poison_in_shared_code_is_one_mutant_that_any_case_may_catch():
     assert share("ion", ["survived"], ["caught"]) == 0.5
     assert share("baseline", ["survived"], ["covered"]) == 0
     assert share("baseline", ["survived", NEVER_ACTED], ["covered"]) is None
+    assert share("baseline", ["survived"], ["covered", LEAKED_AS_PAIR]) is None
 
 
 def test_a_mutation_without_poisons_is_no_success():

@@ -51,11 +51,13 @@ def _tiers_of(case: Case, branch: Site, *further: Site) -> Sequence[str]:
     # Every call has a prologue, whose findings would hide whether the access itself holds.
     if branch.tier == "baseline" and "Prologue" in (branch.op or branch.code):
         return [ELSEWHERE]
-    # So would the ways into JIT code and out of it, which every case takes.
-    if branch.code in ("Trampoline: EnterJIT", "Trampoline: VMWrapper"):
+    # So would the ways into JIT code and out of it, and the reading of a parameter.
+    if branch.code in ("Trampoline: EnterJIT", "Trampoline: VMWrapper") or branch.op == "GetArg":
         return [ELSEWHERE]
     under_test = any(site.function in case.functions for site in (branch, *further))
-    if branch.tier == "shared" and (under_test or not branch.function):
+    # A trampoline moves the stack, so its caller is not always found.
+    is_unplaced = not branch.file or (not branch.function and branch.code.startswith("Trampoline"))
+    if branch.tier == "shared" and (under_test or is_unplaced):
         return case.tiers
     if branch.tier in case.tiers and (under_test or branch.tier == "regexp"):
         return [branch.tier]

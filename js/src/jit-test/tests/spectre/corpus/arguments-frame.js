@@ -1,6 +1,6 @@
 // Element of `arguments`, read from the frame
 // tiers: baseline ion
-// upstream: gap in baseline
+// upstream: holds
 
 function access(i) {
   return arguments[i] & 1 ? 'odd' : 'even';

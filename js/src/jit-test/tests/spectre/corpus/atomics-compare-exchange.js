@@ -1,6 +1,6 @@
 // Atomics.compareExchange
 // tiers: baseline ion
-// upstream: gap in baseline
+// upstream: holds
 
 function access(array, i, old) {
   return Atomics.compareExchange(array, i, old, old + 1) & 1 ? 'odd' : 'even';

@@ -1,6 +1,6 @@
 // Atomics.load
 // tiers: baseline ion
-// upstream: gap in baseline
+// upstream: holds
 
 function access(array, i) {
   return Atomics.load(array, i) & 1 ? 'odd' : 'even';

@@ -1,6 +1,6 @@
 // Atomics.store
 // tiers: baseline ion
-// upstream: gap in baseline
+// upstream: holds
 
 function access(array, i, value) {
   Atomics.store(array, i, value);

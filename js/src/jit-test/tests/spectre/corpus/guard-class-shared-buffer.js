@@ -1,6 +1,6 @@
 // The self-hosted class guard for shared buffers
 // tiers: baseline ion
-// upstream: gap in baseline
+// upstream: holds
 
 // Only assertions call this intrinsic, so no built-in leads to it.
 const asSharedBuffer = getSelfHostedValue('GuardToSharedArrayBuffer');

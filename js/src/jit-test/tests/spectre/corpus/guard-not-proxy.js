@@ -1,6 +1,6 @@
 // The keys of an object that is no proxy
 // tiers: baseline ion
-// upstream: gap
+// upstream: gap in ion
 
 function access(object) {
   return Object.keys(object).length & 1 ? 'yes' : 'no';

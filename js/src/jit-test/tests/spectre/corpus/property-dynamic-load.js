@@ -1,6 +1,6 @@
 // Load from a dynamic slot
 // tiers: baseline ion
-// upstream: gap
+// upstream: holds
 
 function access(object) {
   return object.x & 1 ? 'odd' : 'even';

@@ -1,6 +1,6 @@
 // Store to a dynamic slot
 // tiers: baseline ion
-// upstream: gap
+// upstream: holds
 
 function access(object, value) {
   object.x = value;

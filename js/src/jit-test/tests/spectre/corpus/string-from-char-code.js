@@ -1,6 +1,6 @@
 // String.fromCharCode and the table of static strings
 // tiers: baseline ion
-// upstream: gap in baseline
+// upstream: holds
 
 function access(code) {
   return String.fromCharCode(code) === 'c' ? 'match' : 'other';

@@ -1,6 +1,6 @@
 // String.fromCodePoint and the table of static strings
 // tiers: baseline ion
-// upstream: gap
+// upstream: gap in ion
 
 function access(code) {
   return String.fromCodePoint(code).length & 1 ? 'odd' : 'even';

@@ -1,6 +1,6 @@
 // Load from a typed array that is a constant
 // tiers: baseline ion
-// upstream: gap in baseline
+// upstream: holds
 
 const array = Int32Array.of(10, 11, 12, 13);
 
