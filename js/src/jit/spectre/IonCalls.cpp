@@ -17,8 +17,8 @@ namespace js::jit::spectre {
 
 void ClearPadding(MacroAssembler& masm, Register size) {
   if (masm.spectrePolicy().closesGapsIn(Mitigation::Index)) {
-    masm.storePtr(ImmWord(0), BaseIndex(StackPointer, size, TimesOne,
-                                        -int32_t(sizeof(Value))));
+    masm.storeValue(UndefinedValue(), BaseIndex(StackPointer, size, TimesOne,
+                                                -int32_t(sizeof(Value))));
   }
 }
 

@@ -23,10 +23,11 @@ static constexpr uint64_t MostPainted = 1024;
 static constexpr uint64_t FirstArgument = JitFrameLayout::offsetOfActualArgs();
 
 void Frames::reserve(uint64_t begin, uint64_t end) {
-  if (begin >= end) {
+  // A wrong path may have any stack pointer, even one at the top of memory.
+  if (begin >= end || end >> 47) {
     return;
   }
-  begin = std::max(begin, end - MostPainted);
+  begin = end - std::min(end - begin, MostPainted);
   for (uint64_t word = (begin + 7) / 8 * 8; word + 8 <= end; word += 8) {
     memory_.poke(word, uint64_t(Paint) << 32 | Paint);
   }
