@@ -16,11 +16,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <string_view>
+#include <sys/auxv.h>
 // The build does not know this header, and would take its function for ours.
 #pragma GCC visibility push(default)
 #include <sys/personality.h>
 #pragma GCC visibility pop
-#include <sys/auxv.h>
 #include <unistd.h>
 
 namespace js::jit::spectre::checker {
