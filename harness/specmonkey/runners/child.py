@@ -152,13 +152,18 @@ class Child:
             for control, mitigation in KERNEL_MITIGATIONS.items()
         }
 
+    @property
+    def errors(self) -> str:
+        """The end of its standard error."""
+        return self._errors.decode(errors="replace")
+
     def how_it_ended(self) -> str:
         assert self.exit_code is not None
         if self.exit_code < 0:
             ending = f"was ended by a signal ({signal.strsignal(-self.exit_code)})"
         else:
             ending = f"exited with status {self.exit_code}"
-        lines = self._errors.decode(errors="replace").strip().splitlines()
+        lines = self.errors.strip().splitlines()
         # A stack, or a quote of the source, may follow the line that names the error.
         said = [line for line in lines if _NAMES_AN_ERROR.search(line)] or lines
         return f"{ending}: {said[-1][:300]}" if said else ending

@@ -82,8 +82,8 @@ def scripts_of(root: Path, file: Path, shell: Path, *, even_if_slow: bool) -> li
     ]
 
 
-def _failure(jittests: ModuleType, test: Any, status: int, ending: str) -> str | None:
-    verdict = jittests.check_output("", ending, status, False, test, _OPTIONS)
+def _failure(jittests: ModuleType, test: Any, status: int, ending: str, errors: str) -> str | None:
+    verdict = jittests.check_output("", errors, status, False, test, _OPTIONS)
     if verdict is jittests.OutputStatus.SKIPPED:
         return "skipped itself"
     if verdict:

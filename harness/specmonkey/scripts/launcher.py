@@ -231,7 +231,7 @@ class _Run:
         if not self._messages:
             return f"did not start: the shell {ending}"
         suite_ending = self._messages[1:]
-        if failure := self._script.failure(self.child.exit_code, ending):
+        if failure := self._script.failure(self.child.exit_code, ending, self.child.errors):
             return f"needs threads: it {failure}" if "--no-threads" in failure else failure
         if self._script.suite:
             if not suite_ending:

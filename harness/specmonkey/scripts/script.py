@@ -13,7 +13,7 @@ WASM_FLAGS = {
 }
 
 
-def unless_zero(status: int, ending: str) -> str | None:
+def unless_zero(status: int, ending: str, errors: str) -> str | None:
     return ending if status else None
 
 
@@ -27,8 +27,8 @@ class Script:
     environment: Mapping[str, str] = field(default_factory=dict)
     # For a suite's test: its `driver`, `tests` and `options`.
     suite: Mapping[str, JsonValue] | None = None
-    # From the exit status and the shell's last words, why the script failed, if it did.
-    failure: Callable[[int, str], str | None] = unless_zero
+    # From the exit status, the shell's last words and its standard error: why it failed, if so.
+    failure: Callable[[int, str, str], str | None] = unless_zero
     # Why it is not to be run at all.
     left_out: str | None = None
     # Whether to run it again with the wasm compiler that it did not reach.

@@ -82,7 +82,8 @@ static bool IsIdentity(MSpectreMaskIndex* mask) {
                         ? BoundWithoutBranches(mask->length())
                         : NoBound;
   return Holds(Precondition::IndexIsBounded,
-               bound == 0 || (length != NoBound && bound < length));
+               (bound == 0 && mask->index()->isConstant()) ||
+                   (length != NoBound && bound < length));
 }
 
 // Whether |second|, which directly follows |first|, is a mask that makes the

@@ -17,6 +17,7 @@
 #include "jit/CacheIRCompiler.h"
 #include "jit/CacheIRReader.h"
 #include "jit/LIR.h"
+#include "jit/spectre/EmptyBuffers.h"
 #include "jit/spectre/Precondition.h"
 
 #include "jit/MacroAssembler-inl.h"
@@ -25,6 +26,8 @@
 namespace js::jit::spectre {
 
 AutoOpRule::AutoOpRule(MacroAssembler& masm, LInstruction* ins) {
+  PoisonElementsIfEmpty(masm, ins);
+
 #define FENCE(op, mitigation)                               \
   case LNode::Opcode::op:                                   \
     fences_.emplace(masm, Mitigation::mitigation, Place()); \

@@ -161,6 +161,7 @@ Extent Heap::bufferOfObject(uint64_t object, size_t offset, uint64_t pointer) {
         memory_.peek<uint32_t>(pointer + ObjectElements::offsetOfCapacity()),
         sizeof(Value), sizeof(ObjectElements));
     elements.initializedEnd = initializedEndOf(elements);
+    elements.isEmpty = isEmpty(elements);
     return elements;
   }
 

@@ -21,6 +21,7 @@
 #include "jit/spectre/checker/Tracer.h"
 #include "jit/spectre/HeavyOptions.h"
 #include "jit/spectre/Precondition.h"
+#include "js/Prefs.h"
 #include "shell/jsoptparse.h"
 #include "vm/JSContext.h"
 
@@ -197,6 +198,8 @@ bool StartIfAsked(JSContext* cx, const cli::OptionParser& parser) {
             "--no-threads --write-protect-code=off.\n");
     return false;
   }
+  // A serialized copy of the code would have its breakpoints too.
+  JS::Prefs::set_wasm_test_serialization(false);
   const char* dropped = parser.getStringOption("spectre-check-drop");
   if (dropped && !DropPrecondition(dropped)) {
     return false;

@@ -37,6 +37,8 @@ class Frames {
 
   bool isBeyondArguments(uint64_t frame, uint64_t address, bool lacksPadding);
 
+  bool isFirstOfNone(uint64_t frame, uint64_t address);
+
  private:
   struct Counts {
     uint64_t actual, formal;
@@ -48,7 +50,6 @@ class Frames {
 
   // False if |frame| is no function's.
   bool countArguments(uint64_t frame, Counts* counts);
-  bool isFirstOfNone(uint64_t frame, uint64_t address);
   uint64_t startOfCallersWords(uint64_t frame);
 };
 

@@ -69,6 +69,10 @@ Outcome Machine::load(const Pointer& from, size_t size, Value* value) {
     return Outcome::LoadedSecret;
   }
 
+  if (uint64_t planted = size == sizeof(uint64_t) ? plantedAt(from) : 0) {
+    *value = {.bits = {planted}, .tag = {.taint = Tag::Varied}};
+  }
+
   Tag& tag = value->tag;
   tag.taint |= taint;
   if (!tag.source && !spot_->ins->isRipRelative) {

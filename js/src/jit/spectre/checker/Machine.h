@@ -142,6 +142,7 @@ class Machine {
   Pointer effectiveAddress(const Instruction& ins);
   Access judge(const Pointer& pointer, size_t size, bool isStore);
   bool isStale(const Pointer& pointer, size_t size, uint64_t bits);
+  uint64_t plantedAt(const Pointer& pointer);
   void retag(uint16_t from, uint16_t to, uint64_t least = 0);
   Tag noteStoreOfPointer(const Pointer& to, const Value& value);
   void finishNewCells();

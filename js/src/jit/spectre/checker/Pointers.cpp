@@ -11,6 +11,7 @@
 #include "irregexp/RegExpTypes.h"
 #include "jit/spectre/checker/Machine.h"
 #include "jit/spectre/LowMemory.h"
+#include "vm/NativeObject.h"
 
 namespace js::jit::spectre::checker {
 
@@ -209,6 +210,35 @@ Access Machine::judge(const Pointer& pointer, size_t size, bool isStore) {
     return Access::Forbidden;
   }
   return access;
+}
+
+// A mask admits element zero of an empty buffer, where a script may have left
+// any bits. Returns those of a forged pointer there, and else zero.
+uint64_t Machine::plantedAt(const Pointer& pointer) {
+  const Extent& extent = extents_[pointer.tag.extent];
+  uint64_t reference = memory_.forgedAddress();
+  uint64_t object = JSVAL_SHIFTED_TAG_OBJECT | reference;
+  bool isLast = pointer.address + sizeof(uint64_t) == extent.end;
+  if (!state.model.isSpeculative ||
+      !(extent.isEmpty || extent.kind == Extent::Kind::Frame)) {
+    return 0;
+  }
+  switch (extent.kind) {
+    case Extent::Kind::Frame:
+      return frames_.isFirstOfNone(extent.begin, pointer.address) ? object : 0;
+    case Extent::Kind::Elements:
+      return pointer.address == extent.begin + sizeof(ObjectElements) &&
+                     heap_.isEmpty(extent) &&
+                     !memory_.isWritten(pointer.address, sizeof(uint64_t))
+                 ? object
+                 : 0;
+    case Extent::Kind::Slots:
+      return isLast ? object : 0;
+    case Extent::Kind::Other:
+      return isLast ? reference : 0;
+    default:
+      return 0;
+  }
 }
 
 // The real path copies such words, as padding, and has to get their bits.

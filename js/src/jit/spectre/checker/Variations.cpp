@@ -307,14 +307,20 @@ bool VariationFinder::varyWasmCall(const Node& test) {
          .confusion = {branch_->address, confusedValue, confused}});
   };
 
-  if (ins.effect == Effect::Compare && ins.first.reg == Instance &&
+  // Outside a call, Ion may have any value in the instance's register. And the
+  // count of a call's targets jumps if the instances differ, where the call
+  // itself jumps if they are equal.
+  constexpr uint8_t JumpsIfEqual = 4;
+  std::string_view op = branch_->operation ? branch_->operation->name : "";
+  bool isCall = (op.find("call") != op.npos || op.find("Call") != op.npos) &&
+                branch_->ins->condition == JumpsIfEqual;
+  if (isCall && ins.effect == Effect::Compare && ins.first.reg == Instance &&
       ins.second.reg != NoReg) {
     addBeforeTest("a callee of another instance", ins.second.reg, decoyZone_,
                   1 << Instance | 1 << MemoryBase, forgedAddress_);
     return true;
   }
-  if (ins.first.reg == Signature && !ins.writes && branch_->operation &&
-      std::string_view(branch_->operation->name) == "Prologue") {
+  if (ins.first.reg == Signature && !ins.writes && op == "Prologue") {
     // A signature of numbers alone is an odd number, and no pointer.
     for (uint64_t argument : {forgedAddress_, uint64_t(1) << 35}) {
       addBeforeTest("a callee with another signature", Signature, FarIndex | 1,
