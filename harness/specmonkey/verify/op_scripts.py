@@ -54,7 +54,7 @@ def scripts_of(name: str, path: Path) -> list[Script]:
     ]
 
 
-def _failure(status: int, ending: str) -> str | None:
+def _failure(status: int, ending: str, errors: str) -> str | None:
     if status == _SKIPPED:
         return "skipped itself"
     return ending if status else None

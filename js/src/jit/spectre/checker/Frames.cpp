@@ -72,7 +72,8 @@ bool Frames::countArguments(uint64_t frame, Counts* counts) {
 bool Frames::isFirstOfNone(uint64_t frame, uint64_t address) {
   Counts counts;
   return address - (frame + FirstArgument) < sizeof(Value) &&
-         countArguments(frame, &counts) && !counts.actual && !counts.formal;
+         countArguments(frame, &counts) && !counts.actual && !counts.formal &&
+         !counts.hasNewTarget;
 }
 
 // What the caller saved in its own frame before it pushed any argument.

@@ -1,6 +1,6 @@
 // Store to a dense array
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
 
 function access(array, i, value) {
   array[i] = value;

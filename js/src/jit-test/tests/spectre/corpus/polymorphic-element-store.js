@@ -1,6 +1,6 @@
 // Element store over dense and typed arrays
 // tiers: baseline ion
-// upstream: holds
+// upstream: gap
 
 function access(array, i, value) {
   array[i] = value;
