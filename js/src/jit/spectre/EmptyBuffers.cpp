@@ -29,8 +29,13 @@ static bool TakesPointerFromElement(LInstruction* ins) {
   return ins->isLoadElementV();
 }
 
+// A constant has met no mask, so nothing turns it into zero.
+static bool MayBeZero(const LAllocation* index) {
+  return !index->isConstant() || ToInt32(index) == 0;
+}
+
 void PoisonElementsIfEmpty(MacroAssembler& masm, LInstruction* ins) {
-  if (TakesPointerFromElement(ins)) {
+  if (TakesPointerFromElement(ins) && MayBeZero(ins->getOperand(1))) {
     Register elements = ToRegister(ins->getOperand(0));
     Address length(elements, ObjectElements::offsetOfInitializedLength());
     PoisonBufferIf(masm, Mitigation::Index, length, Assembler::Equal, Imm32(0),

@@ -6,10 +6,7 @@ function access(Class) {
   return new Class().value & 1 ? 'odd' : 'even';
 }
 
-class Base {
-  value = 13;
-}
-const classes = [class extends Base {}, class extends Base {}, class extends Base {}];
+const classes = [1, 3, 5].map(value => new Function(`this.value = ${value};`));
 classes.push(classes[0].bind(null), classes[1].bind(null, 1));
 
 with({}) {}
