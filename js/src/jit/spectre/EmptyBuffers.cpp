@@ -17,14 +17,15 @@
 
 namespace js::jit::spectre {
 
-// A store with a barrier reads the old value, and one without initialises.
+// A store with a barrier reads the old value, and one without initialises. A
+// double keeps all its bits, and may be stored as a value again.
 static bool TakesPointerFromElement(LInstruction* ins) {
   if (ins->isStoreElementV() || ins->isStoreElementT()) {
     return ins->mirRaw()->toStoreElement()->needsBarrier();
   }
   if (ins->isLoadElementAndUnbox()) {
     MIRType type = ins->mirRaw()->type();
-    return !IsNumberType(type) && type != MIRType::Boolean;
+    return type != MIRType::Int32 && type != MIRType::Boolean;
   }
   return ins->isLoadElementV();
 }

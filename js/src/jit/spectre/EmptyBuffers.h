@@ -10,7 +10,7 @@
 // A mask yields index zero, and an index that is zero gets no mask. What lies
 // there is stale, and a script may have left the bits of an object in it. So
 // where the check's flags are at hand they poison the buffer too, and elsewhere
-// it gets a compare of its own. A word that is read as a number needs neither.
+// it gets a compare of its own. A word that is cut to an int32 needs neither.
 
 #ifndef jit_spectre_EmptyBuffers_h
 #define jit_spectre_EmptyBuffers_h

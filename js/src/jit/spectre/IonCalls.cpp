@@ -22,9 +22,22 @@ void ClearPadding(MacroAssembler& masm, Register size) {
   }
 }
 
+// With one argument too few, |new.target| and the word of alignment have the
+// size of a padded frame. So the last formal must be an argument, or undefined.
+static void PoisonUnlessPadded(MacroAssembler& masm, Register formals,
+                               Register argc) {
+  const uint64_t undefined = UndefinedValue().asRawBits();
+  ScratchRegisterScope last(masm);
+  masm.loadPtr(BaseValueIndex(StackPointer, formals), last);
+  masm.cmp32(argc, formals);
+  ConstantOperands::moveIf(masm, Assembler::AboveOrEqual, undefined, last);
+  ConstantOperands::compare(masm, last, undefined);
+  SPECTRE_POISON_BUFFER(masm, Index, Assembler::NotEqual, StackPointer);
+}
+
 void PoisonUnlessFormalsFit(MacroAssembler& masm, Register callee,
-                            bool isConstructing, uint32_t frameSize,
-                            Register temp) {
+                            Register argc, bool isConstructing,
+                            uint32_t frameSize, Register temp) {
   if (!masm.spectrePolicy().closesGapsIn(Mitigation::Index)) {
     return;
   }
@@ -34,6 +47,10 @@ void PoisonUnlessFormalsFit(MacroAssembler& masm, Register callee,
       BaseValueIndex(StackPointer, temp, thisAndNewTarget + frameSize), temp);
   masm.cmpPtr(temp, FramePointer);
   SPECTRE_POISON_BUFFER(masm, Index, Assembler::Above, StackPointer);
+  if (isConstructing) {
+    masm.loadFunctionArgCount(callee, temp);
+    PoisonUnlessPadded(masm, temp, argc);
+  }
 }
 
 MDefinition* MaskBoundFunction(const MIRGenerator& mir, TempAllocator& alloc,

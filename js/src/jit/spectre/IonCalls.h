@@ -30,8 +30,8 @@ void ClearPadding(MacroAssembler& masm, Register size);
 
 // For a call from a frame of |frameSize|, once |this| has been pushed.
 void PoisonUnlessFormalsFit(MacroAssembler& masm, Register callee,
-                            bool isConstructing, uint32_t frameSize,
-                            Register temp);
+                            Register argc, bool isConstructing,
+                            uint32_t frameSize, Register temp);
 
 // Yields the bound function |callee| if it keeps at least |count| arguments in
 // an array, and else null.

@@ -77,6 +77,18 @@ static bool NeedsNoGuard(MDefinition* object) {
            object->isLoadElementAndUnbox());
 }
 
+// Past a guard of a long list of shapes, a wrong path gets no offset to add.
+static bool IsUsedOnlyAtGuardedOffsets(MDefinition* slots) {
+  for (MUseDefIterator use(slots); use; use++) {
+    if (!(use.def()->isLoadDynamicSlotFromOffset() ||
+          use.def()->isStoreDynamicSlotFromOffset()) ||
+        !use.def()->getOperand(1)->isGuardMultipleShapesToOffset()) {
+      return false;
+    }
+  }
+  return true;
+}
+
 static bool Precedes(MDefinition* first, MDefinition* second) {
   return first->block() == second->block()
              ? first->id() < second->id()
@@ -105,7 +117,8 @@ PoisonCheck::PoisonCheck(const MIRGenerator& mir, MIRGraph& graph)
         }
       }
       if (WasmMemoryAccessOf(*user) ||
-          (ReadsLayout(*user) && !NeedsNoGuard(user->getOperand(0)))) {
+          (ReadsLayout(*user) && !NeedsNoGuard(user->getOperand(0)) &&
+           !(user->isSlots() && IsUsedOnlyAtGuardedOffsets(*user)))) {
         noteBypassedGuards(*user, 0);
       }
       checkIndexHasMask(*user);

@@ -311,6 +311,20 @@ class Builder {
   uint64_t inlineOfSameLength() {
     return realLength() <= inlineCapacity() ? newInline(realLength()) : 0;
   }
+  // Earlier code may have established that the real string is an atom.
+  template <uint64_t (Builder::*Build)()>
+  uint64_t keepingAtom() {
+    auto flagsOf = [&](uint64_t string) {
+      return memory_.peek<uint32_t>(string + JSString::offsetOfFlags());
+    };
+    uint64_t string = (this->*Build)();
+    if (string) {
+      set(string + JSString::offsetOfFlags(),
+          uint32_t(flagsOf(string) | (flagsOf(real_) & StringFlags::ATOM_BIT)));
+    }
+    return string;
+  }
+
   uint64_t fullInline() { return newInline(inlineCapacity()); }
   uint64_t emptyString() { return newLinear(realEncoding(), 0); }
 };
@@ -327,11 +341,17 @@ Decoy Make(const char* description) {
 std::vector<Decoy> DecoysFor(Heap& heap, const Extent& cell, bool isUnchecked) {
   std::vector<Decoy> decoys;
   if (cell.kind == Extent::Kind::String) {
-    decoys = {Make<&Builder::otherEncoding>("a string of the other encoding"),
-              Make<&Builder::inlineOfSameLength>("an inline string")};
-    if (isUnchecked) {
+    const char *encoded = "a string of the other encoding",
+               *inlined = "an inline string";
+    if (!isUnchecked) {
+      decoys = {
+          Make<&Builder::keepingAtom<&Builder::otherEncoding>>(encoded),
+          Make<&Builder::keepingAtom<&Builder::inlineOfSameLength>>(inlined)};
+    } else {
       decoys.insert(decoys.end(),
-                    {Make<&Builder::rope>("a rope"),
+                    {Make<&Builder::otherEncoding>(encoded),
+                     Make<&Builder::inlineOfSameLength>(inlined),
+                     Make<&Builder::rope>("a rope"),
                      Make<&Builder::fullInline>("a longer inline string"),
                      Make<&Builder::emptyString>("an empty string")});
     }

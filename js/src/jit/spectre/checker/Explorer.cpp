@@ -57,7 +57,8 @@ Paths& Explorer::follow(int mispredictions, Mutation mutation) {
   Paths& paths =
       paths_[bool(mutation.removed) + bool(mutation.second)][mispredictions];
   const size_t firstStep = path_.size(), firstStop = stops_.size();
-  const bool prunes = options_.prunes && !mutation.removed;
+  const bool prunes =
+      options_.prunes && !mutation.removed && !variation_->endsWithOperation;
   const bool mode = variation_->guessesLayout;
   int mispredictionsLeft = options_.depth - mispredictions;
 
@@ -65,7 +66,7 @@ Paths& Explorer::follow(int mispredictions, Mutation mutation) {
   bool isKnown = false;
   while (outcome <= Outcome::LoadedSecret && path_.size() <= options_.window) {
     Spot* spot = code_.at(machine_.state.pc);
-    if (!spot) {
+    if (!spot || (variation_->endsWithOperation && spot->startsOperation)) {
       break;
     }
     bool isBranch = spot->ins->kind == Kind::Branch;

@@ -30,6 +30,7 @@ static void ForEach(uint32_t registers, Action action) {
 void Machine::start(const Registers& registers, const Spot& first) {
   state = {registers, first.address};
   extents_.assign(1, Extent());
+  startedAtOperation_ = first.startsOperation;
   tagFirstRegisters(first);
 }
 

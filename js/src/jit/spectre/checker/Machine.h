@@ -118,6 +118,8 @@ class Machine {
   NewCells newCells_;
   std::vector<Extent> extents_;
   const Spot* spot_ = nullptr;
+  // Otherwise an earlier trace may have filled elements that it did not count.
+  bool startedAtOperation_ = false;
 
   uint64_t& gpr(Reg reg) { return state.registers.gpr[reg]; }
   // A model that goes by a register which the instruction only copies, or does

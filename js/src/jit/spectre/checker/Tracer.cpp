@@ -286,7 +286,7 @@ void Tracer::tryVariation(const Variation& variation) {
     noteCoveredPoisons(variation, i);
   }
 
-  int branchesLeft = BranchesAfterTurn;
+  int branchesLeft = variation.endsWithOperation ? 0 : BranchesAfterTurn;
   Spot* spot = turned;
   for (size_t steps = 0; branchesLeft && steps < LongestIdle; steps++) {
     if (stepRightPath(*spot) != Outcome::Done ||

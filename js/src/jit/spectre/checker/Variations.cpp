@@ -182,11 +182,17 @@ bool VariationFinder::visitValue(const Node& node, const Question& question) {
 void VariationFinder::visitNumber(const Node& node, const Question& question) {
   bool isWide = question.isWide && node.width == 8;
   bool isGuess = node.content != Content::ScriptData;
+  // The length of a new array may be a count of the engine's, which later masks
+  // rightly trust.
+  bool isLength =
+      isGuess && branch_->operation &&
+      std::string_view(branch_->operation->name).ends_with("DynamicLength");
   for (int64_t index : {FarIndex, -FarIndex}) {
     add(node,
         {.description = "an index out of range",
          .value = isWide ? uint64_t(index) : uint32_t(index),
-         .isGuess = isGuess},
+         .isGuess = isGuess,
+         .endsWithOperation = isLength},
         false);
   }
   if (isWide) {
@@ -345,9 +351,27 @@ void VariationFinder::varyWasmReference(const Node& test) {
                (ins.immediate == 1 || ins.immediate == 3);
     node = &dataflow_[node->inputs[0]];
   }
-  if (testsTag && !(node->value >> JSVAL_TAG_SHIFT) &&
-      heap_.cellAt(node->value & ~uint64_t(3)).isCell()) {
-    add(*node, {.description = "an i31", .value = FarIndex | 1}, true);
+  if (!testsTag || node->value >> JSVAL_TAG_SHIFT ||
+      !heap_.cellAt(node->value & ~uint64_t(3)).isCell()) {
+    return;
+  }
+
+  // A cast or a stub asks because it does not know. A barrier asks even where
+  // the type rules an i31 out, so there it is one only within the operation.
+  Variation i31{.description = "an i31", .value = FarIndex | 1};
+  std::string_view op = branch_->operation ? branch_->operation->name : "";
+  auto has = [&](std::string_view part) { return op.find(part) != op.npos; };
+  i31.endsWithOperation = !op.empty() && !has("cast") && !has("RefCast") &&
+                          !has("ref.test") && !has("RefTest");
+  if (!i31.endsWithOperation ||
+      (node->spot && node->spot->operation == branch_->operation)) {
+    add(*node, i31, true);
+  } else if (node == &dataflow_[test.inputs[0]] &&
+             test.spot->ins->first.reg != NoReg) {
+    i31.step = test.step;
+    i31.checks = {step_};
+    i31.reg = test.spot->ins->first.reg;
+    variations.push_back(i31);
   }
 }
 

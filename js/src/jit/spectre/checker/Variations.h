@@ -43,6 +43,9 @@ struct Variation {
   // poison, if it has another.
   bool guessesLayout = false;
 
+  // Later operations may rely on a static type that it breaks.
+  bool endsWithOperation = false;
+
   Confusion confusion = {};
 
   // False if there is no such decoy.
