@@ -360,6 +360,7 @@ std::vector<Decoy> DecoysFor(Heap& heap, const Extent& cell, bool isUnchecked) {
   } else if (heap.wasmTypeOf(cell.begin)) {
     decoys = {Make<&Builder::otherWasmType>("a struct of another type"),
               Make<&Builder::emptied>("an empty array")};
+    decoys.front().needsCast = true;
   } else {
     decoys = {Make<&Builder::otherShape>("an object of another shape")};
     decoys.back().hasOtherLayout = true;

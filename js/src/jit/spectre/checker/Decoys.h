@@ -22,6 +22,8 @@ struct Decoy {
   uint64_t (*build)(Memory& memory, Heap& heap, uint64_t real);
   // No object can turn into it, though another could stand in its place.
   bool hasOtherLayout = false;
+  // It may break the type that wasm code knows, unless that code casts it.
+  bool needsCast = false;
 };
 
 // If |isUnchecked|, nothing has looked at the cell yet, and any may take its

@@ -31,6 +31,14 @@ static uint64_t WordOf(const Node& node) {
   return node.kind == Node::Kind::Loaded ? node.word : node.value;
 }
 
+// A cast or a stub asks because it does not know.
+static bool AsksForWasmType(const Spot& branch) {
+  std::string_view op = branch.operation ? branch.operation->name : "";
+  auto has = [&](std::string_view part) { return op.find(part) != op.npos; };
+  return op.empty() || has("cast") || has("RefCast") || has("ref.test") ||
+         has("RefTest");
+}
+
 static bool IsFromFrame(const Node& node) {
   return node.kind == Node::Kind::Loaded &&
          (node.spot->ins->base == Rsp || node.spot->ins->base == Rbp);
@@ -132,6 +140,9 @@ bool VariationFinder::visitCell(const Node& node, const Question& question) {
     return true;
   }
   std::vector<Decoy> decoys = DecoysFor(heap_, cell, isUnchecked);
+  if (!AsksForWasmType(*branch_)) {
+    std::erase_if(decoys, [](const Decoy& decoy) { return decoy.needsCast; });
+  }
   if (question.isAskedForShape &&
       branch_->routine->kind == Routine::Kind::Wasm &&
       cell.kind == Extent::Kind::Object && heap_.wasmTypeOf(cell.begin)) {
@@ -356,13 +367,10 @@ void VariationFinder::varyWasmReference(const Node& test) {
     return;
   }
 
-  // A cast or a stub asks because it does not know. A barrier asks even where
-  // the type rules an i31 out, so there it is one only within the operation.
-  Variation i31{.description = "an i31", .value = FarIndex | 1};
-  std::string_view op = branch_->operation ? branch_->operation->name : "";
-  auto has = [&](std::string_view part) { return op.find(part) != op.npos; };
-  i31.endsWithOperation = !op.empty() && !has("cast") && !has("RefCast") &&
-                          !has("ref.test") && !has("RefTest");
+  // A barrier asks even where the type rules an i31 out.
+  Variation i31{.description = "an i31",
+                .value = FarIndex | 1,
+                .endsWithOperation = !AsksForWasmType(*branch_)};
   if (!i31.endsWithOperation ||
       (node->spot && node->spot->operation == branch_->operation)) {
     add(*node, i31, true);
