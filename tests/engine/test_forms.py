@@ -29,7 +29,19 @@ EXPECTED = {
     "twoLoads": (IN_PLACE + "...\nmovl 0x18(<object>), <_>\n...\nmovl 0x20(<object>), <_>", 1, 1),
     "knownLayout": (IN_PLACE + AGAIN_AFTER_A_CALL + "...\nmovq <_>, 0x20(<again>)", 1, 2),
     "knownClass": (IN_PLACE + AGAIN_AFTER_A_CALL + "movq 0x20(<again>), <_>", 2, 4),
-    "firstElement": (GUARD + "movq 0x10(<object>), <data>\ncmovnzq POOL, <data>", 1, 2),
+    "firstElement": (
+        GUARD
+        + """
+        movq 0x10(<object>), <data>
+        cmovnzq POOL, <data>
+        ...
+        cmpl $0x00, -0x0C(<data>)
+        cmovzq POOL, <data>
+        movq (<data>), <_>
+        """,
+        2,
+        2,
+    ),
     "indexUsedAgain": (
         """
         xor <out>d, <out>d

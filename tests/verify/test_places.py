@@ -13,6 +13,7 @@ EXEMPT = {
     "MacroAssembler::branchTestObjClass": "nothing calls it with the class in a register",
     "MacroAssembler::loadInlineStringChars": "nothing calls it",
     "JitRuntime::generateBaselineInterpreterEntryTrampoline": "only a flag for profilers emits it",
+    "CodeGenerator::visitInlineArgumentsSlice": "a slice's start is constant only if its count is",
 }
 
 ASKS = r"SPECTRE_(POLICY|POISON\w*|FENCE(_\w+)?)\(|spectrePolicy\(\)|^ +(FENCE|POISON\w*)\("
