@@ -37,6 +37,8 @@ class WorkloadIdentity(BaseModel, frozen=True):
     skipped: dict[str, str] = {}
     # Why its score is not the suite's official one; empty if it is, or if it has no score.
     unofficial: list[str] = []
+    # The command that ran, untimed, before each run of a measured command.
+    prepare: str | None = None
 
 
 class Job(BaseModel, frozen=True):
@@ -52,6 +54,12 @@ class Job(BaseModel, frozen=True):
     unmeasurable: dict[str, str] = {}
     # The state that each arm read back from the process that ran the workload.
     states: dict[str, Prefs] = {}
+
+    @property
+    def is_suite(self) -> bool:
+        """A suite keeps its own time, whereas the user's script, page or command is timed whole."""
+        # Only a suite has the official schedule, and under any other it says why it is unofficial.
+        return self.schedule == "official" or bool(self.workload.unofficial)
 
 
 class Manifest(BaseModel, frozen=True):
@@ -76,6 +84,12 @@ class Sample(BaseModel, frozen=True):
     score: Positive | None = None
     # What `time` was made from, such as JetStream's first, worst and average iterations.
     parts: dict[str, Positive] = {}
+    # The CPU time of a command and its children, where `time` is wall time.
+    cpu: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+    # The step of the clock that gave `time`, where that was found to be over a millisecond.
+    tick: Positive | None = None
+    # The times of the runs just before this one, which warmed it up and do not count.
+    warmups: list[Positive] | None = None
 
 
 class Measurement(BaseModel, frozen=True):
@@ -102,6 +116,8 @@ class Failure(BaseModel, frozen=True):
     arm: str
     reason: str
     seconds: float
+    # It ran to its end, but in a way that can show no cost.
+    inconclusive: bool = False
 
 
 @dataclass(frozen=True)
