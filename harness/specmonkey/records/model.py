@@ -86,8 +86,10 @@ class Sample(BaseModel, frozen=True):
     parts: dict[str, Positive] = {}
     # The CPU time of a command and its children, where `time` is wall time.
     cpu: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
-    # The step of the clock that gave `time`, where that was found to be over a millisecond.
+    # The step of the clock that gave `time`, where the runner knows it.
     tick: Positive | None = None
+    # Why this test can show no cost, though it ran, as a clause that follows its name.
+    doubt: str | None = None
     # The times of the runs just before this one, which warmed it up and do not count.
     warmups: list[Positive] | None = None
 
@@ -116,8 +118,6 @@ class Failure(BaseModel, frozen=True):
     arm: str
     reason: str
     seconds: float
-    # It ran to its end, but in a way that can show no cost.
-    inconclusive: bool = False
 
 
 @dataclass(frozen=True)
