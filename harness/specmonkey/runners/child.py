@@ -9,9 +9,11 @@ import subprocess
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import IO
 
 from specmonkey.catalogue import KERNEL_MITIGATIONS, Prefs, PrefValue
 from specmonkey.host import clock, speculation
+from specmonkey.runners.view import View
 
 # Enough for an error's message to outlast the 128 frames that the shell prints after it.
 _KEPT_BYTES = 2**18
@@ -31,26 +33,31 @@ class Child:
         environment: Mapping[str, str],
         restrict: Mapping[str, bool],
         talks: bool,
+        view: View | None = None,
     ) -> None:
-        def set_controls() -> None:
+        def set_up() -> None:
+            if view:
+                view.enter()
             for control, restricted in restrict.items():
                 speculation.restrict(control, restricted)
 
         self._process = subprocess.Popen(
             argv,
             cwd=folder,
-            env=environment,
+            env={**environment, **view.environment} if view else environment,
             stdin=subprocess.PIPE if talks else subprocess.DEVNULL,
             stdout=subprocess.PIPE if talks else subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             bufsize=0,
             start_new_session=True,
             # With one, Python copies its whole address space for each child.
-            preexec_fn=set_controls if restrict else None,
+            preexec_fn=set_up if restrict or view else None,
         )
         self.pid = self._process.pid
         # Set once it has ended; negative for a signal.
         self.exit_code: int | None = None
+        # Whether a process that it started was still there at its end.
+        self.left_children = False
         self._final_cpu_seconds = 0.0
         self._output = self._errors = b""
         self._exit_event = os.pidfd_open(self.pid)
@@ -121,6 +128,8 @@ class Child:
         watched = [*(pipe.fileno() for pipe in self._pipes), self._exit_event]
         ready, _, _ = select.select(watched, [], [], timeout)
         if ready == [self._exit_event]:
+            # Its children inherit its pipes, even those that leave its session.
+            self.left_children = not all(map(_has_no_writer, self._pipes))
             self._reap()
         for pipe in [pipe for pipe in self._pipes if pipe.fileno() in ready]:
             data = pipe.read(65536)
@@ -175,6 +184,12 @@ class Child:
         for pipe in (self._process.stdin, self._process.stdout, self._process.stderr):
             if pipe:
                 pipe.close()
+
+
+def _has_no_writer(pipe: IO[bytes]) -> bool:
+    poll = select.poll()
+    poll.register(pipe, select.POLLHUP)
+    return bool(poll.poll(0))
 
 
 def wait_for_an_end(children: Iterable[Child], seconds: float) -> None:

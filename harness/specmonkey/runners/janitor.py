@@ -6,19 +6,19 @@ this run's mark in its environment, and removes the scratch folder.
 
 import contextlib
 import os
-import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import psutil
 
 from specmonkey.environment import without_stray_variables
+from specmonkey.errors import UserError
 
 _MARK = "SPECMONKEY_SCRATCH"
 
@@ -28,6 +28,8 @@ class Workspace:
     scratch: Path
     # For every child. Start each in a session of its own: its whole group is killed with it.
     environment: dict[str, str]
+    # For what is to be closed with it.
+    resources: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
 
 
 @contextlib.contextmanager
@@ -37,12 +39,18 @@ def workspace() -> Iterator[Workspace]:
         [sys.executable, "-P", "-m", __name__],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        text=True,
         start_new_session=True,
     ) as janitor:
         assert janitor.stdout
-        scratch = janitor.stdout.readline().removesuffix("\n")
-        yield Workspace(Path(scratch), {**without_stray_variables(), _MARK: scratch})
+        scratch = os.fsdecode(janitor.stdout.readline().removesuffix(b"\n"))
+        if not scratch:
+            raise UserError(
+                "Cannot make a temporary folder.",
+                "Free some space in /tmp, or set TMPDIR to a folder that has some.",
+            )
+        made = Workspace(Path(scratch), {**without_stray_variables(), _MARK: scratch})
+        with made.resources:
+            yield made
 
 
 def _kill_marked(scratch: str) -> bool:
@@ -60,14 +68,18 @@ def _kill_marked(scratch: str) -> bool:
 
 
 def _sweep_after_harness() -> None:
-    scratch = tempfile.mkdtemp(prefix="specmonkey-")
     try:
-        print(scratch, flush=True)
-        sys.stdin.read()
-    finally:
-        while _kill_marked(scratch):
-            time.sleep(0.05)
-        shutil.rmtree(scratch)
+        # Unlike rmtree, it also removes what a workload or an overlay left without permissions.
+        folder = tempfile.TemporaryDirectory(prefix="specmonkey-")
+    except OSError:
+        return
+    with folder as scratch:
+        try:
+            os.write(sys.stdout.fileno(), os.fsencode(f"{scratch}\n"))
+            sys.stdin.read()
+        finally:
+            while _kill_marked(scratch):
+                time.sleep(0.05)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,15 @@
+"""Calls into the C library that Python does not wrap."""
+
+import ctypes
+import os
+
+_libc = ctypes.CDLL(None, use_errno=True)
+
+
+def call(function: str, *arguments: int | bytes | None) -> int:
+    """Its result, or the OSError that it set. Variadic functions need their numbers full width."""
+    widened = (ctypes.c_long(each) if isinstance(each, int) else each for each in arguments)
+    result: int = getattr(_libc, function)(*widened)
+    if result < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result
