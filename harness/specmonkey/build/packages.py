@@ -79,6 +79,7 @@ Requirement = Tool | Library
 
 FIREFOX = Tool("firefox-esr", ("firefox-esr",), elsewhere="firefox")
 GIT = Tool("git", ("git",))
+NODE = Tool("node", ("nodejs",), minimum=(18, 6))
 NPM = Tool("npm", ("npm",))
 PATCH = Tool("patch", ("patch",))
 QEMU_USER = Tool("qemu-x86_64", ("qemu-user",))
