@@ -17,8 +17,8 @@ from specmonkey.errors import UserError
 from specmonkey.paths import cache_dir
 from specmonkey.projects.source_map import SourceMap
 
-_BUNDLER = Path(__file__).resolve().with_name("bundler")
-_PINS = [_BUNDLER / "package.json", _BUNDLER / "package-lock.json"]
+BUNDLER = Path(__file__).resolve().with_name("bundler")
+_PINS = [BUNDLER / "package.json", BUNDLER / "package-lock.json"]
 # The user's settings for Node and esbuild would change the bundle, and leave no trace.
 _IGNORED_VARIABLES = ("NODE_OPTIONS", "NODE_PRESERVE_SYMLINKS", "ESBUILD_")
 
@@ -53,7 +53,7 @@ def ask(is_module: Mapping[Path, bool]) -> dict[Path, Answer]:
     kept = {n: value for n, value in os.environ.items() if not n.startswith(_IGNORED_VARIABLES)}
     entries = [{"file": str(file), "isModule": known} for file, known in is_module.items()]
     done = subprocess.run(
-        [node, "--no-warnings", _BUNDLER / "main.cjs"],
+        [node, "--no-warnings", BUNDLER / "main.cjs"],
         input=json.dumps(entries).encode(),
         env={**kept, "NODE_PATH": str(libraries())},
         capture_output=True,

@@ -1,8 +1,11 @@
 """Decides how each script runs, and bundles those that the shell cannot load as they are."""
 
 import functools
+import json
 import os
 import re
+import shutil
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,12 +14,19 @@ from specmonkey.errors import UserError
 from specmonkey.projects import esbuild, manifest, store
 from specmonkey.projects.program import Program
 
-# A script with none of these words needs no parser's opinion, and so nothing installed. The
-# globals among them are those of bundler/examine.cjs.
+_NODE_GLOBALS = json.loads((esbuild.BUNDLER / "node-globals.json").read_bytes())
+_NAMES = ["require", "module", "exports", "__dirname", "__filename", *_NODE_GLOBALS]
+# A script with none of these needs no parser's opinion, and so nothing installed. It passes over
+# properties, words in prose, and the imports and exports of wasm's text format.
 _MAY_NEED_MORE = re.compile(
-    rb"\b(import|export|await|require|module|exports|__dirname|__filename|process|global|Buffer"
-    rb"|URL|URLSearchParams|crypto|fetch|atob|btoa|structuredClone)\b"
+    rf"""\b (?<![^.]\.) (?: globalThis\. )? (?:
+        await\b
+        | (?: import | export )\b (?<! \(import (?=\ ") ) (?<! \(export )
+        | (?: {"|".join(_NAMES)} ) (?: \??\.\w | \s* [(),;[{{}}+] | \r?$ )
+    )""".encode(),
+    re.VERBOSE | re.MULTILINE,
 )
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def prepare(files: Sequence[Path]) -> list[Program]:
@@ -28,7 +38,7 @@ def prepare(files: Sequence[Path]) -> list[Program]:
         for file in files
     }
     unclear = {file: known for file, known in is_module.items() if _may_need_more(file)}
-    answers = esbuild.ask(unclear) if unclear else {}
+    answers = _ask(unclear) if unclear else {}
     return [
         _program(file, answers[file])
         if file in answers
@@ -43,6 +53,26 @@ def _may_need_more(file: Path) -> bool:
     except OSError as error:
         raise UserError(f"Cannot read {file}: {error.strerror}.", "Check its mode.") from error
     return file.suffix.lower() not in (".js", ".mjs") or bool(_MAY_NEED_MORE.search(text))
+
+
+def _ask(is_module: dict[Path, bool]) -> dict[Path, esbuild.Answer]:
+    """Node can open only names in UTF-8, so it sees a copy of any other script, alone."""
+    with tempfile.TemporaryDirectory() as folder:
+        copies = {
+            file: Path(shutil.copyfile(file, f"{folder}/{index}{file.suffix}"))
+            for index, file in enumerate(is_module)
+            if _UNDECODED.search(str(file.resolve()))
+        }
+        found = esbuild.ask({copies.get(file, file): known for file, known in is_module.items()})
+    answers = {file: found[copies.get(file, file)] for file in is_module}
+    for file in copies:
+        needs_more = answers[file].bundle or answers[file].failure
+        answers[file] = esbuild.Answer(
+            is_module=answers[file].is_module,
+            inputs=[file.resolve()],
+            failure="its path is not UTF-8, which esbuild needs. Rename it" if needs_more else None,
+        )
+    return answers
 
 
 def _program(file: Path, answer: esbuild.Answer) -> Program:

@@ -43,7 +43,7 @@ class Program:
             place = rf"{re.escape(self.path)}(:| line )(\d+)(?::(\d+))?"
             text = re.sub(place, self._original_place, text)
             text = self._any_input.sub(lambda found: self._relative(found[0]), text)
-        return supplied.shorten(text)
+        return supplied.without_frames(supplied.shorten(text))
 
     def _original_place(self, place: re.Match[str]) -> str:
         separator, line, column = place.groups("0")

@@ -36,5 +36,10 @@ def shorten(text: str) -> str:
     return re.sub("|".join(folders), _PREFIX, text)
 
 
+def without_frames(stack: str) -> str:
+    """Leaves the user's own frames, in a stack that was shortened."""
+    return re.sub(rf"^[^@\n]*@{_PREFIX}.*\n?", "", stack, flags=re.MULTILINE)
+
+
 def is_supplied(file: str) -> bool:
     return shorten(file).startswith(_PREFIX)

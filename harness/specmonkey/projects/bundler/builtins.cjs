@@ -16,6 +16,10 @@ const builtin = name => `require("node:${name}")`;
 const MODULES = {
   assert: library("assert"),
   "assert/strict": `${builtin("assert")}.strict`,
+  // React's server makes one as it loads.
+  async_hooks: `{ AsyncLocalStorage: function () {
+    return ${ours("refusal.cjs")}.refused("async_hooks.AsyncLocalStorage");
+  } }`,
   buffer: library("buffer"),
   console: "console",
   crypto: ours("crypto.cjs"),
@@ -41,10 +45,15 @@ const MODULES = {
   url: ours("url.cjs"),
   util: `Object.assign(${library("util")}, { TextEncoder, TextDecoder })`,
   "util/types": `${builtin("util")}.types`,
+  worker_threads: "{ isMainThread: true, parentPort: null, workerData: null, threadId: 0 }",
 };
 
 // These are large, so a bundle has them only if it names them. globals.cjs has the small ones.
 const GLOBALS = {
+  AbortController: `${ours("events.cjs")}.AbortController`,
+  AbortSignal: `${ours("events.cjs")}.AbortSignal`,
+  Event: `${ours("events.cjs")}.Event`,
+  EventTarget: `${ours("events.cjs")}.EventTarget`,
   Buffer: `${builtin("buffer")}.Buffer`,
   URL: `${builtin("url")}.URL`,
   URLSearchParams: `${builtin("url")}.URLSearchParams`,
@@ -69,9 +78,16 @@ function resolve(specifier, kind, isFromUser) {
 }
 
 function moduleFor(name) {
-  const members = quote(Object.keys(require(`node:${name}`)));
-  const standIn = Object.hasOwn(MODULES, name) ? MODULES[name] : `${ours("refusal.cjs")}.emptyModule(${quote(name)})`;
-  return `module.exports = ${ours("refusal.cjs")}.complete(${standIn}, ${quote(name)}, ${members});`;
+  const real = require(`node:${name}`);
+  const hasStandIn = Object.hasOwn(MODULES, name);
+  // A stand-in does better to lack a setting than to have a refusal for its value.
+  const isSetting = key => Object(real[key]) !== real[key];
+  const members = Object.keys(real).filter(key => !(hasStandIn && isSetting(key)));
+  const refusal = ours("refusal.cjs");
+  const standIn = hasStandIn ? MODULES[name] : `${refusal}.emptyModule(${quote(name)})`;
+  // The libraries take this one global for granted.
+  const needs = name === "util" ? globalFor("Buffer") : "";
+  return `${needs}module.exports = ${refusal}.complete(${standIn}, ${quote(name)}, ${quote(members)});`;
 }
 
 const refusalOf = what => `throw new Error(${ours("refusal.cjs")}.explain(${quote(what)}));`;

@@ -18,15 +18,12 @@ const AS_WRITTEN = {
 };
 
 const OF_COMMONJS = ["require", "module", "exports", "__dirname", "__filename"];
-// preparation.py has these too, to tell which scripts need no look at all.
-const OF_NODE = [
-  ...OF_COMMONJS,
-  ...["process", "global", "Buffer", "URL", "URLSearchParams", "crypto", "fetch"],
-  ...["atob", "btoa", "structuredClone"],
-];
+const OF_NODE = [...OF_COMMONJS, ...require("./node-globals.json")];
 const OF_THE_SHELL = ["load", "loadRelativeToScript"];
 const FREE = "specmonkey$free$";
 const IMPORT_OR_EXPORT = /^(import\s*[\w{*"']|export\s*[\w{*])/m;
+
+const ANY_NAME = new RegExp(`\\b(import\\.meta|${OF_NODE.join("|")})\\b`);
 
 const isJavaScript = file => !/\.([cm]?ts|[jt]sx)$/i.test(file);
 
@@ -35,6 +32,10 @@ async function examine(file, { isEntry = false, isModule = false } = {}) {
   const text = new TextDecoder().decode(fs.readFileSync(file));
   const mustBeModule = isModule || /\.m[jt]s$/i.test(file);
   const mayBeClassic = isEntry && !mustBeModule && isJavaScript(file) && !/\.cjs$/i.test(file);
+  // This spares most of a package's modules, of which there may be thousands.
+  if (!isEntry && !ANY_NAME.test(text) && IMPORT_OR_EXPORT.test(text)) {
+    return { file, text, kind: "module", imports: [], names: new Set() };
+  }
   let parsed;
   try {
     parsed = await parse(file, text, mustBeModule);

@@ -21,6 +21,7 @@ class Project {
   needsBundle = false;
   #entry;
   #build;
+  #found = new Map();
 
   constructor(entry) {
     this.#entry = entry;
@@ -67,8 +68,14 @@ class Project {
       this.needsBundle ||= isTheirs;
       return builtins.resolve(name, kind, isTheirs && !isInPackage(importer));
     }
-    const ours = builtins.isStandIn(importer) && !isPath(name);
-    const found = await this.#find(name, kind, ours ? process.env.NODE_PATH : resolveDir);
+    if (builtins.isStandIn(importer) && !isPath(name)) {
+      return { path: require.resolve(name) };
+    }
+    const mayBeWasm = name.endsWith(".wasm") || !isPath(name);
+    if (builtins.isSupplied(importer) || (this.needsBundle && kind === "import-statement" && !mayBeWasm)) {
+      return null;
+    }
+    const found = await this.#find(name, kind, resolveDir);
     this.needsBundle ||= isTheirs && !(isPath(name) && (!found || isSame(found, resolveDir, name)));
     if (!found) {
       // As in Node, these fail only if they run.
@@ -81,28 +88,30 @@ class Project {
       return { namespace: `specmonkey-${form}`, path: found };
     }
     // esbuild's own answer carries what the nearest package.json and tsconfig.json say.
-    return ours ? { path: found } : null;
+    return null;
   }
 
-  async #find(name, kind, resolveDir) {
-    const found = await this.#build.resolve(name, { kind, resolveDir, pluginData: PLAIN });
-    return found.errors.length || found.external ? null : found.path;
+  // Each look-up reads its folders anew.
+  #find(name, kind, resolveDir) {
+    const key = quote([name, kind, resolveDir]);
+    if (!this.#found.has(key)) {
+      const asked = this.#build.resolve(name, { kind, resolveDir, pluginData: PLAIN });
+      this.#found.set(key, asked.then(found => (found.errors.length || found.external ? null : found.path)));
+    }
+    return this.#found.get(key);
   }
 
   async #load(file) {
-    const isTheirs = !builtins.isSupplied(file);
-    if (isTheirs) {
-      this.inputs.add(file);
-    }
-    if (builtins.isStandIn(file)) {
+    if (builtins.isSupplied(file)) {
       return null;
     }
+    this.inputs.add(file);
     if (file.endsWith(".node")) {
       this.needsBundle = true;
       return { contents: builtins.refusalOf(`native addon ${path.basename(file)}`) };
     }
     if (!SCRIPT.test(file) && path.extname(file)) {
-      this.needsBundle ||= isTheirs;
+      this.needsBundle = true;
       return null;
     }
     const isEntry = file === this.#entry.file;
@@ -112,11 +121,9 @@ class Project {
     } catch (error) {
       return { errors: error.errors ?? [{ text: error.message }] };
     }
-    if (isTheirs) {
-      wasm.namedIn(found).forEach(named => this.inputs.add(named));
-      const usesNode = ["meta", ...OF_NODE].some(name => found.names.has(name));
-      this.needsBundle ||= !isJavaScript(file) || (found.kind !== "classic" && usesNode);
-    }
+    wasm.namedIn(found).forEach(named => this.inputs.add(named));
+    const usesNode = ["meta", ...OF_NODE].some(name => found.names.has(name));
+    this.needsBundle ||= !isJavaScript(file) || (found.kind !== "classic" && usesNode);
     const needs = builtins.globalsAmong(found.names).map(name => `specmonkey-global:${name}`);
     const contents =
       found.kind !== "module" && isJavaScript(file)

@@ -11,6 +11,9 @@ function define(name, value) {
 }
 
 function defineLazily(name, load) {
+  if (name in globalThis) {
+    return;
+  }
   const set = value => define(name, value);
   Object.defineProperty(globalThis, name, { get: () => set(load()), set, configurable: true });
 }
