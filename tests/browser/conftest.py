@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import shutil
 import time
 from pathlib import Path
 
@@ -71,7 +70,7 @@ def start(hardened_firefox, tmp_path):
     (tmp_path / "site/worker.js").write_text(WORKER)
     folder = tmp_path / "firefox"
     executable = application.copy_with_probe(hardened_firefox, folder).executable
-    shutil.copy(Path(__file__).with_name("read_support.js"), folder / "specmonkey.cfg")
+    application.write_autoconfig(folder, Path(__file__).with_name("read_support.js"))
 
     @contextlib.contextmanager
     def start(prefs, policies=None):
@@ -91,6 +90,7 @@ def start(hardened_firefox, tmp_path):
                 firefox_user_prefs={**shared, **TEST_MODE, **own},
                 env={
                     **os.environ,
+                    **server.browser_environment(),
                     "HOME": str(tmp_path),
                     "MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1",
                     "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1",

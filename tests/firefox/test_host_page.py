@@ -148,3 +148,10 @@ def test_a_crashed_page_fails_and_is_replaced(session):
     with pytest.raises(WorkloadFailure, match="crashed"):
         session.worker.advance(None, 60)
     assert session.run("plain") == 0
+
+
+def test_a_coarse_clock_is_recorded(launch, tmp_path):
+    driver = Path(__file__).with_name("driver.js")
+    with launch(tmp_path, driver=driver, prefs={"privacy.resistFingerprinting": True}) as session:
+        session.run("plain")
+        assert session.worker.samples["plain"].tick > 16

@@ -3,6 +3,7 @@
 import pytest
 
 from specmonkey.runners.base import Stop, WorkloadFailure
+from specmonkey.runners.firefox import page_worker
 
 # Counts its loads, and fails the last one unless its late work was given time to run in the others.
 LATE_WORK = """<!doctype html><meta charset="utf-8"><img src="missing.png"><script>
@@ -19,6 +20,48 @@ FAULTY = {
     "lacks.html": ("<script src='gone.js'></script>", r"could not load gone\.js"),
     "frame.html": ("<iframe src='throws.html'></iframe>", "threw TypeError"),
     "moves.html": ("<script>location = 'late.html'</script>", "missing is not defined"),
+    "no-frame.html": ("<iframe src='gone.html'></iframe>", r"could not load gone\.html"),
+    "sandbox.html": ("<iframe sandbox=allow-scripts src=throws.html></iframe>", "threw TypeError"),
+    "secret.html": ("<script src='.secret.js'></script>", r"could not load \.secret\.js"),
+    "worker-404.html": ("<script>new Worker('missing.js')</script>", r"load missing\.js \(worker"),
+    "worker-rejects.html": ("<script>new Worker('rejects.js')</script>", r"no \(rejects\.js:1"),
+    "worker-syntax.html": ("<script>new Worker('malformed.js')</script>", "js: SyntaxError"),
+    "worker-in-frame.html": ("<iframe src='worker-rejects.html'></iframe>", "rejected: Error: no"),
+    "module.html": ("<script>new Worker('bare.js', {type: 'module'})</script>", "bare specifier"),
+    "nested.html": ("<script>new Worker('nests.js')</script>", r"start the worker malformed\.js"),
+    "shared.html": ("<script>new SharedWorker('throws.js')</script>", r"mine \(throws\.js:1"),
+}
+
+WORK = """function work(n) {
+  const a = Array.from({ length: 1000 }, (_, i) => i);
+  let s = 0;
+  for (let k = 0; k < n; k++) for (let i = 0; i < 1000; i++) s = (s + a[(i * 7 + k) % 1000]) | 0;
+  return s;
+}
+"""
+# Each wait outlasts a page's rest, and all the work comes after the last.
+WAITS = """<script type="module">
+await new Promise(done => setTimeout(done, 800));
+await fetch("relay.js");
+for (const end = performance.now() + 800; performance.now() < end; )
+  await new Promise(requestAnimationFrame);
+new Worker("relay.js").onmessage = ({ target }) => {
+  target.terminate();
+  new SharedWorker("works.js");
+};
+</script>"""
+FILES = {
+    ".secret.js": "",
+    "rejects.js": "Promise.reject(new Error('no'))",
+    "throws.js": "throw new Error('mine')",
+    "malformed.js": "function (",
+    "bare.js": "import 'absent';",
+    "nests.js": "new Worker('malformed.js', {type: 'module'})",
+    "relay.js": "setTimeout(() => postMessage(0), 800)",
+    "works.js": WORK + "work(150_000); close();",
+    "waits é.html": "\ufeff" + WAITS.replace("\n", "\r\n"),
+    "leftover.html": "<script>setTimeout(() => {}, 60_000)</script>",
+    "fixed.html": "<script>for (const t = Date.now(); Date.now() - t < 700; );</script>",
 }
 
 
@@ -28,6 +71,8 @@ def pages(launch, tmp_path_factory):
     (root / "ma pagé #1?.html").write_text(LATE_WORK)
     for name, (html, _) in FAULTY.items():
         (root / name).write_text(html)
+    for name, text in FILES.items():
+        (root / name).write_text(text, encoding="utf-8")
     with launch(root, kind="page") as session:
         yield session
 
@@ -37,6 +82,28 @@ def test_a_page_that_goes_wrong_fails(pages, name):
     with pytest.raises(WorkloadFailure, match=FAULTY[name][1]):
         pages.run(name)
     assert not pages.worker.samples
+
+
+@pytest.fixture
+def sample_of(pages, monkeypatch):
+    monkeypatch.setattr(page_worker, "_TIMED_LOADS", 1)
+
+    def sample_of(name):
+        pages.run(name)
+        return pages.worker.samples[name]
+
+    return sample_of
+
+
+def test_late_work_is_timed_and_a_timer_that_is_too_late_is_named(sample_of):
+    idle, late = sample_of("leftover.html"), sample_of("waits é.html")
+    assert "timer of 60 s" in idle.doubt
+    assert late.doubt is None
+    assert late.time > 12 * idle.time
+
+
+def test_a_page_that_works_for_a_set_time_is_in_doubt(sample_of):
+    assert "set time" in sample_of("fixed.html").doubt
 
 
 def test_jit_hints_do_not_carry_over_between_loads(pages):

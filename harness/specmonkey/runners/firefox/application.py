@@ -32,12 +32,18 @@ def identify(executable: Path) -> EngineIdentity:
             "Name the program in Firefox's own folder, such as /usr/lib/firefox-esr/firefox-esr. "
             "A wrapper script, a Snap or a Flatpak cannot be measured.",
         )
-    with library.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
     app = description["App"]
     return EngineIdentity(
-        title=f"{app['Name']} {app['Version']}", digest=digest, patched=is_patched(executable)
+        title=f"{app['Name']} {app['Version']}",
+        digest=digest_of(executable),
+        patched=is_patched(executable),
     )
+
+
+def digest_of(executable: Path) -> str:
+    """Of the library that holds the JIT."""
+    with executable.resolve().with_name("libxul.so").open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def is_patched(executable: Path) -> bool:
@@ -61,10 +67,17 @@ def copy_with_probe(executable: Path, folder: Path) -> Application:
             (folder / name).unlink()
             shutil.copy(executable.with_name(name), folder / name)
     shutil.copy(ASSETS / "enable-autoconfig.js", folder / "defaults/pref/specmonkey.js")
-    shutil.copy(ASSETS / "autoconfig.js", folder / "specmonkey.cfg")
+    write_autoconfig(folder, ASSETS / "autoconfig.js")
     (folder / "specmonkey").mkdir()
-    shutil.copy(ASSETS / "probe.js", folder / "specmonkey")
+    for name in ("probe.js", "watch-workers.js"):
+        shutil.copy(ASSETS / name, folder / "specmonkey")
     return Application(folder / executable.name, executable.parent)
+
+
+def write_autoconfig(folder: Path, script: Path) -> None:
+    """Firefox runs one such file, and skips its first line."""
+    parts = (ASSETS / "show-key.js", script)
+    (folder / "specmonkey.cfg").write_bytes(b"".join(part.read_bytes() for part in parts))
 
 
 def _link_entries(source: Path, target: Path, open_up: tuple[str, ...]) -> None:

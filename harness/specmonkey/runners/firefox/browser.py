@@ -15,7 +15,7 @@ import psutil
 from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
 from specmonkey.runners.base import WorkloadFailure
-from specmonkey.runners.firefox import profile, state
+from specmonkey.runners.firefox import load, profile, state
 from specmonkey.runners.firefox.application import Application
 from specmonkey.runners.firefox.processes import Processes
 from specmonkey.runners.firefox.server import HOST, Message, Server
@@ -108,12 +108,13 @@ class Browser:
         finally:
             self.processes.freeze()
 
-    def open_empty_page(self, deadline: float) -> None:
-        self.open_own_page(_EMPTY_PAGE, deadline)
+    def open_empty_page(self, deadline: float, *, watch_workers: bool = False) -> None:
+        """With `watch_workers`, the pages up to our next one get `watch-workers.js`."""
+        self.open_own_page(_EMPTY_PAGE, deadline, ".watch.html" if watch_workers else ".html")
 
-    def open_own_page(self, html: bytes, deadline: float) -> None:
+    def open_own_page(self, html: bytes, deadline: float, suffix: str = ".html") -> None:
         """From here on, what earlier pages sent is ignored."""
-        self._page = self._server.publish(html, ".html")
+        self._page = self._server.publish(html, suffix)
         self._early.clear()
         self.open(self._page, deadline)
 
@@ -138,6 +139,8 @@ class Browser:
             if message.page == self._page:
                 if message.kind == "state":
                     self._check(state.Reading.model_validate(message.body))
+                elif message.kind == "guest":
+                    self._check_guest(state.Reading.model_validate(message.body))
                 return message
         raise TimeoutError
 
@@ -148,6 +151,11 @@ class Browser:
         except (psutil.NoSuchProcess, ProcessLookupError, FileNotFoundError) as error:
             raise WorkloadFailure(_CRASHED) from error
 
+    def _check_guest(self, reading: state.Reading) -> None:
+        """Another process that runs some of the page. It may be gone already."""
+        with contextlib.suppress(psutil.NoSuchProcess, ProcessLookupError, FileNotFoundError):
+            self._settings.check(reading)
+
     def _launch_options(self, home: Path) -> dict[str, object]:
         arm_prefs = self._settings.browser_prefs()
         probe = {
@@ -155,6 +163,7 @@ class Browser:
             "prefix": self._server.prefix,
             "prefs": list(arm_prefs),
             "timesLoads": self._times_loads,
+            "patience": load.PATIENCE,
         }
         inherited = self._workspace.environment
         return {
@@ -169,6 +178,7 @@ class Browser:
                 # Remote settings obey their server pref only with this.
                 "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1",
                 "SPECMONKEY_PROBE": json.dumps(probe),
+                **self._server.browser_environment(),
             },
             "firefox_user_prefs": {
                 **profile.shared_prefs(

@@ -1,69 +1,130 @@
-"""Times the user's own page or script, one load in each turn. The probe keeps the clock."""
+"""Times the user's own page or script, one load in each turn."""
 
+import contextlib
 import statistics
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from urllib.parse import quote
 
 from specmonkey.catalogue import Prefs
 from specmonkey.records import Sample
 from specmonkey.runners.base import Stop, WorkloadFailure, parse_sample
 from specmonkey.runners.firefox.browser import Browser
+from specmonkey.runners.firefox.load import Load, Pulse
 from specmonkey.runners.firefox.server import Server
 from specmonkey.suites.workload import Workload
 
 # One more comes first and is not counted: it fills the browser's caches.
 _TIMED_LOADS = 5
+_TICK_MS = 1
+# Below this, the browser's own work is too much of a load to tell how the page's changes.
+_SHORTEST_TO_STARVE_MS = 50
+# A starved load that uses less than this share of the usual CPU time has done less work.
+_SHARE_OF_A_SET_TIME = 0.7
+DOUBT = (
+    "runs for a set time, not on a set task, so a slower engine only gets less done. "
+    "Give it a fixed amount of work"
+)
+
+
+@dataclass
+class Habits:
+    """What the first loads showed of one page. It holds for all arms and rounds."""
+
+    patience: float
+    runs_for_set_time: bool | None = None
 
 
 class PageWorker:
-    def __init__(self, browser: Browser, server: Server, workload: Workload) -> None:
+    def __init__(
+        self, browser: Browser, server: Server, workload: Workload, habits: dict[str, Habits]
+    ) -> None:
         self.state: Prefs = {}
         self.samples: dict[str, Sample] = {}
         self._browser = browser
         self._server = server
         self._workload = workload
+        self._habits = habits
         self._waiting: list[str] = []
-        self._times: list[float] = []
+        self._loads: list[Load] = []
         self._under_way = False
 
     def begin(self, tests: Sequence[str]) -> None:
         self.state = self._browser.prepare(is_busy=self._under_way)
         self._under_way = False
         self._waiting = list(tests)
-        self._times = []
+        self._loads = []
         self.samples = {}
 
     def advance(self, slice_seconds: float | None, limit_seconds: float) -> Stop:
         self._under_way = True
         with self._browser.awake():
             try:
-                self._times.append(self._load(self._waiting[0], time.monotonic() + limit_seconds))
+                self._take_turn(self._waiting[0], time.monotonic() + limit_seconds)
             except TimeoutError:
                 return Stop.SLICE_ENDED
         self._under_way = False
-        if len(self._times) > _TIMED_LOADS:
-            mean = statistics.fmean(self._times[1:])
-            self.samples[self._waiting.pop(0)] = parse_sample({"time": mean})
-            self._times = []
         return Stop.CHECKPOINT if self._waiting else Stop.FINISHED
 
-    def _load(self, test: str, deadline: float) -> float:
-        if not self._server.has_file(self._workload.root / test):
-            raise WorkloadFailure("is not a file inside the workload's folder")
+    def _take_turn(self, test: str, deadline: float) -> None:
+        load = self._load(test, deadline, is_timed=bool(self._loads))
+        self._loads.append(load)
+        habits = self._habits.setdefault(test, Habits(load.patience_needed))
+        timed = self._loads[1:]
+        if len(timed) < _TIMED_LOADS:
+            return
+        if habits.runs_for_set_time is None:
+            habits.runs_for_set_time = self._runs_for_set_time(test, timed, deadline)
+        doubts = (DOUBT if habits.runs_for_set_time else each.doubt for each in timed)
+        self.samples[self._waiting.pop(0)] = parse_sample(
+            {
+                "time": statistics.fmean(each.cost for each in timed),
+                "tick": _TICK_MS,
+                "doubt": next(filter(None, doubts), None),
+            }
+        )
+        self._loads = []
+
+    def _runs_for_set_time(self, test: str, timed: list[Load], deadline: float) -> bool:
+        """Starved of CPU, a set task takes longer, and a set time gets less of it."""
+        least = min(each.cost for each in timed)
+        seconds = 2 + 2 * max(each.duration for each in timed) / 1000
+        starved = (self._load(test, deadline, starve_seconds=seconds) for _ in range(2))
+        return least >= _SHORTEST_TO_STARVE_MS and all(
+            each.cost < _SHARE_OF_A_SET_TIME * least for each in starved
+        )
+
+    def _load(
+        self, test: str, deadline: float, *, is_timed: bool = True, starve_seconds: float = 0
+    ) -> Load:
+        if not self._server.has_file(self._server.root / test):
+            raise WorkloadFailure(
+                "is not a file that is served: it is missing, lies outside the workload's folder, "
+                "or has a name or folder that starts with a dot"
+            )
         # There the probe collects the last load's garbage, so that this one does not pay for it.
-        self._browser.open_empty_page(deadline)
+        self._browser.open_empty_page(deadline, watch_workers=not is_timed)
         while self._browser.receive(deadline).kind != "collected":
             pass
-        self._browser.processes.settle(quiet_seconds=0.02, limit_seconds=0.5)
-        self._browser.open(self._path(test), deadline)
+        processes = self._browser.processes
+        processes.settle(quiet_seconds=0.02, limit_seconds=0.5)
+        habits = self._habits.get(test)
+        load = Load(habits.patience if habits else None, grace=1000 * starve_seconds)
+        with processes.starved(starve_seconds) if starve_seconds else contextlib.nullcontext():
+            self._browser.open(self._path(test), deadline)
+            self._follow(load, deadline)
+        return load
+
+    def _follow(self, load: Load, deadline: float) -> None:
         while True:
             message = self._browser.receive(deadline)
-            match message.kind:
-                case "rested":
-                    return float(message.body)
-                case "uncaught" | "restless":
-                    raise WorkloadFailure(message.body)
+            if message.kind == "uncaught":
+                raise WorkloadFailure(message.body)
+            if message.kind == "pulse" and load.ends_with(
+                Pulse.model_validate(message.body), is_being_served=bool(self._server.sending)
+            ):
+                return
 
     def _path(self, test: str) -> str:
         path = "/" + quote(test, errors="surrogateescape")

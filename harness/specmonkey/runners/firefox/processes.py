@@ -5,8 +5,9 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -19,6 +20,9 @@ from specmonkey.runners.child import controls_for
 _PILOT = Path(__file__).with_name("pilot.py")
 # Below this share of one CPU, a browser is only keeping its timers.
 IDLE_SHARE = 0.1
+# A starved browser runs and is frozen by turns, for this long.
+_FED_SECONDS = 0.006
+_STARVED_SECONDS = 0.034
 
 
 class Processes:
@@ -94,6 +98,26 @@ class Processes:
     def thaw(self) -> None:
         _signal(self._groups, signal.SIGCONT)
 
+    @contextlib.contextmanager
+    def starved(self, limit_seconds: float) -> Iterator[None]:
+        """Leaves the browser little CPU time while the clocks run on."""
+        deadline = time.monotonic() + limit_seconds
+        is_over = threading.Event()
+
+        def starve() -> None:
+            while not is_over.wait(_FED_SECONDS) and time.monotonic() < deadline:
+                self.freeze()
+                is_over.wait(_STARVED_SECONDS)
+                self.thaw()
+
+        thread = threading.Thread(target=starve)
+        thread.start()
+        try:
+            yield
+        finally:
+            is_over.set()
+            thread.join()
+
     def kill(self) -> None:
         """There is nothing to save, and a graceful close can stall."""
         self.freeze()
@@ -108,6 +132,6 @@ class Processes:
 
 
 def _signal(groups: Iterable[int], number: signal.Signals) -> None:
-    for group in groups:
+    for group in list(groups):
         with contextlib.suppress(ProcessLookupError):
             os.killpg(group, number)

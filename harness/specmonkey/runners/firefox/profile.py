@@ -35,10 +35,15 @@ _FEW_PROCESSES: Settings = {
 # they come again. The same page then takes up to three times as long from one load to the next.
 _EACH_LOAD_IS_A_FIRST_VISIT: Settings = {"javascript.options.jithints": False}
 
+# Firefox collects a few seconds into a wait. That would be timed in a page whose work comes late.
+_NO_COLLECTION_BY_THE_CLOCK: Settings = {
+    f"javascript.options.gc_delay{kind}": 3_600_000 for kind in ("", ".first", ".full")
+}
+
 
 def shared_prefs(host: str, port: int, installed_folder: Path, *, times_loads: bool) -> Settings:
     return {
-        **(_EACH_LOAD_IS_A_FIRST_VISIT if times_loads else {}),
+        **(_EACH_LOAD_IS_A_FIRST_VISIT | _NO_COLLECTION_BY_THE_CLOCK if times_loads else {}),
         **_NO_BACKGROUND_WORK,
         **_FEW_PROCESSES,
         **_offline(host, port),

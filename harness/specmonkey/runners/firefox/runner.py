@@ -9,7 +9,7 @@ from specmonkey.plan import Arm
 from specmonkey.runners.base import Worker
 from specmonkey.runners.firefox import application, state
 from specmonkey.runners.firefox.browser import Browser
-from specmonkey.runners.firefox.page_worker import PageWorker
+from specmonkey.runners.firefox.page_worker import Habits, PageWorker
 from specmonkey.runners.firefox.server import serve
 from specmonkey.runners.firefox.suite_worker import SuiteWorker
 from specmonkey.runners.janitor import Workspace
@@ -30,6 +30,7 @@ class FirefoxRunner:
         self._workload = workload
         self._workspace = workspace
         self._interleaved = interleaved
+        self._habits: dict[str, Habits] = {}
 
     @contextlib.contextmanager
     def launch(self, arm: Arm, placement_seed: int) -> Iterator[Worker]:
@@ -46,5 +47,5 @@ class FirefoxRunner:
                 yield (
                     SuiteWorker(browser, server, self._workload, interleaved=self._interleaved)
                     if is_suite
-                    else PageWorker(browser, server, self._workload)
+                    else PageWorker(browser, server, self._workload, self._habits)
                 )

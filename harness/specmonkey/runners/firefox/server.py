@@ -13,8 +13,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
+from urllib.parse import unquote
 
 HOST = "127.0.0.1"
+_KEY_HEADER = "Specmonkey-Key"
+# By Sec-Fetch-Dest. If one of these is missing, the page hears no error that the probe could.
+_RUNS_SCRIPT = ("worker", "sharedworker", "serviceworker", "iframe", "frame", "document")
 
 
 @dataclass(frozen=True)
@@ -36,10 +40,23 @@ class Server(ThreadingHTTPServer):
         self.origin = f"http://{HOST}:{self.server_port}"
         # Starts each of our own paths. No file of the workload has it, and no stranger knows it.
         self.prefix = f"/specmonkey-{secrets.token_hex(8)}"
+        # Anyone on this machine can connect, and only our browser is told this.
+        self._key = secrets.token_hex(16)
         self.inbox: SimpleQueue[Message] = SimpleQueue()
         self.published: dict[str, bytes] = {}
+        # The requests whose files are on their way.
+        self.sending: set[object] = set()
+        self._page = ""
         self._held: list[Message] = []
         self._serial = itertools.count()
+
+    def browser_environment(self) -> dict[str, str]:
+        """What `show-key.js` needs. Unlike a command line, it is closed to other users."""
+        access = {"origin": self.origin, "header": _KEY_HEADER, "key": self._key}
+        return {"SPECMONKEY_SERVER": json.dumps(access)}
+
+    def is_key(self, shown: str) -> bool:
+        return secrets.compare_digest(shown.encode(), self._key.encode())
 
     def publish(self, content: bytes, suffix: str, *, own: bool = True) -> str:
         """Serves `content` under a new path, at the top of the workload's folder.
@@ -51,14 +68,22 @@ class Server(ThreadingHTTPServer):
         return path
 
     def has_file(self, path: Path) -> bool:
-        """Whether `path`, or its index.html, is a file that truly lies in the workload's folder."""
+        """Whether `path`, or its index.html, truly lies in the workload's folder, unhidden."""
         try:
             file = (path / "index.html" if path.is_dir() else path).resolve()
-            return file.is_relative_to(self.root) and file.is_file()
-        except (OSError, RuntimeError, ValueError):  # Too long, a loop of links, a null byte.
+            named = "/".join(("", *path.relative_to(self.root).parts))
+            # pnpm's packages are links into a hidden folder.
+            real = f"/{file.relative_to(self.root)}".replace("/node_modules/.pnpm/", "/")
+            return "/." not in named and "/." not in real and file.is_file()
+        except (OSError, RuntimeError, ValueError):  # Outside, too long, a loop, a null byte.
             return False
 
+    def report(self, fault: str) -> None:
+        """A fault of the present page that the probe cannot see."""
+        self.deliver(Message("uncaught", self._page, fault))
+
     def deliver(self, message: Message) -> None:
+        self._page = message.page
         if message.kind == "checkpoint":
             self._held.append(message)
         else:
@@ -96,7 +121,8 @@ class _Handler(SimpleHTTPRequestHandler):
         if not super().parse_request():
             return False
         # Another name is a request that the browser wants proxied, or a rebound DNS name.
-        if f"http://{self.headers['Host']}" != self.server.origin:
+        is_for_us = f"http://{self.headers['Host']}" == self.server.origin
+        if not (is_for_us and self.server.is_key(self.headers.get(_KEY_HEADER, ""))):
             self.send_error(HTTPStatus.FORBIDDEN)
             return False
         self.directory = str(self.server.root)
@@ -105,8 +131,12 @@ class _Handler(SimpleHTTPRequestHandler):
     def do_GET(self) -> None:
         if self.path in self.server.published:
             self._answer(self.server.published[self.path], self.guess_type(self.path))
-        else:
+            return
+        self.server.sending.add(self)
+        try:
             super().do_GET()
+        finally:
+            self.server.sending.discard(self)
 
     def do_POST(self) -> None:
         if self.path != self.server.prefix:
@@ -121,6 +151,8 @@ class _Handler(SimpleHTTPRequestHandler):
     def send_head(self) -> Any:
         if self.server.has_file(Path(self.translate_path(self.path))):
             return super().send_head()
+        if (use := self.headers["Sec-Fetch-Dest"]) in _RUNS_SCRIPT:
+            self.server.report(f"could not load {unquote(self.path[1:])} ({use})")
         self.send_error(HTTPStatus.NOT_FOUND)
         return None
 
@@ -135,6 +167,8 @@ class _Handler(SimpleHTTPRequestHandler):
         # Isolation makes performance.now() tick at 20 microseconds, not at one millisecond.
         self.send_header("Cross-Origin-Opener-Policy", "same-origin")
         self.send_header("Cross-Origin-Embedder-Policy", "require-corp")
+        # A sandboxed frame has an origin of its own.
+        self.send_header("Cross-Origin-Resource-Policy", "cross-origin")
         # Otherwise a file's age would decide whether the browser asks for it again.
         self.send_header("Cache-Control", "max-age=86400")
         super().end_headers()

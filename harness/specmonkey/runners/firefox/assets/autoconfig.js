@@ -1,5 +1,4 @@
 // Runs in Firefox's main process: loads the probe into content processes, and relays its messages.
-// (Firefox skips the first line of this file, so that must stay a comment.)
 {
   const { interfaces, utils } = Components;
   const settings = JSON.parse(Services.env.get("SPECMONKEY_PROBE"));
@@ -17,10 +16,25 @@
     return RemoteAgent.webDriverBiDi.session.execute("session", "unsubscribe", { events });
   };
 
+  const site = `=${settings.origin.replace(/:\d+$/, "")}`;
+  const sitePids = () => {
+    const all = ChromeUtils.getAllDOMProcesses();
+    const pids = all.filter(({ remoteType }) => remoteType?.includes(site)).map(each => each.osPid);
+    // One that is being launched is counted, but not yet listed.
+    return Services.ppmm.childCount > all.length ? [...pids, 0] : pids;
+  };
+
   let page = "";
   let sent = null;
   Services.ppmm.addMessageListener("specmonkey", ({ data: { kind, body, ownPage } }) => {
-    page = ownPage ?? page;
+    if (ownPage) {
+      page = ownPage;
+      Services.ppmm.sharedData.set("specmonkey-watch-workers", page.endsWith(".watch.html"));
+      Services.ppmm.sharedData.flush();
+    }
+    if (kind === "pulse") {
+      body.pids = sitePids();
+    }
     const request = { method: "POST", body: JSON.stringify({ kind, page, body }) };
     sent = (sent ?? dropSubscriptions()).then(() =>
       fetch(settings.origin + settings.prefix, request).catch(utils.reportError)

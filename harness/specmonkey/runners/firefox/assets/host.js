@@ -28,6 +28,20 @@
     }
   };
 
+  // 20 microseconds, unless a pref coarsens the clock. A step may span several ticks.
+  const measureTick = () => {
+    const steps = [];
+    for (let last = performance.now(); steps.length < 3; ) {
+      const now = performance.now();
+      if (now > last) {
+        steps.push(now - last);
+        last = now;
+      }
+    }
+    return Math.min(...steps);
+  };
+  const tick = measureTick();
+
   const load = path =>
     new Promise((resolve, reject) => {
       const script = document.createElement("script");
@@ -55,7 +69,7 @@
     options: settings.options,
     load,
     now: () => performance.now(),
-    report: (test, sample) => send("sample", { test, sample }),
+    report: (test, sample) => send("sample", { test, sample: tick > 1 ? { tick, ...sample } : sample }),
 
     checkpoint() {
       if (settings.interleaved) {

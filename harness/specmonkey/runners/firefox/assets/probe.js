@@ -1,19 +1,28 @@
 // A privileged script in each content process. For every page of our server it reports the
-// process's state and the page's uncaught errors, and it times the loads of users' pages.
-// It stays outside the page: no script is evaluated there, and no debugger is attached.
+// process's state and the page's uncaught errors, and the CPU time of users' pages.
+// While anything is timed it stays outside the page: it runs no script there, and no debugger.
 "use strict";
 
 {
-  const TICK_MS = 50;
-  // A tick in which the process used less CPU time than this is idle.
-  const BUSY_MS = 3;
-  const REST_MS = 500;
-  const RESTLESS_MS = 30_000;
+  const PULSE_MS = 250;
+  const COLLECT_AFTER_MS = 50;
+  // Firefox's names for the one behind all timeouts of a window or worker, and for <meta refresh>.
+  const PAGES_TIMERS = ["TimeoutExecutor Runnable", "nsRefreshTimer"];
+  const WATCHER = "resource://specmonkey/watch-workers.js";
+  const WATCHERS_MARK = "Fault: ";
 
   const settings = Services.cpmm.initialProcessData.specmonkey;
   const timer = Cc["@mozilla.org/timer;1"].createInstance(Ci.nsITimer);
+  const timers = Cc["@mozilla.org/timer-manager;1"].getService(Ci.nsITimerManager);
+  const workers = Cc["@mozilla.org/dom/workers/workerdebuggermanager;1"].getService(
+    Ci.nsIWorkerDebuggerManager
+  );
   let topDocument = null;
-  let isTiming = false;
+  let lastPulse = null;
+
+  const after = (delay, action) => timer.initWithCallback(action, delay, timer.TYPE_ONE_SHOT);
+  const isWatchingWorkers = () => Services.cpmm.sharedData.get("specmonkey-watch-workers");
+  const readClocks = () => ({ cpu: ChromeUtils.cpuTimeSinceProcessStart, wall: ChromeUtils.now() });
 
   const send = (kind, body, ownPage) =>
     Services.cpmm.sendAsyncMessage("specmonkey", { kind, body, ownPage });
@@ -50,8 +59,27 @@
     }
   };
 
-  const onRejection = ({ reason }) =>
-    send("uncaught", `left a promise rejected: ${Cu.waiveXrays(reason)?.message ?? reason}`);
+  const onRejection = ({ reason }) => {
+    const { name, message = reason } = Cu.waiveXrays(reason) ?? {};
+    const isWatchers = `${name}: ` === WATCHERS_MARK;
+    send("uncaught", isWatchers ? message : `left a promise rejected: ${message}`);
+  };
+
+  // No event in a window tells of a worker's rejections, or of a shared worker's errors.
+  const onConsoleMessage = message => {
+    if (!(message instanceof Ci.nsIScriptError) || message.isFromChromeContext) {
+      return;
+    }
+    const { errorMessage: text, sourceName, lineNumber } = message;
+    const place = `${fileName(sourceName)}:${lineNumber}`;
+    if (text.startsWith(WATCHERS_MARK)) {
+      send("uncaught", text.slice(WATCHERS_MARK.length));
+    } else if (message.isPromiseRejection) {
+      send("uncaught", `left a promise rejected: ${text} (${place})`);
+    } else if (message.category === "Web Worker" && !(message.flags & message.warningFlag)) {
+      send("uncaught", `threw ${text} (${place})`);
+    }
+  };
 
   // The root hears the page and all its frames, also after a document.open().
   const watchErrors = ({ windowRoot }) => {
@@ -66,60 +94,91 @@
     send("collected");
   };
 
-  // The CPU time of this process, all threads, from now to the last work before the page rests.
-  const timeUntilRest = () => {
-    const start = ChromeUtils.cpuTimeSinceProcessStart;
-    let previous = start;
-    let end = start;
-    let idleMs = 0;
-    let sinceLoadMs = 0;
-    const finish = (kind, body) => {
-      timer.cancel();
-      send(kind, body);
-    };
-    const tick = () => {
-      const now = ChromeUtils.cpuTimeSinceProcessStart;
-      const isLoaded = topDocument.readyState === "complete";
-      if (!isLoaded || !sinceLoadMs || now - previous >= BUSY_MS) {
-        end = now;
-        idleMs = 0;
-      } else {
-        idleMs += TICK_MS;
-      }
-      previous = now;
-      sinceLoadMs += isLoaded ? TICK_MS : 0;
-      if (idleMs >= REST_MS) {
-        finish("rested", end - start);
-      } else if (sinceLoadMs >= RESTLESS_MS) {
-        finish("restless", `was still at work ${RESTLESS_MS / 1000} s after it had loaded`);
-      }
-    };
-    timer.initWithCallback(tick, TICK_MS, Ci.nsITimer.TYPE_REPEATING_SLACK);
+  const hasWorkers = () =>
+    [...workers.getWorkerDebuggerEnumerator()].some(
+      worker => !worker.QueryInterface(Ci.nsIWorkerDebugger).isChrome
+    );
+
+  // Tells the CPU time that this process has used, and what may yet make it use more.
+  const pulse = () => {
+    const now = readClocks();
+    const delays = timers
+      .getTimers()
+      .filter(({ name }) => PAGES_TIMERS.includes(name))
+      .map(({ delay }) => delay);
+    const isAnimating = Boolean(topDocument?.defaultView?.windowUtils.refreshDriverHasPendingTick);
+    send("pulse", {
+      pid: Services.appinfo.processID,
+      used: now.cpu - lastPulse.cpu,
+      elapsed: now.wall - lastPulse.wall,
+      is_loaded: topDocument && topDocument.readyState === "complete",
+      timers: delays,
+      is_animating: isAnimating,
+      has_workers: hasWorkers(),
+    });
+    lastPulse = now;
+    // Pulses take CPU time too, so a long wait has few of them.
+    const soonest = Math.min(...delays);
+    const isWaiting = !isAnimating && soonest > 2 * PULSE_MS && soonest <= settings.patience;
+    after(isWaiting ? soonest / 2 : PULSE_MS, pulse);
   };
 
-  const onDocument = document => {
-    const window = document.defaultView;
-    if (!window || window !== window.top || !document.URL.startsWith(`${settings.origin}/`)) {
-      return;
+  // A page that goes on to another keeps its clock.
+  const startPulses = () => {
+    if (settings.timesLoads && !lastPulse) {
+      lastPulse = readClocks();
+      after(PULSE_MS, pulse);
     }
-    topDocument = document;
-    const path = document.location.pathname;
+  };
+
+  const workerListener = {
+    onRegister(worker) {
+      if (worker.isChrome) {
+        return;
+      }
+      if (isWatchingWorkers()) {
+        worker.initialize(WATCHER);
+      }
+      // Shared workers and service workers get processes of their own.
+      if (worker.type !== worker.TYPE_DEDICATED && !topDocument) {
+        send("guest", readState());
+        startPulses();
+      }
+    },
+    // The process may end with its last worker.
+    onUnregister() {
+      if (lastPulse && !topDocument) {
+        pulse();
+      }
+    },
+  };
+
+  const onTop = window => {
+    topDocument = window.document;
+    const path = window.location.pathname;
     const isOwn = path.startsWith(`${settings.prefix}-`);
     watchErrors(window);
     send("state", readState(), isOwn ? path : undefined);
-    if (!settings.timesLoads) {
-      return;
+    if (!isOwn) {
+      startPulses();
+    } else if (settings.timesLoads) {
+      lastPulse = null;
+      after(COLLECT_AFTER_MS, () => collectGarbage(window));
     }
-    if (isOwn) {
-      timer.initWithCallback(() => collectGarbage(window), TICK_MS, Ci.nsITimer.TYPE_ONE_SHOT);
-    } else if (!isTiming) {
-      timeUntilRest();
+  };
+
+  const onDocument = ({ defaultView: window, URL: url }) => {
+    if (window && window === window.top && url.startsWith(`${settings.origin}/`)) {
+      onTop(window);
     }
-    // A page that goes on to another keeps its clock.
-    isTiming = !isOwn;
+    if (window && topDocument && isWatchingWorkers()) {
+      Services.scriptloader.loadSubScript(WATCHER, window.wrappedJSObject);
+    }
   };
 
   if (Services.appinfo.processType === Services.appinfo.PROCESS_TYPE_CONTENT) {
     Services.obs.addObserver(onDocument, "document-element-inserted");
+    Services.console.registerListener(onConsoleMessage);
+    workers.addListener(workerListener);
   }
 }
