@@ -4,6 +4,7 @@ import subprocess
 import sys
 import textwrap
 
+from specmonkey.measure.folder import load_request
 from specmonkey.measure.request import Limits, Request
 from specmonkey.measure.session import measure
 from specmonkey.records import load_run
@@ -17,6 +18,11 @@ def run_request(folder, *, rounds=1, listener=lambda run, line: None, resume=Fal
     request = Request(working_folder=folder, **{**defaults, **fields})
     measure(request, folder / "run", listener, resume=resume)
     return load_run(folder / "run")
+
+
+def resume_run(folder):
+    measure(load_request(folder), folder, lambda run, line: None, resume=True)
+    return load_run(folder)
 
 
 def specmonkey(*arguments, prefix=(), **options):

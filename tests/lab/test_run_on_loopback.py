@@ -20,7 +20,16 @@ if [ -n "$TRAP" ] && [ "$(grep -c "begin $WHO" turns)" = 5 ]; then sleep 600 & t
 sleep 0.02
 echo "end $WHO" >> turns
 """
-PLAN = ("--mitigations=none", f"--rounds={ROUNDS}", "--out=out", "--", "sh", "-c", LOGGED)
+PLAN = (
+    "--mitigations=none",
+    f"--rounds={ROUNDS}",
+    "--warmup=0",
+    "--out=out",
+    "--",
+    "sh",
+    "-c",
+    LOGGED,
+)
 WHOLE = [(number, "sh") for number in range(ROUNDS)]
 
 

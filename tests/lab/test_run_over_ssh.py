@@ -56,7 +56,7 @@ def test_a_host_needs_no_compiler_and_its_killed_worker_is_started_again(sshd, t
     run = processes.lab(
         *("run", "os", "--tests=null-call", "--quick", "--mitigations=none", "--rounds=4"),
         *("--host-file=hosts.txt", "--ssh-config=ssh_config", f"--remote-program={program}"),
-        *("--out=out", "--", "sh", "-c", COUNTED, tmp_path),
+        *("--warmup=0", "--out=out", "--", "sh", "-c", COUNTED, tmp_path),
     )
     run.wait_until((tmp_path / "stuck").exists)
     far = server.process.children(recursive=True)

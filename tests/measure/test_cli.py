@@ -22,6 +22,8 @@ from specmonkey.host import speculation
         (["octane", "--suite-dir", "/"], "not a copy of Octane"),
         (["octane", "--engine", "true"], "neither a SpiderMonkey shell nor Firefox"),
         (["octane", "--resume", "."], "keeps the workloads"),
+        (["--warmup=0", "--resume", "."], "keeps the workloads"),
+        (["octane", "--prepare", "true"], "are for a command"),
     ],
 )
 def test_bad_input_is_refused_before_any_download_or_build(tmp_path, arguments, message):
@@ -71,5 +73,17 @@ def test_versus_has_a_row_for_each_mitigation(tmp_path, shell, options, alone):
 def test_mitigations_lists_the_catalogue():
     listing = json.loads(specmonkey("mitigations", "--json").stdout)
     assert [each["name"] for each in listing["mitigations"]] == list(catalogue.MITIGATIONS)
-    table = specmonkey("mitigations").stdout
-    assert all(name in table for name in catalogue.MITIGATIONS)
+
+
+def test_in_a_pipe_each_mitigation_is_one_whole_line(monkeypatch):
+    monkeypatch.delenv("COLUMNS", raising=False)
+    lines = specmonkey("mitigations", env=os.environ).stdout.splitlines()[2:]
+    for line, each in zip(lines, catalogue.MITIGATIONS.values(), strict=True):
+        assert line.startswith(each.name) and each.threat in line and each.summary in line
+
+
+def test_on_a_narrow_terminal_no_word_of_a_mitigation_is_cut():
+    listing = specmonkey("mitigations", env={**os.environ, "COLUMNS": "60"}).stdout
+    assert max(map(len, listing.splitlines())) <= 60
+    for each in catalogue.MITIGATIONS.values():
+        assert f"{each.name} {each.summary}" in " ".join(listing.split())

@@ -13,9 +13,9 @@ import pytest
 from measuring import COMMAND, run_request, specmonkey
 from specmonkey.errors import UserError
 from specmonkey.measure import folder as run_folder
-from specmonkey.measure import session
 from specmonkey.measure.request import Limits
 from specmonkey.records import load_run
+from specmonkey.runners import room
 
 WORK = "for (var i = 0, s = 0; i < 1e7; i++) s ^= i;"
 
@@ -86,11 +86,51 @@ def test_a_write_that_fails_halfway_loses_nothing(tmp_path):
     assert_whole(tmp_path / "run", 80)
 
 
-def test_a_test_that_met_a_full_disk_is_not_marked_as_failed(tmp_path, monkeypatch):
-    monkeypatch.setattr(session, "_FULL_DISK_BYTES", 2**70)
-    with pytest.raises(OSError, match=os.strerror(errno.ENOSPC)):
-        run_request(tmp_path, command=["false"])
+def test_a_test_that_met_a_full_disk_is_not_marked_as_failed(tmp_path, shell, monkeypatch):
+    monkeypatch.setattr(room, "_is_full", lambda folder: True)
+    (tmp_path / "a.js").write_text("throw new Error('cannot write')")
+    with pytest.raises(OSError, match=f"{os.strerror(errno.ENOSPC)}.*cannot write"):
+        run_request(tmp_path, workloads=["a.js"], engines=[shell])
     assert not load_run(tmp_path / "run").failures
+
+
+# The command fills its own small disk, silently, in its second round.
+ON_A_SMALL_DISK = """
+mount -t tmpfs -o size=1m,nr_inodes=20 none disk && cd disk || exit
+work='echo >> ../runs; [ $(wc -l < ../runs) != 4 ] || { eval "$FILL"; }; echo > out && rm out'
+"$@" --mitigations=none --rounds=3 --out=../run -- sh -c "exec 2> /dev/null; $work"; echo status $?
+"$@" --resume=../run; echo status $?
+rm -f ./*
+"$@" --resume=../run > /dev/null; echo status $?
+"""
+
+
+@pytest.mark.parametrize("fill", ["cat /dev/zero > big", "touch $(seq 30)"])
+def test_a_full_disk_in_a_commands_folder_is_resumable(tmp_path, fill):
+    if subprocess.run(["unshare", "-rm", "true"]).returncode:
+        pytest.skip("this host allows no mount namespace")
+    (tmp_path / "disk").mkdir()
+    done = specmonkey(
+        "measure",
+        prefix=["unshare", "-rm", "sh", "-c", ON_A_SMALL_DISK, "sh"],
+        cwd=tmp_path,
+        env={**os.environ, "FILL": fill},
+    )
+    assert done.stdout.splitlines() == ["status 2", "status 2", "status 0"], done.stderr
+    assert done.stderr.count(f"{os.strerror(errno.ENOSPC)}: '{tmp_path}/disk'") == 2
+    assert_whole(tmp_path / "run", 3)
+
+
+def test_a_command_that_tells_of_a_full_disk_elsewhere_has_not_failed(tmp_path):
+    script = "LC_ALL=C cp /bin/sh /dev/full; echo giving up >&2; exit 2"
+    with pytest.raises(OSError, match="/dev/full"):
+        run_request(tmp_path, command=["sh", "-c", script])
+    assert not load_run(tmp_path / "run").failures
+
+
+def test_resuming_a_run_in_which_every_test_failed_fails_too(tmp_path):
+    assert run_request(tmp_path, command=["false"]).manifest.finished
+    assert specmonkey("measure", "--resume=run", cwd=tmp_path).returncode == 1
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
 
 from specmonkey import names
+from specmonkey.cli import terminal
 from specmonkey.cli.examples import epilog
 from specmonkey.errors import UserError
 from specmonkey.printable import one_line
@@ -84,7 +84,7 @@ def print_comparison(comparison: "Comparison", *, as_json: bool = False) -> None
     from specmonkey.compare.sections import compose
     from specmonkey.report import files, print_summary, print_tables
 
-    document, console = compose(comparison), Console(stderr=as_json)
+    document, console = compose(comparison), terminal.console(stderr=as_json)
     if not as_json:
         print_tables(document, console)
     print_summary(document, comparison.folder / files.PAGE, console)

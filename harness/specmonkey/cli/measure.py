@@ -25,6 +25,7 @@ _EXAMPLES = epilog(
     "measure jetstream --in firefox --budget 1h",
     "measure app.js --mitigations index_masking,ssbd --precision 0.5",
     "measure -- gzip -9 -c big.tar",
+    "measure --prepare 'make clean' -- make -j8",
 )
 
 COMMAND_SETTINGS = {"cls": MeasureCommand, "epilog": _EXAMPLES}
@@ -38,17 +39,15 @@ def measure(given: MeasureOptions) -> None:
         given.check_resumable()
         if not (folder / run_folder.REQUEST).exists() and load_run(folder).manifest.finished:
             print(f"{folder} is finished, so nothing more is measured.", file=sys.stderr)
-            present(folder, as_json=given.as_json)
-            return
-        request = given.with_limits(run_folder.load_request(folder))
+        else:
+            _run(given.with_limits(run_folder.load_request(folder)), folder, resume=True)
     else:
-        request = given.new_request()
-    _run(request, folder, bool(given.resume))
+        _run(given.new_request(), folder, resume=False)
     if not pacing.standings(present(folder, as_json=given.as_json)):
         raise typer.Exit(1)
 
 
-def _run(request: Request, folder: Path, resume: bool) -> None:
+def _run(request: Request, folder: Path, *, resume: bool) -> None:
     if stray := stray_variables(os.environ):
         print(f"Ignoring {', '.join(stray)}, which would change every arm.", file=sys.stderr)
     go_on = f"specmonkey measure --resume {shlex.quote(str(folder))}"
@@ -59,6 +58,10 @@ def _run(request: Request, folder: Path, resume: bool) -> None:
             if progress.started:
                 print(f"\nStopped. To go on: {go_on}", file=sys.stderr)
             raise
+        except UserError as error:
+            if not progress.has_samples:
+                raise
+            raise UserError(error.cause, f"{error.remedy}\nTo go on: {go_on}") from error
         except OSError as error:
             if not progress.started:
                 raise

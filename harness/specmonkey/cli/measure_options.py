@@ -16,7 +16,7 @@ from typer.core import TyperCommand
 from specmonkey import catalogue, names
 from specmonkey.errors import UserError
 from specmonkey.measure import options, pacing
-from specmonkey.measure.request import Limits, Request
+from specmonkey.measure.request import DEFAULT_WARMUP, Limits, Request
 from specmonkey.plan import Codegen, Design, versus
 from specmonkey.records import Schedule
 
@@ -57,6 +57,20 @@ class MeasureOptions:
     engine: Annotated[list[str] | None, option(_WHAT, "Another js shell or Firefox.")] = None
     source: Annotated[Path | None, option(_WHAT, "Firefox source: folder or archive.")] = None
     suite_dir: Annotated[Path | None, option(_WHAT, "Your own copy of the suite.")] = None
+    prepare: Annotated[
+        str | None,
+        option(_WHAT, "Run this in sh, untimed, before each run of the command.", metavar="CMD"),
+    ] = None
+    warmup: Annotated[
+        int | None,
+        option(
+            _WHAT,
+            "Untimed runs of the command before its first sample. Default: 1.",
+            metavar="N",
+            min=0,
+            max=pacing.MAX_ROUNDS,
+        ),
+    ] = None
     mitigations: Annotated[
         list[str] | None,
         option(
@@ -113,11 +127,19 @@ class MeasureOptions:
         design: Design = _one_of(self.design or "factorial", get_args(Design), "design")
         venues = names.split_list(self.venues or [])
         codegen, schedule = self.codegen, self.schedule
+        command = self.context.meta["command"]
+        if not command and (self.prepare, self.warmup) != (None, None):
+            raise UserError(
+                "--prepare and --warmup are for a command, and none follows `--`.",
+                "Leave them out: each sample of a script, a page or a suite starts afresh.",
+            )
         request = Request(
             working_folder=Path.cwd(),
             seed=secrets.randbelow(2**31) if self.seed is None else abs(self.seed),
             workloads=self.workloads or [],
-            command=self.context.meta["command"],
+            command=command,
+            warmup=DEFAULT_WARMUP if self.warmup is None else self.warmup,
+            prepare=self.prepare,
             venues=[_one_of(venue, ("shell", "firefox"), "place") for venue in venues],
             tests=names.split_list(self.tests or []),
             mitigations=_mitigations(self.mitigations, design),
@@ -146,7 +168,8 @@ class MeasureOptions:
         return request.model_copy(update={"limits": limits, "timeout": timeout or request.timeout})
 
     def check_resumable(self) -> None:
-        given = {name for name, value in vars(self).items() if value not in (None, False, (), [])}
+        # A count of 0 was given, although it equals False.
+        given = {name for name, value in vars(self).items() if value or type(value) is int}
         if given - _ALLOWED_WITH_RESUME or self.context.meta["command"]:
             raise UserError(
                 "A resumed run keeps the workloads and options that it began with.",

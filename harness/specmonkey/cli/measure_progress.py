@@ -30,8 +30,10 @@ class MeasureProgress:
         self._task = self._bar.add_task("Starting", total=None)
         self._shown_at = float("-inf")
         self.started = False
+        self.has_samples = False
 
     def __call__(self, run: Run, line: Measurement | Failure | None) -> None:
+        self.has_samples = bool(run.measurements)
         if line is None:
             self._announce(run)
             return

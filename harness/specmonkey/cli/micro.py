@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 
+from specmonkey.cli import terminal
 from specmonkey.cli.build import SourceOption
 from specmonkey.cli.examples import epilog
 from specmonkey.environment import stray_variables
@@ -108,7 +108,7 @@ def micro(
 
     findings = conclude(run, executed, other)
     report = document.compose(run, findings)
-    console = Console(stderr=as_json)
+    console = terminal.console(stderr=as_json)
     if as_json:
         typer.echo(findings.model_dump_json(indent=1))
     else:

@@ -6,13 +6,16 @@ from typing import Annotated
 
 import typer
 from rich import box
-from rich.console import Console
+from rich.padding import Padding
 from rich.table import Table
 
 from specmonkey import catalogue
+from specmonkey.cli import terminal
 from specmonkey.cli.examples import epilog
 
 COMMAND_SETTINGS = {"epilog": epilog("mitigations", "mitigations --json")}
+
+_HEADER = ("Name", "Against", "Tiers", "Presets", "What it does")
 
 
 def mitigations(
@@ -27,10 +30,22 @@ def mitigations(
         }
         print(json.dumps(listing, indent=2))
         return
-    table = Table("Name", "Against", "What it does", "Tiers", "Presets", box=box.SIMPLE_HEAD)
-    table.columns[0].no_wrap = True
-    for each in catalogue.MITIGATIONS.values():
-        presets = [name for name, prefs in catalogue.PRESETS.items() if prefs.get(each.pref)]
-        tiers = "all" if each.own_arm else ", ".join(each.tiers) or "kernel"
-        table.add_row(each.name, each.threat, each.summary, tiers, ", ".join(presets))
-    Console().print(table)
+    console = terminal.console()
+    rows = [_row(each) for each in catalogue.MITIGATIONS.values()]
+    table = Table(*_HEADER, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        table.add_row(*row)
+    if console.measure(table).maximum < console.width:
+        console.print(table)
+        return
+    for name, threat, tiers, presets, summary in rows:
+        console.print(name, style="bold")
+        facts = f"Against: {threat}. Tiers: {tiers}. Presets: {presets}."
+        console.print(Padding(f"{summary}\n{facts}", (0, 0, 1, 4), expand=False), highlight=False)
+
+
+def _row(mitigation: catalogue.Mitigation) -> tuple[str, str, str, str, str]:
+    presets = [name for name, prefs in catalogue.PRESETS.items() if prefs.get(mitigation.pref)]
+    tiers = "all" if mitigation.own_arm else ", ".join(mitigation.tiers) or "kernel"
+    in_presets = ", ".join(presets) or "none"
+    return mitigation.name, mitigation.threat, tiers, in_presets, mitigation.summary

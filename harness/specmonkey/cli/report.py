@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 
+from specmonkey.cli import terminal
 from specmonkey.cli.examples import epilog
 from specmonkey.records import Run, load_run
 
@@ -49,7 +49,7 @@ def present(folder: Path, *, as_json: bool, verified: Path | None = None) -> Run
     estimates = analyse(run)
     page = write_files(folder, run.manifest, estimates, matrix)
     document = compose(run.manifest, estimates, matrix)
-    console = Console(stderr=as_json)
+    console = terminal.console(stderr=as_json)
     if as_json:
         typer.echo(estimates.model_dump_json(indent=2))
     else:

@@ -101,11 +101,16 @@ def ssbd(why_fixed: str | None, *, is_on: bool) -> Finding:
             "Boot with spec_store_bypass_disable=prctl, or run outside the container. "
             "Until then SSBD is not measurable, and other costs are those under SSBD.",
         )
+    remedy = (
+        "Allow prctl(PR_SET_SPECULATION_CTRL), or run outside the container."
+        if why_fixed == speculation.DENIED
+        else "Use a host whose CPU and hypervisor offer SSBD, booted with "
+        "spec_store_bypass_disable=prctl."
+    )
     return Finding(
         "ssbd",
         f"not measurable here: {why_fixed}",
-        "Use a host whose CPU and hypervisor offer SSBD, booted with "
-        "spec_store_bypass_disable=prctl. The other mitigations can be measured here.",
+        f"{remedy} The other mitigations can be measured here.",
     )
 
 

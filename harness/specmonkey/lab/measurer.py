@@ -19,11 +19,11 @@ from specmonkey.host import describe_host
 from specmonkey.lab import messages
 from specmonkey.lab.parcels import shelf
 from specmonkey.measure.request import Request
-from specmonkey.measure.session import check_room
 from specmonkey.measure.setup import ReadyJob, set_up
 from specmonkey.paths import cache_dir
 from specmonkey.records import Failure
 from specmonkey.runners import janitor
+from specmonkey.runners.room import check_room
 from specmonkey.scheduler import Block
 
 # Not under TMPDIR or the cache: every user and every worker of a machine must meet at one place.
@@ -116,8 +116,8 @@ def _run(
         # Under the other schedules, a block's lines all come at its end, and none may come alone.
         streams = ready.job.schedule == "interleaved"
         for batch in ([line] for line in lines) if streams else [list(lines)]:
-            if any(isinstance(line, Failure) for line in batch):
-                check_room(scratch)
+            if reasons := [line.reason for line in batch if isinstance(line, Failure)]:
+                check_room(scratch, "\n".join(reasons))
                 # A shutdown may end the workload a moment before us. To report that as a failure
                 # would drop the test from all the finished rounds.
                 time.sleep(_DOUBT_SECONDS)

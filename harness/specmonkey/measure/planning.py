@@ -1,7 +1,7 @@
 """Decides what one engine on this host can measure, and plans that."""
 
 from specmonkey import catalogue, plan
-from specmonkey.catalogue import Mitigation
+from specmonkey.catalogue import Mitigation, Prefs
 from specmonkey.errors import UserError
 from specmonkey.host import speculation
 from specmonkey.measure.request import Request
@@ -46,6 +46,10 @@ def plan_job(
         "upstream" if request.design == "ladder" and not request.by_tier else "hardened"
     )
     _check_arms(request, venue, patched)
+    for control, mitigation in catalogue.KERNEL_MITIGATIONS.items():
+        is_asked_for = any(prefs.get(mitigation.pref) for prefs in request.arms.values())
+        if is_asked_for and (reason := speculation.why_fixed(control)):
+            unmeasurable[mitigation.name] = reason
     made = plan.make_plan(
         design=request.design,
         mitigations=mitigations,
@@ -89,16 +93,24 @@ def _why_not_on_this_host(mitigation: Mitigation) -> str | None:
     return mitigation.kernel_control and speculation.why_fixed(mitigation.kernel_control)
 
 
+def _why_not_in_arm(mitigation: Mitigation, prefs: Prefs) -> str | None:
+    """Where the CPU has no need of it, an arm such as `strict` still prices all else it has."""
+    reason = _why_not_on_this_host(mitigation)
+    has_more = any(value for pref, value in prefs.items() if pref != mitigation.pref)
+    return None if reason == speculation.NOT_AFFECTED and has_more else reason
+
+
 def _check_arms(request: Request, venue: Venue, patched: bool) -> None:
     """Refuses an arm that could only be measured as something other than what it says."""
     kernel = {m.pref: m for m in catalogue.KERNEL_MITIGATIONS.values()}
     stock = {*kernel, *(m.pref for m in catalogue.UPSTREAM_FIVE), catalogue.UPSTREAM_CODEGEN}
     for arm, prefs in request.arms.items():
         for pref, value in prefs.items():
+            reason: str | None
             if pref in kernel and pref != catalogue.SSBD and venue != "command":
                 reason = _why_not_offered(venue)
             elif pref in kernel:
-                reason = (value and _why_not_on_this_host(kernel[pref])) or ""
+                reason = _why_not_in_arm(kernel[pref], prefs) if value else None
             elif venue == "command":
                 reason = _why_not_offered(venue)
             elif pref == catalogue.DISABLE_FOR_ISOLATED_CONTENT and venue == "shell":

@@ -1,12 +1,31 @@
 """What the user asked to measure. An unfinished run keeps it, so that it can be resumed."""
 
+import os
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator, PlainSerializer
 
 from specmonkey.catalogue import Prefs
 from specmonkey.plan import Codegen, Design
+from specmonkey.printable import readable
 from specmonkey.records import Schedule, Venue
+
+DEFAULT_WARMUP = 1
+
+
+def _to_json(name: str | Path) -> str | list[int]:
+    return str(name) if readable(str(name)) == str(name) else list(os.fsencode(name))
+
+
+def _from_json(stored: object) -> object:
+    return os.fsdecode(bytes(stored)) if isinstance(stored, list) else stored
+
+
+# An argument or a path may be any bytes. JSON cannot hold those as text, so it gets their numbers.
+_SAVED = PlainSerializer(_to_json, when_used="json")
+_Word = Annotated[str, BeforeValidator(_from_json), _SAVED]
+_Place = Annotated[Path, BeforeValidator(_from_json), _SAVED]
 
 
 class Limits(BaseModel, frozen=True):
@@ -21,10 +40,13 @@ class Limits(BaseModel, frozen=True):
 
 class Request(BaseModel, frozen=True):
     # Where relative paths start, and where a command runs.
-    working_folder: Path
+    working_folder: _Place
     seed: int
-    workloads: list[str] = []
-    command: list[str] = []
+    workloads: list[_Word] = []
+    command: list[_Word] = []
+    # Untimed runs of the command before its first sample, and what `sh` runs before each run.
+    warmup: int = DEFAULT_WARMUP
+    prepare: _Word | None = None
     venues: list[Venue] = []
     tests: list[str] = []
     # None for all that the workload's engine has.
@@ -35,8 +57,8 @@ class Request(BaseModel, frozen=True):
     arms: dict[str, Prefs] = {}
     schedule: Schedule | None = None
     quick: bool = False
-    engines: list[Path] = []
-    source: Path | None = None
-    suite_dir: Path | None = None
+    engines: list[_Place] = []
+    source: _Place | None = None
+    suite_dir: _Place | None = None
     timeout: float = 300
     limits: Limits = Limits()

@@ -1,10 +1,7 @@
 """Runs rounds until the limits are met, writing each result to disk as it comes."""
 
 import contextlib
-import errno
 import functools
-import os
-import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,12 +15,11 @@ from specmonkey.measure.setup import set_up
 from specmonkey.records import Failure, Measurement, Run, store
 from specmonkey.runners import janitor
 from specmonkey.runners.base import Runner
+from specmonkey.runners.room import check_room
 from specmonkey.scheduler import Block
 
 # Told of the run so far, and of the line just written; at the start there is none.
 Listener = Callable[[Run, Measurement | Failure | None], None]
-
-_FULL_DISK_BYTES = 32 * 2**20
 
 
 def measure(request: Request, folder: Path, listener: Listener, *, resume: bool = False) -> None:
@@ -42,12 +38,6 @@ def measure(request: Request, folder: Path, listener: Listener, *, resume: bool 
             run_folder.save_request(folder, request)
             runners = {each.job.name: each.runner for each in ready}
             _Session(request, folder, journal, runners, workspace.scratch, listener).run_rounds()
-
-
-def check_room(scratch: Path) -> None:
-    """A test that met a full disk has not failed: it is run again on resume."""
-    if shutil.disk_usage(scratch).free < _FULL_DISK_BYTES:
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(scratch))
 
 
 @dataclass
@@ -85,7 +75,7 @@ class _Session:
         with contextlib.closing(block.run(tests)) as lines:
             for line in lines:
                 if isinstance(line, Failure):
-                    check_room(self.scratch)
+                    check_room(self.scratch, line.reason)
                 self.journal.record(line)
                 self.listener(self.journal.run, line)
                 # Under the other schedules, a block's lines all come at its end.

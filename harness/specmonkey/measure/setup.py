@@ -7,9 +7,10 @@ from specmonkey import build
 from specmonkey.measure.choosing import choose_workloads, own_engines
 from specmonkey.measure.planning import plan_job
 from specmonkey.measure.request import Request
+from specmonkey.printable import readable
 from specmonkey.records import Job, Schedule, Venue
 from specmonkey.runners.base import Runner
-from specmonkey.runners.command import CommandRunner
+from specmonkey.runners.command import CommandRunner, Routine
 from specmonkey.runners.firefox import FirefoxRunner, application
 from specmonkey.runners.janitor import Workspace
 from specmonkey.runners.native import NativeRunner
@@ -74,10 +75,13 @@ class _Setup:
         plan, unmeasurable = plan_job(
             self._request, venue, patched=runner.engine.patched, max_live_arms=runner.max_live_arms
         )
+        identity = workload.identity
+        if choice.kind == "command" and self._request.prepare:
+            identity = identity.model_copy(update={"prepare": readable(self._request.prepare)})
         job = Job(
             name=name,
             venue=venue,
-            workload=workload.identity,
+            workload=identity,
             engine=runner.engine,
             schedule=schedule,
             plan=plan,
@@ -89,7 +93,7 @@ class _Setup:
         asked = self._request.schedule
         if asked == "official" and not choice.suite:
             return "sequential"
-        # Copies of a command that ran side by side could write to the same files.
+        # Only when it runs alone can a command be charged for its waits.
         return asked or ("sequential" if choice.kind == "command" else "interleaved")
 
     def _workload(self, choice: Choice, schedule: Schedule) -> Workload:
@@ -116,7 +120,12 @@ class _Setup:
                 return NativeRunner(program, workload, self._workspace)
             case "command":
                 assert choice.path
-                return CommandRunner(choice.path, workload, self._workspace)
+                request = self._request
+                routine = Routine(request.warmup, request.prepare, request.timeout)
+                interleaved = schedule == "interleaved"
+                return CommandRunner(
+                    choice.path, workload, self._workspace, routine, interleaved=interleaved
+                )
 
     @functools.cached_property
     def _shell(self) -> Shell:

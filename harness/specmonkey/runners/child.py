@@ -156,10 +156,7 @@ class Child:
 
     def kernel_state(self) -> Prefs:
         """The kernel's mitigations in force on its main thread."""
-        return {
-            mitigation.pref: speculation.is_restricted(control, self.pid)
-            for control, mitigation in KERNEL_MITIGATIONS.items()
-        }
+        return kernel_state_in(speculation.status_of(self.pid))
 
     @property
     def errors(self) -> str:
@@ -168,14 +165,7 @@ class Child:
 
     def how_it_ended(self) -> str:
         assert self.exit_code is not None
-        if self.exit_code < 0:
-            ending = f"was ended by a signal ({signal.strsignal(-self.exit_code)})"
-        else:
-            ending = f"exited with status {self.exit_code}"
-        lines = self.errors.strip().splitlines()
-        # A stack, or a quote of the source, may follow the line that names the error.
-        said = [line for line in lines if _NAMES_AN_ERROR.search(line)] or lines
-        return f"{ending}: {said[-1][:300]}" if said else ending
+        return how_it_ended(self.exit_code, self.errors)
 
     def close(self) -> None:
         if self.exit_code is None:
@@ -184,6 +174,17 @@ class Child:
         for pipe in (self._process.stdin, self._process.stdout, self._process.stderr):
             if pipe:
                 pipe.close()
+
+
+def how_it_ended(exit_code: int, errors: str) -> str:
+    if exit_code < 0:
+        ending = f"was ended by a signal ({signal.strsignal(-exit_code)})"
+    else:
+        ending = f"exited with status {exit_code}"
+    lines = errors.strip().splitlines()
+    # A stack, or a quote of the source, may follow the line that names the error.
+    said = [line for line in lines if _NAMES_AN_ERROR.search(line)] or lines
+    return f"{ending}: {said[-1][:300]}" if said else ending
 
 
 def _has_no_writer(pipe: IO[bytes]) -> bool:
@@ -221,10 +222,19 @@ def controls_for(prefs: Mapping[str, PrefValue]) -> dict[str, bool]:
     }
 
 
-def expected_kernel_state(prefs: Mapping[str, PrefValue]) -> Prefs:
-    """What `kernel_state` must be: what the arm asks for, and what the host forces on all."""
-    forced = speculation.always_restricted()
+def kernel_state_in(status: bytes) -> Prefs:
+    """The kernel's mitigations in force, by a process's status file."""
     return {
-        mitigation.pref: bool(prefs.get(mitigation.pref)) or control in forced
+        mitigation.pref: speculation.is_restricted_in(control, status)
+        for control, mitigation in KERNEL_MITIGATIONS.items()
+    }
+
+
+def expected_kernel_state(prefs: Mapping[str, PrefValue]) -> Prefs:
+    """What `kernel_state` must be on this host, for an arm with these prefs."""
+    return {
+        mitigation.pref: speculation.will_be_restricted(
+            control, asked=bool(prefs.get(mitigation.pref))
+        )
         for control, mitigation in KERNEL_MITIGATIONS.items()
     }

@@ -10,6 +10,7 @@ from typing import Literal
 
 from specmonkey import names
 from specmonkey.errors import UserError
+from specmonkey.printable import readable
 from specmonkey.records import Venue
 from specmonkey.suites.description import Description, bundled_suites, read_description
 
@@ -100,6 +101,11 @@ def _own_files(path: Path, max_tests: int) -> Choice:
         return _suite(read_description(path))
     files = _tests_in(path, max_tests) if path.is_dir() else [path]
     for file in files:
+        if readable(file.name) != file.name:
+            raise UserError(
+                f"The name {readable(file.name)} is not UTF-8, so no engine can load that file.",
+                "Rename it.",
+            )
         if file.stat().st_size > MAX_FILE_MIB * 2**20:
             raise UserError(
                 f"{file} is larger than {MAX_FILE_MIB} MiB, the limit for a script or a page.",
@@ -107,9 +113,9 @@ def _own_files(path: Path, max_tests: int) -> Choice:
             )
     tests = tuple(file.name for file in files)
     if files and all(file.suffix.lower() in _PAGES for file in files):
-        return Choice(path.name, "page", ("firefox",), tests, path=path)
+        return Choice(readable(path.name), "page", ("firefox",), tests, path=path)
     if files and all(file.suffix.lower() in _SCRIPTS for file in files):
-        return Choice(path.name, "script", ("shell", "firefox"), tests, path=path)
+        return Choice(readable(path.name), "script", ("shell", "firefox"), tests, path=path)
     raise UserError(
         f"{path} is not a script, a page, or a folder of them.",
         "Give a .js, .mjs or .html file. To measure a program, put `--` before it.",
@@ -140,5 +146,5 @@ def _command(command: Sequence[str], folder: Path) -> Choice:
             f"There is no program '{word}' to run.",
             "Give each word of the command apart; for shell syntax use `-- sh -c '...'`.",
         )
-    name = Path(word).name
+    name = readable(Path(word).name)
     return Choice(name, "command", ("command",), (name,), path=Path(program), command=(*command,))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from specmonkey.digests import digest_files
 from specmonkey.errors import UserError
+from specmonkey.printable import readable
 from specmonkey.records import WorkloadIdentity, store
 from specmonkey.suites.checkout import ensure_checkout
 from specmonkey.suites.choice import Choice
@@ -75,7 +76,7 @@ def prepare_own(choice: Choice, working_folder: Path) -> Workload:
         root, files = choice.path.parent, [choice.path]
     identity = WorkloadIdentity(
         name=choice.name,
-        title=shlex.join(choice.command) or choice.name,
+        title=readable(shlex.join(choice.command)) or choice.name,
         digest=digest_files(files, *choice.command),
         tests=list(choice.tests),
     )

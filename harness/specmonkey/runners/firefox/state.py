@@ -1,6 +1,5 @@
 """What an arm asks of Firefox, and the check that the page's process has it."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -76,7 +75,7 @@ class Settings:
             **{name: value for name, value in self.expected.items() if name not in predated},
             # While it is true no mitigation can be on, whatever the arm says.
             DISABLE_FOR_ISOLATED_CONTENT: False,
-            SSBD: self.expected[SSBD] or _ssbd_is_imposed(),
+            SSBD: speculation.will_be_restricted(SSBD_CONTROL, asked=bool(self.expected[SSBD])),
         }
         return check_state(self.arm, expected, found)
 
@@ -113,8 +112,3 @@ def _jit_state(jit_options: Mapping[str, int]) -> dict[str, object]:
     """The five as the JIT holds them, which their prefs do not tell."""
     held = {name.replace("-", "_"): bool(value) for name, value in jit_options.items()}
     return {name: held.get(name, "missing") for name in _FIVE}
-
-
-def _ssbd_is_imposed() -> bool:
-    is_fixed = speculation.why_fixed(SSBD_CONTROL) is not None
-    return is_fixed and speculation.is_restricted(SSBD_CONTROL, os.getpid())
