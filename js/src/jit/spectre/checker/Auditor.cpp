@@ -194,6 +194,7 @@ void Auditor::finish() {
   }
   write({{"kind", Quote("summary")},
          {"tiers", Object(tiers)},
+         {"compiled", compiledAsJson()},
          {"undecoded", number(undecoded_)},
          {"slots", "[" + Join(slots_, number) + "]"}});
   fflush(out_);

@@ -10,9 +10,12 @@
 
 #include "jit/Assembler.h"
 #include "jit/spectre/checker/Interruption.h"
+#include "jit/spectre/checker/Json.h"
 #include "jit/spectre/checker/Memory.h"
 #include "jit/spectre/Layout.h"
 #include "jit/spectre/Randpoline.h"
+#include "jit/spectre/RegExpNames.h"
+#include "vm/JSScript.h"
 #include "vm/StringType.h"
 
 namespace js::jit::spectre::checker {
@@ -48,7 +51,8 @@ static Routine RoutineNamed(const std::string& name) {
     bool isBaseline = name.rfind(" [baseline] (") != name.npos;
     return {name, Wasm, isBaseline ? "wasm-baseline" : "wasm-ion"};
   }
-  return name == "RegExp" ? Routine{name, RegExp, "regexp"} : Routine{name};
+  bool isRegExp = name == "RegExp" || name.starts_with(PatternPrefix);
+  return isRegExp ? Routine{name, RegExp, "regexp"} : Routine{name};
 }
 
 // The randpoline's pad is made before any observer, and by no assembler.
@@ -75,8 +79,22 @@ void CodeMap::onNewBuffer(const void* buffer) { unlinked_.erase(buffer); }
 void CodeMap::onOperation(const void* buffer, uint32_t offset, const char* name,
                           JSScript* script, uint32_t bytecodeOffset) {
   Notes& notes = unlinked_[buffer];
+  if (script &&
+      (notes.operations.empty() || notes.operations.back().script != script)) {
+    std::lock_guard lock(Interruption::recordsLock);
+    compiled.emplace(script->filename() ? script->filename() : "",
+                     script->lineno());
+  }
   notes.operations.push_back({offset, name, script, bytecodeOffset});
   notes.blockStarts.push_back(offset);
+}
+
+std::string CodeMap::compiledAsJson() const {
+  auto pair = [](auto& script) {
+    return "[" + Quote(script.first) + "," + std::to_string(script.second) +
+           "]";
+  };
+  return "[" + Join(compiled, pair) + "]";
 }
 
 bool Operation::isOutOfLine() const {
@@ -146,7 +164,13 @@ void CodeMap::onNamed(const void* bytes, size_t size, const char* name) {
   std::lock_guard lock(Interruption::recordsLock);
   uint64_t begin = uint64_t(bytes);
   if (Code* code = codeAt(begin)) {
-    code->routines.try_emplace(begin, begin + size, RoutineNamed(name));
+    Routine& routine =
+        code->routines.try_emplace(begin, begin + size, RoutineNamed(name))
+            .first->second.second;
+    // It is named once more when its pattern is known.
+    if (routine.kind == Routine::Kind::RegExp) {
+      routine.name = name;
+    }
   }
 }
 

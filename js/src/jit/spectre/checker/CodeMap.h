@@ -129,6 +129,9 @@ class CodeMap : public CodeObserver {
   std::map<std::string, BranchCounts> branches;
   // The lines of the engine's source that have asked for the policy.
   std::set<std::string> places;
+  // The file and first line of each script that Baseline or Ion has compiled.
+  std::set<std::pair<std::string, uint32_t>> compiled;
+  std::string compiledAsJson() const;
   // Counts the branches of the code that is still alive as emitted.
   void retireAll();
 
@@ -137,6 +140,9 @@ class CodeMap : public CodeObserver {
   const Spot* poisonAfter(uint64_t query);
 
   void onNewBuffer(const void* buffer) override;
+  void afterLabel(AssemblerX86Shared& masm) override;
+  void onOperation(const void* buffer, uint32_t offset, const char* name,
+                   JSScript* script, uint32_t bytecodeOffset) override;
   void onPolicyQuery(const void* buffer, uint32_t offset, const char* file,
                      int line) override;
   void onAppended(const void* from, const void* to, uint32_t offset) override;
@@ -187,9 +193,6 @@ class CodeMap : public CodeObserver {
   void retire(Code& code);
 
   void afterBranch(AssemblerX86Shared& masm, uint32_t start, int) override;
-  void afterLabel(AssemblerX86Shared& masm) override;
-  void onOperation(const void* buffer, uint32_t offset, const char* name,
-                   JSScript* script, uint32_t bytecodeOffset) override;
 };
 
 }  // namespace js::jit::spectre::checker

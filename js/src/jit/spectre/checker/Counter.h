@@ -19,6 +19,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "jit/spectre/checker/Callers.h"
 #include "jit/spectre/checker/CodeMap.h"
 #include "jit/spectre/checker/Site.h"
 
@@ -33,24 +34,42 @@ class Counter final : public CodeMap {
 
  private:
   struct Tally {
+    // Code that belongs to one line counts here, and other code by its caller.
     uint64_t count = 0;
-    // Of the counter's code: where it ends in its buffer, and its size.
-    uint32_t end = 0, size = 0;
+    std::map<Callers::Id, uint64_t> byCaller;
     std::optional<Site> site;
     std::string place, mnemonic;
   };
+  // Code of ours: a counter, or with no tally a mark.
+  struct Insertion {
+    // Where it ends in its buffer.
+    uint32_t end, size;
+    Tally* tally;
+  };
+  struct Buffer {
+    std::vector<Insertion> insertions;
+    bool isAtLine = false, isBeforeInterpreterOp = false;
+  };
 
   FILE* const out_;
+  Callers callers_;
   std::deque<Tally> tallies_;
-  std::unordered_map<const void*, std::vector<Tally*>> unlinked_;
-  // By the address where the counter's code ends.
-  std::map<uint64_t, Tally*> linked_;
+  std::unordered_map<const void*, Buffer> unlinked_;
+  // By the address where each ends.
+  std::map<uint64_t, Insertion> linked_;
   std::map<std::string, int64_t> codeBytes_;
 
+  static void countByCaller(Tally* tally, uint64_t framePointer);
+
+  template <typename Emit>
+  void insert(const void* buffer, Tally* tally, Emit emit);
   int64_t bytesWithoutCounters(uint64_t begin, size_t size);
   void describe(uint64_t begin, size_t size);
 
   void onNewBuffer(const void* buffer) override;
+  void afterLabel(AssemblerX86Shared& masm) override;
+  void onOperation(const void* buffer, uint32_t offset, const char* name,
+                   JSScript* script, uint32_t bytecodeOffset) override;
   void onPolicyQuery(const void* buffer, uint32_t offset, const char* file,
                      int line) override;
   void onAppended(const void* from, const void* to, uint32_t offset) override;

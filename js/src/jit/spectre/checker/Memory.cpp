@@ -7,9 +7,12 @@
 #include "mozilla/Assertions.h"
 
 #include <algorithm>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <ucontext.h>
+#include <unistd.h>
 
 #include "jit/spectre/LowMemory.h"
 
@@ -36,7 +39,13 @@ static uint64_t ReserveZone() {
   // Aligned to its size, so that masking a pointer keeps it in the zone.
   void* pages = mmap(nullptr, 2 * Memory::ZoneSize, PROT_NONE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  MOZ_RELEASE_ASSERT(pages != MAP_FAILED);
+  if (pages == MAP_FAILED) {
+    fprintf(stderr,
+            "Error: the checker cannot reserve 16 GiB of address space, none "
+            "of which it fills. Lift the limit, as with `ulimit -v "
+            "unlimited`.\n");
+    _exit(EXIT_FAILURE);
+  }
   return (uint64_t(pages) + Memory::ZoneSize - 1) & ~(Memory::ZoneSize - 1);
 }
 

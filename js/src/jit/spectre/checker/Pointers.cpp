@@ -62,7 +62,8 @@ void Machine::tagRegExpInput() {
   const Extent& chars = extents_[start.extent];
   if (chars.kind == Extent::Kind::Data || chars.kind == Extent::Kind::String) {
     input.end = std::min(input.end, chars.end);
-  } else if (!start.extent && heap_.cellAt(input.begin).isCell()) {
+  } else if (!start.extent && memory_.isWritten(field, sizeof(input.end)) &&
+             heap_.cellAt(input.begin).isCell()) {
     // It has taken a rope's child for characters.
     input.end = input.begin;
   }

@@ -194,6 +194,7 @@ void Report::finish(uint64_t instructions, bool isComplete) {
                 {"repeatable", IsRepeatable() ? "true" : "false"},
                 {"branches", Object(tiers)},
                 {"script_branches", std::to_string(inScripts)},
+                {"compiled", code_.compiledAsJson()},
                 {"ops", List(branchingOps_)},
                 {"poisoned_ops", List(poisonedOps_)},
                 {"fenced_ops", List(fencedOps_)},

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "jit/spectre/checker/Json.h"
+#include "jit/spectre/RegExpNames.h"
 #include "js/CharacterEncoding.h"
 #include "vm/JSFunction.h"
 #include "vm/JSScript.h"
@@ -28,6 +29,10 @@ Site::Site(const Routine& routine, const Operation* operation)
     function = code.substr(name, code.rfind(" [") - name);
     line = operation ? operation->bytecodeOffset : 0;
   }
+  if (code.starts_with(PatternPrefix)) {
+    function = code.substr(PatternPrefix.size());
+    code = "RegExp";
+  }
 }
 
 bool Site::setScript(JSScript* script, uint64_t bytecodeOffset) {
@@ -35,7 +40,9 @@ bool Site::setScript(JSScript* script, uint64_t bytecodeOffset) {
     return false;
   }
   file = script->filename() ? script->filename() : "";
-  line = PCToLineNumber(script, script->offsetToPC(bytecodeOffset));
+  JS::LimitedColumnNumberOneOrigin inLine;
+  line = PCToLineNumber(script, script->offsetToPC(bytecodeOffset), &inLine);
+  column = inLine.oneOriginValue();
   JSFunction* owner = script->function();
   if (JSAtom* name = owner ? owner->maybePartialDisplayAtom() : nullptr) {
     function.resize(JS::GetDeflatedUTF8StringLength(name));
@@ -50,7 +57,8 @@ std::string Site::json() const {
                  {"op", Quote(op)},
                  {"function", Quote(function)},
                  {"file", Quote(file)},
-                 {"line", std::to_string(line)}});
+                 {"line", std::to_string(line)},
+                 {"column", std::to_string(column)}});
 }
 
 }  // namespace js::jit::spectre::checker

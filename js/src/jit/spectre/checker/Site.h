@@ -16,9 +16,10 @@ namespace js::jit::spectre::checker {
 
 struct Site {
   std::string tier, code, op, function, file;
-  uint32_t line = 0;
+  uint32_t line = 0, column = 0;
 
-  // Wasm's source is filled in. A script's is left to |setScript|.
+  // Wasm's source is filled in, and a regular expression's pattern stands as
+  // its function. A script's source is left to |setScript|.
   Site(const Routine& routine, const Operation* operation);
 
   // |script| has to be alive, and not to have moved.
