@@ -71,3 +71,11 @@ def test_refusal_in_a_worker_alone_stops_the_shell(shell, tmp_path):
     script = "print('main'); evalInWorker('print(`worker`)')"
     result = js_shell.run(shell, "-e", script, prefs=ON, env={"LD_PRELOAD": library})
     assert_refused(result, stdout="main\n")
+
+
+def test_a_cpu_that_is_not_affected_needs_none(shell, tmp_path):
+    library = compile_preload(Path(__file__).with_name("not_affected.c"), tmp_path)
+    environment = {"LD_PRELOAD": library}
+    for prefs, expected in ((ON, "true\ntrue\n"), ({}, "false\nfalse\n")):
+        result = js_shell.run(shell, "-e", IN_MAIN_AND_WORKER, prefs=prefs, env=environment)
+        assert (result.returncode, result.stdout) == (0, expected)

@@ -12,6 +12,7 @@
 
 #include "jit/spectre/StoreBypass.h"
 
+#include <atomic>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -32,7 +33,31 @@ static int ControlStoreBypass(int option, unsigned long setting) {
   return prctl(option, control, setting, 0UL, 0UL);
 }
 
+// Set once SSBD has been asked for on a CPU that needs none.
+static std::atomic<bool> sIsNotAffected = false;
+
+// A filter that fakes success yields the same zero, so there must be a second
+// sign: the error that x86 kernels give such a CPU, or the kernel's own words.
+static bool IsNotAffected(int errorOfRequest) {
+  if (ControlStoreBypass(PR_GET_SPECULATION_CTRL, 0) != PR_SPEC_NOT_AFFECTED) {
+    return false;
+  }
+  if (errorOfRequest == ENXIO) {
+    return true;
+  }
+  char words[16] = {};
+  if (FILE* file = fopen(
+          "/sys/devices/system/cpu/vulnerabilities/spec_store_bypass", "re")) {
+    (void)!fgets(words, sizeof(words), file);
+    fclose(file);
+  }
+  return !strcmp(words, "Not affected\n");
+}
+
 bool IsStoreBypassDisabled() {
+  if (sIsNotAffected) {
+    return true;
+  }
   int state = ControlStoreBypass(PR_GET_SPECULATION_CTRL, 0);
   return state > 0 && (state & (PR_SPEC_DISABLE | PR_SPEC_FORCE_DISABLE |
                                 PR_SPEC_DISABLE_NOEXEC));
@@ -46,6 +71,10 @@ static const char* DisableStoreBypass() {
   // The read-back decides: a kernel that forces SSBD on everyone fails the
   // request, and a sandbox may claim success without passing it on.
   if (IsStoreBypassDisabled()) {
+    return nullptr;
+  }
+  if (IsNotAffected(result == 0 ? 0 : error)) {
+    sIsNotAffected = true;
     return nullptr;
   }
   return result == 0 ? "it reads back as off" : strerror(error);
