@@ -14,6 +14,8 @@ const scripts = {
   knownLayout: [o => { o.x = 1; opaque(); o.y = 2; }, [point]],
   knownClass: [a => { const n = a.length + a[0]; opaque(); return n + a[1]; }, [new Int8Array(2)]],
   firstElement: [a => a[0], [[1]]],
+  anyElement: [(a, i) => a[i], [[point, "one"], 1]],
+  spilledIndex: [(a, i, x) => { const old = a[i]; a[i] = Math.sin(x) + Math.cos(x); return old; }, [[0.5, 1.5], 1, 0.5]],
   narrowIndex: [i => "constant".charCodeAt(i & 7), [3]],
   widerIndex: [i => "constant".charCodeAt(i & 15), [3]],
   indexUsedAgain: [(a, i) => a[i] + i, [[1, 2], 1]],

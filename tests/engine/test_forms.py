@@ -42,6 +42,31 @@ EXPECTED = {
         2,
         2,
     ),
+    "anyElement": (
+        """
+        mov <_>d, <index>d
+        cmp <length>d, <index>d
+        jnb <_>
+        cmovnbq POOL, <index>
+        ...
+        movq (<_>,<index>,8), <_>
+        """,
+        2,
+        2,
+    ),
+    # The spill cuts the faulting index to zero.
+    "spilledIndex": (
+        """
+        call <_>
+        ...
+        cmpl $0x00, -0x0C(<data>)
+        cmovzq POOL, <data>
+        ...
+        movq (<data>,<_>,8), %r11
+        """,
+        3,
+        2,
+    ),
     "indexUsedAgain": (
         """
         xor <out>d, <out>d

@@ -4,8 +4,8 @@
 
 // Ion's index masks.
 //
-// Invariant: the index that reaches an access is below the length or zero,
-// whichever way any branch was predicted.
+// Invariant: the index that reaches an access is below the length, or zero, or
+// one that faults (EmptyBuffers.h), whichever way any branch was predicted.
 //
 //   upstream                ours                     ours, in place
 //     cmp   length, index     xor   out, out           cmp    index, length
@@ -13,6 +13,8 @@
 //     xor   out, out          jae   bailout            cmovae index, zero
 //     cmp   index, length     cmovb out, index
 //     cmovb out, index
+//
+// One that is to fault is copied, and the copy is poisoned as if in place.
 //
 // Why they are safe on a mispredicted path: a branch writes no flags and no
 // register, so the |cmov| sees the true outcome of the compare. The branch is
@@ -29,6 +31,7 @@
 #include "jit/MIRGraph.h"
 #include "jit/spectre/Constants.h"
 #include "jit/spectre/Emitter.h"
+#include "jit/spectre/EmptyBuffers.h"
 #include "jit/spectre/Precondition.h"
 
 #include "jit/MacroAssembler-inl.h"
@@ -158,8 +161,12 @@ void Emitter::emitMask(LSpectreMaskIndex* lir) {
     }
   };
 
-  // This writes the flags, so it must come first.
-  if (output != index) {
+  bool faults = YieldsFaultingIndex(lir->mir());
+  if (faults) {
+    // Even in place: the move below is wider than the compare.
+    masm.movl(index, output);
+  } else if (output != index) {
+    // This writes the flags, so it must come first.
     masm.xor32(output, output);
   }
 
@@ -174,7 +181,10 @@ void Emitter::emitMask(LSpectreMaskIndex* lir) {
     gen_.bailoutIf(Assembler::AboveOrEqual, lir->snapshot());
   }
 
-  if (output == index) {
+  if (faults) {
+    ConstantOperands::moveIf(masm, Assembler::AboveOrEqual, FaultingIndex,
+                             output);
+  } else if (output == index) {
     ConstantOperands::moveIf(masm, Assembler::AboveOrEqual, 0, index, !isInt32);
   } else if (isInt32) {
     masm.cmovCCl(Assembler::Below, index, output);

@@ -19,24 +19,90 @@ namespace js::jit::spectre {
 
 // A store with a barrier reads the old value, and one without initialises. A
 // double keeps all its bits, and may be stored as a value again.
-static bool TakesPointerFromElement(LInstruction* ins) {
-  if (ins->isStoreElementV() || ins->isStoreElementT()) {
-    return ins->mirRaw()->toStoreElement()->needsBarrier();
+static bool TakesPointerFromElement(MDefinition* access) {
+  if (access->isStoreElement()) {
+    return access->toStoreElement()->needsBarrier();
   }
-  if (ins->isLoadElementAndUnbox()) {
-    MIRType type = ins->mirRaw()->type();
-    return type != MIRType::Int32 && type != MIRType::Boolean;
+  if (access->isLoadElementAndUnbox()) {
+    return access->type() != MIRType::Int32 &&
+           access->type() != MIRType::Boolean;
   }
-  return ins->isLoadElementV();
+  return access->isLoadElement();
+}
+
+// Only accesses to dense elements share such a length, so every user of the
+// mask scales it as FaultingIndex needs.
+bool YieldsFaultingIndex(MSpectreMaskIndex* mask) {
+  if (!mask->length()->isInitializedLength()) {
+    return false;
+  }
+  for (MUseDefIterator use(mask); use; use++) {
+    if (TakesPointerFromElement(use.def())) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool IsElementAccess(LInstruction* ins) {
+  return ins->isLoadElementV() || ins->isLoadElementAndUnbox() ||
+         ins->isStoreElementV() || ins->isStoreElementT();
+}
+
+static bool Writes(LInstruction* ins, const LAllocation& reg) {
+  if (ins->isMoveGroup()) {
+    LMoveGroup* moves = ins->toMoveGroup();
+    for (size_t i = 0; i < moves->numMoves(); i++) {
+      if (moves->getMove(i).to() == reg) {
+        return true;
+      }
+    }
+  }
+  for (size_t i = 0; i < ins->numDefs(); i++) {
+    if (*ins->getDef(i)->output() == reg) {
+      return true;
+    }
+  }
+  for (size_t i = 0; i < ins->numTemps(); i++) {
+    if (*ins->getTemp(i)->output() == reg) {
+      return true;
+    }
+  }
+  // An op may change an operand, and put back only its low half.
+  for (size_t i = 0; i < ins->numOperands() && !IsElementAccess(ins); i++) {
+    if (*ins->getOperand(i) == reg) {
+      return true;
+    }
+  }
+  return ins->isCall();
+}
+
+// To the register allocator an index has 32 bits, and a move cuts it to those.
+// So it must have stayed in the register that its mask wrote.
+static bool HasFaultingIndex(LInstruction* access) {
+  constexpr size_t FarthestMask = 40;
+  LBlock* block = access->block();
+  auto earlier = ++block->rbegin(access);
+  for (size_t i = 0; i < FarthestMask && earlier != block->rend();
+       i++, earlier++) {
+    if (Writes(*earlier, *access->getOperand(1))) {
+      return earlier->isSpectreMaskIndex() &&
+             *earlier->getDef(0)->output() == *access->getOperand(1) &&
+             YieldsFaultingIndex(earlier->toSpectreMaskIndex()->mir());
+    }
+  }
+  return false;
 }
 
 // A constant has met no mask, so nothing turns it into zero.
-static bool MayBeZero(const LAllocation* index) {
-  return !index->isConstant() || ToInt32(index) == 0;
+static bool MayReachElementZero(LInstruction* access) {
+  const LAllocation* index = access->getOperand(1);
+  return index->isConstant() ? ToInt32(index) == 0 : !HasFaultingIndex(access);
 }
 
 void PoisonElementsIfEmpty(MacroAssembler& masm, LInstruction* ins) {
-  if (TakesPointerFromElement(ins) && MayBeZero(ins->getOperand(1))) {
+  if (IsElementAccess(ins) && TakesPointerFromElement(ins->mirRaw()) &&
+      MayReachElementZero(ins)) {
     Register elements = ToRegister(ins->getOperand(0));
     Address length(elements, ObjectElements::offsetOfInitializedLength());
     PoisonBufferIf(masm, Mitigation::Index, length, Assembler::Equal, Imm32(0),

@@ -9,11 +9,14 @@
 //
 // A mask yields index zero, and an index that is zero gets no mask. What lies
 // there is stale, and a script may have left the bits of an object in it. So
-// where the check's flags are at hand they poison the buffer too, and elsewhere
-// it gets a compare of its own. A word that is cut to an int32 needs neither.
+// where the check's flags are at hand they poison the buffer too, or the mask
+// yields an index that faults. Elsewhere the access gets a compare of its own.
+// A word that is cut to an int32 needs none of these.
 
 #ifndef jit_spectre_EmptyBuffers_h
 #define jit_spectre_EmptyBuffers_h
+
+#include <stdint.h>
 
 #include "jit/spectre/Policy.h"
 
@@ -26,9 +29,17 @@ class MacroAssembler;
 class MBasicBlock;
 class MDefinition;
 class MIRGenerator;
+class MSpectreMaskIndex;
 class ValueOperand;
 
 namespace spectre {
+
+// Scaled and added to any buffer of values, this gives a non-canonical address
+// whose low 48 bits lie in the kernel's half. Cut to 32 bits, it is zero.
+constexpr uint64_t FaultingIndex = 0x8000'8000'0000'0000 / 8;
+
+// Whether |mask| is to yield FaultingIndex in place of zero.
+bool YieldsFaultingIndex(MSpectreMaskIndex* mask);
 
 // Before |ins|, which may be any of Ion's instructions.
 void PoisonElementsIfEmpty(MacroAssembler& masm, LInstruction* ins);
