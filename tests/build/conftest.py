@@ -1,15 +1,18 @@
 """A small project, a small Firefox with a stand-in for mach, and an empty cache."""
 
+import functools
+import hashlib
+import http.server
 import os
 import subprocess
 import sys
 import tarfile
+import threading
 from pathlib import Path
 
 import pytest
 
 from specmonkey import paths
-from specmonkey.build import debian, mozilla
 
 # Its "shell" prints its arguments, then the files that it was built from.
 MACH = """\
@@ -138,9 +141,38 @@ def empty(tmp_path, monkeypatch):
     sandbox = Sandbox(tmp_path)
     monkeypatch.setenv("SPECMONKEY_CACHE", str(sandbox.cache))
     monkeypatch.setattr(paths, "_PACKAGE", sandbox.project / "harness/specmonkey")
-    monkeypatch.setattr(mozilla, "RELEASE_URL", (tmp_path / "nowhere").as_uri())
-    monkeypatch.setattr(debian, "_system_sources", list)
+    monkeypatch.setenv("SPECMONKEY_RELEASES_URL", (tmp_path / "nowhere").as_uri())
+    etc = tmp_path / "etc"
+    (etc / "sources.list.d").mkdir(parents=True)
+    (etc / "config").write_text(
+        f'Dir::Etc "{etc}";\nAPT::Update::Post-Invoke {{ "touch {etc}/hook-ran"; }};\n'
+    )
+    monkeypatch.setenv("APT_CONFIG", str(etc / "config"))
     return sandbox
+
+
+@pytest.fixture
+def publish(empty, tmp_path, monkeypatch):
+    """Puts the small Firefox, as some version, on a server that is laid out as Mozilla's."""
+    site = tmp_path / "site"
+    (site / "140.30.0esr").mkdir(parents=True)
+
+    def publish(version):
+        empty.write_firefox({"browser/config/version.txt": f"{version}\n"})
+        folder = site / f"{version}esr"
+        archive = empty.archive(folder / f"source/firefox-{version}esr.source.tar.xz")
+        checksum = hashlib.sha256(archive.read_bytes()).hexdigest()
+        sums = f"{'0' * 64}  other\n{checksum}  source/{archive.name}\n"
+        (folder / "SHA256SUMS").write_text(sums)
+        return folder
+
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=site)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setenv("SPECMONKEY_RELEASES_URL", f"http://127.0.0.1:{server.server_port}")
+        yield publish
+        server.shutdown()
 
 
 @pytest.fixture

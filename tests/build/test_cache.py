@@ -11,14 +11,20 @@ def test_a_cleared_part_is_made_again(box):
     (box.cache / "python").mkdir()
     listed = box.run("cache").stdout.splitlines()
     assert listed[0] == str(box.cache)
-    assert [line.split()[2] for line in listed[1:]] == ["trees/patched", "downloads", "python"]
+    assert [line.split()[2] for line in listed[1:]] == [
+        "trees/patched",
+        "downloads",
+        "apt",
+        "python",
+    ]
 
     assert box.run("cache", "clear", "trees/patched/").stdout == "Cleared trees/patched.\n"
     assert not box.tree.exists()
     assert "hook" in ensure_shell().path.read_text()
 
     assert box.run("cache", "clear").returncode == 0
-    assert sorted(path.name for path in box.cache.rglob("*")) == ["python", "trees"]
+    assert sorted(path.name for path in box.cache.glob("*")) == ["python", "releases", "trees"]
+    assert not list(box.cache.glob("trees/*"))
 
 
 def test_an_empty_cache_is_no_error(empty):
@@ -31,6 +37,11 @@ def test_an_empty_cache_is_no_error(empty):
     [
         ("trees/patched/source/js/src/Wasm.cpp", [], "holds edits"),
         ("trees/patched/edits-1/js/src/Wasm.cpp", [], "holds edits"),
+        (
+            "trees/patched/browsers/1/firefox/distribution/policies.json",
+            [],
+            "policies would be lost",
+        ),
         ("thesis/draft.txt", [], "not specmonkey's"),
         ("python/lock", ["downloads", "python"], "no part python"),
         ("python/lock", [".."], "no part .."),
@@ -58,7 +69,7 @@ def test_mach_is_never_given_a_path_with_a_space():
     built = ensure_shell()
     environment = (built.source.path.parent / "mach-env").read_text().splitlines()
     assert [line.split("=")[0] for line in environment if "Zoë" in line] == ["SPECMONKEY_CACHE"]
-    assert cache.clear([]) == ["trees/patched", "downloads"]
+    assert cache.clear([]) == ["trees/patched", "downloads", "apt"]
     assert not built.path.exists()
 
 

@@ -93,6 +93,59 @@ def test_the_browser_is_built_in_a_tree_of_its_own(box):
     assert box.run("path", "firefox").stdout == f"{built.path}/firefox/firefox\n"
 
 
+@pytest.mark.parametrize("place", ["firefox", "lib", "shell --debug", "shell --unpatched"])
+def test_path_names_the_build_that_it_does_not_start(box, place):
+    result = box.run("path", *place.split())
+    assert (result.returncode, result.stdout) == (2, "")
+    assert f"`specmonkey build {place}`" in result.stderr
+    assert not (box.cache / "trees").exists()
+
+
+def test_policies_survive_each_kind_of_build(box, publish):
+    recipe = replace(browser.RECIPE, requirements=(), disk=0, largest_job=0)
+
+    def build(source=None):
+        folder = products.ensure(recipe, source, update=True).path
+        return folder / "firefox/distribution/policies.json"
+
+    first = build()
+    first.parent.mkdir()
+    first.write_text("strict")
+    os.utime(first, (1e9, 1e9))
+    os.utime(first.parents[2], (0, 0))
+    box.edit(box.project / "jit-patches/hook.patch", "+hook", "+second")
+    second = build()
+    assert (first.exists(), second.read_text()) == (False, "strict")
+
+    publish("153.3.0")
+    third = build()
+    assert third != second and third.read_text() == "strict"
+    assert build(box.firefox).read_text() == "strict"
+
+    third.write_text("stricter")
+    box.edit(box.project / "jit-patches/hook.patch", "+second", "+third")
+    fourth = build()
+    assert fourth.read_text() == "stricter"
+    fourth.write_text("strictest")
+    box.edit(box.project / "jit-patches/hook.patch", "+third", "+second")
+    assert browser.require_browser().parent == third.parents[1]
+    assert third.read_text() == "strictest"
+
+
+def test_the_browser_of_an_earlier_release_serves_until_the_next_is_built(box, publish):
+    recipe = replace(browser.RECIPE, requirements=(), disk=0, largest_job=0)
+    program = products.ensure(recipe, None).path / "firefox/firefox"
+    program.write_text("#!/bin/sh\necho started")
+    program.chmod(0o755)
+    box.write_firefox({"mach": "#!/bin/sh\nexit 1"})
+    publish("153.90.0")
+    with pytest.raises(UserError, match="build failed"):
+        products.ensure(recipe, None, update=True)
+    result = box.run("firefox", "--profile", "mine")
+    assert result.stdout == "started\n"
+    assert "browser is of Firefox 153.2.0, and 153.90.0 is out" in result.stderr
+
+
 def test_too_little_memory_for_the_browser_is_named_before_the_download(box, monkeypatch):
     monkeypatch.setattr(resources, "available_memory", lambda: 4 * resources.GIB)
     with pytest.raises(UserError, match=r"needs 6 GiB of memory, and 4\.0 GiB"):

@@ -1,15 +1,10 @@
-import functools
 import hashlib
-import http.server
 import shutil
-import threading
 
 import pytest
 
-from specmonkey.build import debian, ensure_shell, ensure_source, mozilla, packages, resources
+from specmonkey.build import ensure_shell, ensure_source, packages, resources
 from specmonkey.errors import UserError
-
-SYSTEM_SOURCES = debian._system_sources
 
 
 def test_the_newest_cached_archive_serves_offline_and_is_unpacked_once(box):
@@ -97,18 +92,9 @@ def test_a_full_disk_is_named_before_unpacking(box, monkeypatch):
 
 
 @pytest.fixture
-def mozilla_site(empty, tmp_path, monkeypatch):
-    site = tmp_path / "site"
-    archive = empty.archive(site / "source" / mozilla.ARCHIVE)
-    checksum = hashlib.sha256(archive.read_bytes()).hexdigest()
-    (site / "SHA256SUMS").write_text(f"{'0' * 64}  other\n{checksum}  source/{archive.name}\n")
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=site)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(mozilla, "RELEASE_URL", f"http://127.0.0.1:{server.server_port}")
-        yield site
-        server.shutdown()
+def mozilla_site(publish):
+    publish("153.1.0")
+    return publish("153.2.0")
 
 
 def test_mozilla_serves_when_apt_has_no_source(mozilla_site):
@@ -118,7 +104,7 @@ def test_mozilla_serves_when_apt_has_no_source(mozilla_site):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        (f"source/{mozilla.ARCHIVE}", "damaged", "arrived with SHA-256"),
+        ("source/firefox-153.2.0esr.source.tar.xz", "damaged", "arrived with SHA-256"),
         ("SHA256SUMS", "", "does not list"),
         ("SHA256SUMS", None, "404"),
     ],
@@ -133,7 +119,7 @@ def test_an_unchecked_download_is_not_kept(empty, mozilla_site, name, content, c
 
 
 @pytest.fixture(params=["list", "sources"])
-def debian_mirror(request, empty, tmp_path, monkeypatch):
+def debian_mirror(request, empty, tmp_path):
     """A mirror in a folder, named in the only apt sources that the real apt is shown."""
     if not packages.has_apt():
         pytest.skip("needs apt")
@@ -153,13 +139,7 @@ def debian_mirror(request, empty, tmp_path, monkeypatch):
         "list": f"# A comment\ndeb [trusted=yes] copy:{mirror} ./\n",
         "sources": f"Types: deb\nURIs: copy:{mirror}\nSuites: ./\nTrusted: yes\n",
     }
-    (etc / "sources.list.d").mkdir(parents=True)
     (etc / f"sources.list.d/mirror.{request.param}").write_text(entry[request.param])
-    (etc / "config").write_text(
-        f'Dir::Etc "{etc}";\nAPT::Update::Post-Invoke {{ "touch {etc}/hook-ran"; }};\n'
-    )
-    monkeypatch.setenv("APT_CONFIG", str(etc / "config"))
-    monkeypatch.setattr(debian, "_system_sources", SYSTEM_SOURCES)
     return mirror
 
 
@@ -167,6 +147,18 @@ def test_debian_gives_its_newest_153_and_apt_stays_untouched(empty, debian_mirro
     before = empty.snapshot(tmp_path / "etc")
     assert ensure_source().version == "153.10.0"
     assert empty.snapshot(tmp_path / "etc") == before
+
+
+def test_a_mirror_that_is_ahead_beats_the_cache_and_mozilla(empty, debian_mirror, publish):
+    publish("153.3.0")
+    empty.archive(empty.cache / "downloads/firefox-153.3.0esr.source.tar.xz")
+    assert ensure_source().version == "153.10.0"
+
+
+def test_a_mirror_that_cannot_be_reached_is_named(box, debian_mirror, capsys):
+    shutil.rmtree(debian_mirror)
+    assert ensure_source().version == "153.2.0"
+    assert "Could not look for a newer Firefox in apt's sources" in capsys.readouterr().err
 
 
 def test_a_damaged_debian_archive_is_refused_and_then_fetched_again(empty, debian_mirror):

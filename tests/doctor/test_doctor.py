@@ -54,6 +54,12 @@ def test_a_warning_gives_what_was_seen_and_a_remedy(finding, seen, remedy):
     assert remedy in finding.remedy
 
 
+@pytest.fixture(autouse=True)
+def empty_cache(tmp_path, monkeypatch):
+    """With a tree in its cache, `doctor` asks the mirrors."""
+    monkeypatch.setenv("SPECMONKEY_CACHE", str(tmp_path / "cache"))
+
+
 def doctor(*arguments, **options):
     command = [sys.executable, "-c", "from specmonkey.cli import main; main()", "doctor"]
     return subprocess.check_output([*command, *arguments], text=True, **options)
@@ -68,7 +74,7 @@ def test_the_command_reports_each_check_and_changes_nothing(tmp_path):
     found = findings(env=env)
     assert list(found) == [
         *("load", "governor", "smt", "virtual_machine", "ssbd"),
-        *("memory", "disk", "tools", "jit_options"),
+        *("memory", "disk", "tools", "jit_options", "release"),
     ]
     stray = found["jit_options"]
     assert (stray["ok"], stray["seen"]) == (False, "JIT_OPTION_ion=false")

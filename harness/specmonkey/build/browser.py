@@ -4,11 +4,10 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from specmonkey.build import packages, products, progress, resources, toolchain
+from specmonkey.build import packages, products, progress, resources, shelves, toolchain
 from specmonkey.build.mach import Mach
 from specmonkey.build.packages import Library, Tool
 from specmonkey.build.products import Product, Recipe
-from specmonkey.errors import UserError
 
 _PROGRAM = "firefox/firefox"
 _LIBRARIES = (
@@ -48,9 +47,9 @@ RECIPE = Recipe(
 )
 
 
-def ensure_browser(source: Path | None = None) -> Product:
+def ensure_browser(source: Path | None = None, *, update: bool = False) -> Product:
     """The browser's program, built first if need be."""
-    built = products.ensure(RECIPE, source)
+    built = products.ensure(RECIPE, source, update=update)
     return replace(built, path=built.path / _PROGRAM)
 
 
@@ -61,12 +60,18 @@ def find_browser(source: Path | None = None) -> Path | None:
 
 def require_browser(source: Path | None = None) -> Path:
     """No command starts a build of several hours unasked."""
-    if browser := find_browser(source):
-        return browser
-    raise UserError(
-        "The browser has not been built with the patches as they now are.",
-        f"Run `specmonkey build firefox`. The first build takes {RECIPE.first_build}.",
-    )
+    return products.require(RECIPE, source) / _PROGRAM
+
+
+def warn_if_browser_is_behind(source: Path | None) -> None:
+    products.warn_of_lag(RECIPE, source)
+
+
+def kept_browsers() -> list[Path]:
+    """Ours, and the distribution's."""
+    stock = packages.FIREFOX.find()
+    ours = [folder / _PROGRAM for folder in shelves.finished(RECIPE.shelf)]
+    return [*ours, stock] if stock else ours
 
 
 def browser_to_measure(source: Path | None = None) -> Path:

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from specmonkey.build.locking import locked
+from specmonkey.build.shelves import DISTRIBUTION
 from specmonkey.build.site import build_dir
+from specmonkey.build.source import history
 from specmonkey.build.tree import Tree
 from specmonkey.errors import UserError
 from specmonkey.paths import cache_dir
@@ -53,6 +55,8 @@ def clear(names: list[str]) -> list[str]:
             locks.enter_context(locked(folder))
             if folder.parent.name == _TREES:
                 _refuse_edits(Tree(folder))
+                _refuse_policies(folder)
+        history.note_trees()
         # Moved away first, so that an interruption leaves nothing half gone in its place.
         for folder in chosen.values():
             discarded = (build_dir() if folder.is_relative_to(build_dir()) else cache_dir()) / _BIN
@@ -66,7 +70,7 @@ def clear(names: list[str]) -> list[str]:
 
 def _refuse_shared_folder() -> None:
     for entry in cache_dir().glob("*"):
-        if entry.name not in (_TREES, *_OTHERS, _PYTHON, _BIN):
+        if entry.name not in (_TREES, *_OTHERS, _PYTHON, _BIN, history.FOLDER):
             raise UserError(
                 f"{cache_dir()} holds {entry.name}, which is not specmonkey's, so a folder such as "
                 "downloads may be yours too.",
@@ -80,6 +84,14 @@ def _refuse_edits(tree: Tree) -> None:
         raise UserError(
             f"{tree.folder} holds edits that may exist nowhere else, such as {edits[0]}.",
             "Keep them with `specmonkey patches refresh`, or delete that folder yourself.",
+        )
+
+
+def _refuse_policies(tree: Path) -> None:
+    if found := sorted(map(str, tree.glob(f"*/*/{DISTRIBUTION}/policies.json"))):
+        raise UserError(
+            f"Your policies would be lost: {', '.join(found)}.",
+            "Move them away, and put one beside the next browser that you build.",
         )
 
 

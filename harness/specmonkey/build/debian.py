@@ -12,6 +12,8 @@ from specmonkey.errors import UserError
 
 _PACKAGE = "firefox-esr"
 _APT_HELPER = "/usr/lib/apt/apt-helper"
+# A build without a network should not wait long to learn that.
+_IMPATIENT = ("-o", "Acquire::Retries=0", "-o", "Acquire::http::Timeout=10")
 
 # The system's hooks would clean or refresh the system's own caches.
 _NO_HOOKS = """\
@@ -28,13 +30,19 @@ class Offer:
     checksum: str
 
 
-def locate(folder: Path) -> Offer | None:
-    """The newest supported archive that the system's mirrors have. apt's state goes in `folder`."""
+def locate(folder: Path) -> tuple[Offer | None, str | None]:
+    """The newest supported archive that the system's mirrors have, and why one could not be asked.
+
+    apt's state goes in `folder`.
+    """
     options = _configure(folder)
+    log = folder / "log"
+    update = ["apt-get", *options, *_IMPATIENT, "-o", "APT::Update::Error-Mode=any", "update"]
+    trouble = None
     # A source that has no source packages fails the update, and the others still serve.
-    progress.run(
-        "Looking for Debian's source package", ["apt-get", *options, "update"], folder / "log"
-    )
+    if progress.run("Looking for Debian's source package", update, log):
+        complaint = re.search(r"^E: (.*)", log.read_text(errors="replace"), re.M)
+        trouble = complaint[1] if complaint else f"see {log}"
     records = _output("apt-cache", *options, "showsrc", "--only-source", _PACKAGE)
     offers = []
     for version in set(re.findall(rf"^Version: ((?:\d+:)?{release.MAJOR}\..*)$", records, re.M)):
@@ -42,11 +50,12 @@ def locate(folder: Path) -> Offer | None:
         listing = _output("apt-get", *options, *command, cwd=folder)
         for found in re.findall(r"^'(.+)' (\S+) \d+ (SHA(?:256|512):\w+)", listing, re.M):
             offers.append(Offer(*found))
-    return max(
+    newest = max(
         (offer for offer in offers if release.is_supported_archive(offer.name)),
         key=lambda offer: release.version_in_name(offer.name),
         default=None,
     )
+    return newest, trouble
 
 
 def download(offer: Offer, downloads: Path) -> Path:
@@ -83,6 +92,8 @@ def _configure(folder: Path) -> list[str]:
         *("-o", f"Dir::Etc::SourceParts={parts}"),
         *("-o", f"Dir::State::Lists={folder / 'lists'}"),
         *("-o", f"Dir::Cache={folder / 'cache'}"),
+        # Each call would otherwise parse the list of all installed packages.
+        *("-o", "Dir::State::status=/dev/null"),
     ]
 
 

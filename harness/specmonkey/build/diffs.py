@@ -72,7 +72,7 @@ def diff(before: Files, after: Files) -> bytes:
 
 def merge(base: Content, one: Content, other: Content) -> tuple[bool, Content]:
     """Whether the two changes to `base` are independent, and if so their sum."""
-    if one == base:
+    if one in (base, other):
         return True, other
     if None in (base, one, other):
         return False, None

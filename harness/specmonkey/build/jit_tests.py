@@ -99,7 +99,7 @@ def judge(
     tree = unpack.ensure_tree(source)
     if engine is None:
         patching.ensure_applied(tree, Module.load(project_dir()))
-    source_tree = unpack.describe(tree)
+    source_tree = unpack.ensure_source(source)
     tests = selection.among(all_tests(source_tree))
     shell = engine.absolute() if engine else ensure_shell(source, debug=debug).path
     outcome = run(source_tree, shell, [*flags, *shell_args], tests, once=once, limit=time_limit)
@@ -171,10 +171,10 @@ def _failures_of_unpatched(
     unpatched: Product, version: str, flags: Sequence[str], failing: Sequence[str], *, once: bool
 ) -> dict[str, str]:
     """Those of `failing` that fail in upstream's own shell too, with the reason."""
-    if unpatched.source.version != version:
+    if unpatched.version != version:
         raise UserError(
-            f"The patched tree is Firefox {version}, and the other {unpatched.source.version}.",
-            "Delete the older tree's folder, so that it is made again from the same archive.",
+            f"The patched tree is Firefox {version}, and the other {unpatched.version}.",
+            "Bring both up to date: `specmonkey build shell`, and again with --unpatched.",
         )
     shared = sorted(set(failing) & set(all_tests(unpatched.source)))
     failed = (

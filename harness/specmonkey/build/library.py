@@ -36,13 +36,15 @@ def _collect(mach: Mach, folder: Path) -> None:
 RECIPE = Recipe("lib", "library", "libs", _collect)
 
 
-def ensure_library(source: Path | None = None, prefix: Path | None = None) -> Product:
+def ensure_library(
+    source: Path | None = None, prefix: Path | None = None, *, update: bool = False
+) -> Product:
     """The folder with `lib/` and `include/`, which is `prefix` if that is given."""
     if prefix is None:
-        return products.ensure(RECIPE, source)
+        return products.ensure(RECIPE, source, update=update)
     prefix = prefix.expanduser().resolve()
     _require_writable(prefix)
-    built = products.ensure(RECIPE, source)
+    built = products.ensure(RECIPE, source, update=update)
     for path in built.path.rglob("*"):
         if path.is_file():
             # A new file: writing into the old library would crash programs that have it mapped.

@@ -30,7 +30,7 @@ def validate(source: Path) -> Path:
                 "Set SPECMONKEY_CACHE to a folder outside it.",
             )
     elif version := release.version_in_name(origin.name):
-        release.require_supported(".".join(map(str, version)), origin)
+        release.require_supported(release.spell(version), origin)
     return origin
 
 

@@ -4,22 +4,31 @@ That folder is named for the build's inputs. So finding it is all the work when 
 changed, and a later build never replaces the binary that a measurement is running.
 """
 
+import shlex
 import shutil
-import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from specmonkey.build import files, packages, patching, resources, toolchain, unpack
+from specmonkey.build import (
+    files,
+    packages,
+    patching,
+    progress,
+    resources,
+    shelves,
+    toolchain,
+    unpack,
+)
 from specmonkey.build.locking import locked
 from specmonkey.build.mach import Mach
 from specmonkey.build.module import Module
 from specmonkey.build.packages import Requirement
+from specmonkey.build.source import edits, freshness
 from specmonkey.build.tree import Tree
 from specmonkey.build.unpack import SourceTree, TreeName
+from specmonkey.errors import UserError
 from specmonkey.paths import project_dir
-
-_KEEP_UNUSED_SECONDS = 7 * 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -43,8 +52,13 @@ class Recipe:
     def is_patched(self) -> bool:
         return self.tree != "unpatched"
 
+    @property
+    def command(self) -> str:
+        target = "shell --debug" if self.name == "debug" else self.name
+        return f"specmonkey build {target}{'' if self.is_patched else ' --unpatched'}"
+
     def module(self) -> Module:
-        return Module.load(project_dir()) if self.is_patched else Module()
+        return unpack.module_for(self.tree)
 
     def mozconfig(self) -> bytes:
         options = (project_dir() / "tools/mozconfigs" / self.name).read_bytes()
@@ -58,15 +72,43 @@ class Product:
     source: SourceTree
     patches_digest: str
     """SHA-256 of our files and patches, tests and headers aside. Empty when unpatched."""
+    version: str
+    """Its own. The source may have moved on."""
 
 
 def find(recipe: Recipe, source: Path | None = None) -> Path | None:
     """The folder of the product for the project as it is now, if that has been built."""
     tree = unpack.current_tree(source, name=recipe.tree)
-    if tree and (folder := _folder(recipe, tree, recipe.module())).exists():
-        folder.touch()
-        return folder
+    if tree and (built := _newest_built(recipe, tree, recipe.module())):
+        shelves.use(built.path)
+        return built.path
     return None
+
+
+def require(recipe: Recipe, source: Path | None) -> Path:
+    """For a command that must not start this build unasked."""
+    if folder := find(recipe, source):
+        return folder
+    command = recipe.command + (f" --source {shlex.quote(str(source))}" if source else "")
+    raise UserError(
+        f"The {recipe.title} has not been built with the patches as they now are.",
+        f"Run `{command}`. The first build takes {recipe.first_build}.",
+    )
+
+
+def lag(recipe: Recipe) -> str | None:
+    """Says that the product of a download is behind Firefox's releases, if it is."""
+    tree = unpack.find_tree(name=recipe.tree)
+    if not (tree.is_ready() and (tree.folder / recipe.shelf).exists()):
+        return None
+    built = _newest_built(recipe, tree, recipe.module())
+    reason = freshness.lag(built.version if built else tree.provenance().version, tree)
+    return reason and f"{recipe.title} {reason}"
+
+
+def warn_of_lag(recipe: Recipe, source: Path | None) -> None:
+    if source is None and (reason := lag(recipe)):
+        progress.say(f"warning: this {reason}. For security fixes, run `{recipe.command}`.")
 
 
 def prepare_host(recipe: Recipe, source: Path | None) -> None:
@@ -77,27 +119,45 @@ def prepare_host(recipe: Recipe, source: Path | None) -> None:
         packages.ensure(recipe.requirements)
 
 
-def ensure(recipe: Recipe, source: Path | None) -> Product:
-    """The product for the project as it is now, built first if need be."""
+def ensure(recipe: Recipe, source: Path | None, *, update: bool = False) -> Product:
+    """The product for the project as it is now, built first if need be.
+
+    With `update`, it is of the newest point release. Without, one of an earlier release will do.
+    """
     module = recipe.module()
     prepare_host(recipe, source)
-    tree = unpack.ensure_tree(source, name=recipe.tree)
+    if update and source is None:
+        tree = unpack.newest_tree(recipe.tree)
+    else:
+        tree = unpack.ensure_tree(source, name=recipe.tree)
 
-    folder = _folder(recipe, tree, module)
-    if not (folder.exists() and tree.is_as_applied(module.digest())):
+    def wanted() -> Product:
+        built = None if update else _newest_built(recipe, tree, module)
+        return built or _product(recipe, tree, module, tree.provenance().version)
+
+    product = wanted() if tree.is_ready() else None
+    if not (product and product.path.exists() and tree.is_as_applied(module.digest())):
         with locked(tree.folder):
+            product = wanted()
             patching.apply(tree, module)
-            if not folder.exists():
-                _keep(recipe, _compile(recipe, tree), folder)
-    folder.touch()
-    digest = module.engine_digest() if recipe.is_patched else ""
-    return Product(recipe.title, folder, unpack.describe(tree), digest)
+            if not product.path.exists():
+                _keep(recipe, _compile(recipe, tree), product.path)
+                edits.put_back(tree)
+    shelves.use(product.path)
+    return product
 
 
-def _folder(recipe: Recipe, tree: Tree, module: Module) -> Path:
-    origin = tree.provenance()
-    inputs = (origin.version, origin.fingerprint, module.engine_digest(), recipe.mozconfig())
-    return tree.folder / recipe.shelf / files.digest(repr(inputs).encode())[:16]
+def _newest_built(recipe: Recipe, tree: Tree, module: Module) -> Product | None:
+    candidates = (_product(recipe, tree, module, version) for version in tree.versions())
+    return next((product for product in candidates if product.path.exists()), None)
+
+
+def _product(recipe: Recipe, tree: Tree, module: Module, version: str) -> Product:
+    digest = module.engine_digest()
+    inputs = (version, tree.provenance().fingerprint, digest, recipe.mozconfig())
+    folder = tree.folder / recipe.shelf / files.digest(repr(inputs).encode())[:16]
+    patches = digest if recipe.is_patched else ""
+    return Product(recipe.title, folder, unpack.describe(tree), patches, version)
 
 
 def _compile(recipe: Recipe, tree: Tree) -> Mach:
@@ -119,12 +179,11 @@ def _compile(recipe: Recipe, tree: Tree) -> Mach:
 
 
 def _keep(recipe: Recipe, mach: Mach, folder: Path) -> None:
-    partial = folder.with_name("partial")
+    partial = folder.with_name(shelves.PARTIAL)
     if partial.exists():
         shutil.rmtree(partial)
     partial.mkdir(parents=True)
     recipe.collect(mach, partial)
+    shelves.use(partial)
     partial.rename(folder)
-    for other in folder.parent.iterdir():
-        if time.time() - other.stat().st_mtime > _KEEP_UNUSED_SECONDS:
-            shutil.rmtree(other)
+    shelves.drop_unused(folder.parent)

@@ -7,17 +7,26 @@ from pathlib import Path
 from specmonkey.errors import UserError
 
 MAJOR = 153
-# Mozilla's archive needs an exact version. Debian's package is whichever 153.x it has.
-MOZILLA_VERSION = "153.9.0esr"
+
+Version = tuple[int, ...]
 
 _ANY_VERSION = "SPECMONKEY_ANY_VERSION"
 _ARCHIVE_NAME = re.compile(r"firefox(?:-esr)?[-_](\d+(?:\.\d+)+)(?:esr)?\.(?:orig|source)\.tar\.xz")
 
 
-def version_in_name(archive: str) -> tuple[int, ...]:
+def parse(version: str) -> Version:
+    """Always three numbers, so that 153.1 equals 153.1.0esr."""
+    return (*map(int, re.findall(r"(?:^|\.)(\d+)", version)), 0, 0, 0)[:3]
+
+
+def spell(version: Version) -> str:
+    return ".".join(map(str, version))
+
+
+def version_in_name(archive: str) -> Version:
     """The version in the name of one of Debian's or Mozilla's archives, or else nothing."""
     match = _ARCHIVE_NAME.fullmatch(archive)
-    return tuple(map(int, match[1].split("."))) if match else ()
+    return parse(match[1]) if match else ()
 
 
 def is_supported_archive(name: str) -> bool:

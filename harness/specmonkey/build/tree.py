@@ -42,6 +42,7 @@ class Tree:
         self.originals = folder / "originals"
         self.provenance_file = folder / "origin.json"
         self.applied_file = folder / "applied.json"
+        self.earlier_file = folder / "earlier-versions"
 
     def build(self, name: str) -> Build:
         return Build(self.folder / f"mozconfig-{name}", self.folder / f"obj-{name}")
@@ -54,6 +55,16 @@ class Tree:
 
     def provenance(self) -> Provenance:
         return Provenance(**json.loads(self.provenance_file.read_bytes()))
+
+    def versions(self) -> list[str]:
+        """Its own, then those that it held before, newest first."""
+        earlier = (files.read(self.earlier_file) or b"").decode().split()
+        return [self.provenance().version, *reversed(earlier)]
+
+    def note_earlier(self, version: str) -> None:
+        files.write(
+            self.earlier_file, (files.read(self.earlier_file) or b"") + f"{version}\n".encode()
+        )
 
     def applied(self) -> Applied:
         return Applied(**json.loads(files.read(self.applied_file) or b"{}"))

@@ -1,15 +1,17 @@
 """Makes sure that a tree holds a whole copy of the source."""
 
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from specmonkey.build import download, files, origin, packages, release, resources
+from specmonkey.build import files, origin, release
 from specmonkey.build.locking import locked
+from specmonkey.build.module import Module
 from specmonkey.build.site import build_dir
-from specmonkey.build.tree import Provenance, Tree
+from specmonkey.build.source import newest, offers, readers, staging
+from specmonkey.build.tree import Tree
 from specmonkey.errors import UserError
+from specmonkey.paths import project_dir
 
 TreeName = Literal["patched", "unpatched", "browser"]
 
@@ -23,8 +25,17 @@ class SourceTree:
 
 
 def ensure_source(source: Path | None = None) -> SourceTree:
-    """The unpacked source: a copy of `source`, or else of a download. Nothing is built."""
-    return describe(ensure_tree(source))
+    """The unpacked source: a copy of `source`, or else of a download. Nothing is built.
+
+    It stays as it is until this process ends.
+    """
+    tree = ensure_tree(source)
+    readers.join(tree)
+    return describe(tree)
+
+
+def module_for(name: TreeName) -> Module:
+    return Module() if name == "unpatched" else Module.load(project_dir())
 
 
 def describe(tree: Tree) -> SourceTree:
@@ -49,9 +60,22 @@ def ensure_tree(source: Path | None = None, *, name: TreeName = "patched") -> Tr
     tree = find_tree(given, name=name)
     fingerprint = _fingerprint(given)
     if not _is_current(tree, fingerprint):
-        with locked(tree.folder):
-            if not _is_current(tree, fingerprint):
-                _unpack(tree, given or download.ensure_archive(), fingerprint)
+        if tree.source.exists() and not tree.is_ready():
+            _take_up(tree, given, fingerprint)
+        elif given:
+            _copy(tree, given, fingerprint)
+        else:
+            _fill(tree, name)
+    return tree
+
+
+def newest_tree(name: TreeName) -> Tree:
+    """The tree of a download, moved first to a newer point release if there is one."""
+    tree = find_tree(name=name)
+    if tree.source.exists():
+        newest.update(ensure_tree(name=name), module_for(name))
+    else:
+        newest.fill(tree, module_for(name))
     return tree
 
 
@@ -64,26 +88,32 @@ def _is_current(tree: Tree, fingerprint: str) -> bool:
     return tree.is_ready() and tree.provenance().fingerprint == fingerprint
 
 
-def _unpack(tree: Tree, source: Path, fingerprint: str) -> None:
-    scratch = tree.folder / "unpacking"
-    if tree.is_ready():
-        _refuse_to_lose_edits(tree, source)
-        _remove(scratch)
-        tree.source.rename(scratch)
-    # The source gets its name last, so one that has it is whole even with no record yet.
-    if not tree.source.exists():
-        _remove(scratch, tree.provenance_file, tree.applied_file, tree.originals)
-        _remove(*tree.object_folders())
-        packages.ensure(packages.UNPACKERS)
-        resources.require_disk(tree.folder, resources.DISK_FOR_SOURCE, "Firefox's source")
-        scratch.mkdir()
-        try:
-            origin.copy(source, scratch, tree.folder / "unpack.log").rename(tree.source)
-        finally:
-            _remove(scratch)
-    version = release.read_version(tree.source, source)
-    copied_ns = (tree.source / "mach").stat().st_ctime_ns
-    tree.record(Provenance(str(source), fingerprint, version, copied_ns))
+def _take_up(tree: Tree, given: Path | None, fingerprint: str) -> None:
+    """A source gets its name last, so one that has lost its record is whole all the same."""
+    with locked(tree.folder):
+        version = release.parse(release.read_version(tree.source, tree.source))
+        staging.record_origin(tree, given or offers.cached_path(version), fingerprint)
+
+
+def _fill(tree: Tree, name: TreeName) -> None:
+    patched = find_tree()
+    # It is there to be compared with the patched tree.
+    if name == "unpatched" and patched.is_ready():
+        archive = Path(patched.provenance().origin)
+        if archive.exists():
+            return _copy(tree, archive, "")
+    return newest.fill(tree, module_for(name))
+
+
+def _copy(tree: Tree, source: Path, fingerprint: str) -> None:
+    with locked(tree.folder / "updating"), readers.kept_out(tree), locked(tree.folder):
+        if _is_current(tree, fingerprint):
+            return
+        if tree.is_ready():
+            _refuse_to_lose_edits(tree, source)
+        staging.discard_source(tree)
+        with staging.staged(tree, source, fingerprint) as copy:
+            staging.adopt(tree, copy)
 
 
 def _refuse_to_lose_edits(tree: Tree, source: Path) -> None:
@@ -92,11 +122,3 @@ def _refuse_to_lose_edits(tree: Tree, source: Path) -> None:
             f"{source} has changed, and its copy {tree.source} has edits: {', '.join(edits)}.",
             f"Save what you need of them, then delete {tree.folder}.",
         )
-
-
-def _remove(*paths: Path) -> None:
-    for path in paths:
-        if path.is_dir():
-            shutil.rmtree(path)
-        else:
-            path.unlink(missing_ok=True)

@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
-from specmonkey.build import Product, ensure_browser, ensure_library, ensure_shell
+from specmonkey.build import ensure_browser, ensure_library, ensure_shell, library, products
+from specmonkey.build.browser import require_browser
+from specmonkey.build.shell import require_shell
 from specmonkey.build.unpack import ensure_tree
 from specmonkey.cli.examples import epilog
 from specmonkey.errors import UserError
@@ -55,9 +57,15 @@ def build(
         typer.Option(help="The folder to install the library in.", show_default="the cache"),
     ] = None,
 ) -> None:
-    """Build the hardened shell, library or browser, or bring it up to date."""
-    built = _ensure(product, source, unpatched, debug, prefix)
-    typer.echo(f"The {built.title} of Firefox {built.source.version} is ready: {built.path}")
+    """Build the hardened shell, library or browser, of Firefox's newest point release."""
+    _check_options(product, unpatched, debug, prefix)
+    if product is Target.LIB:
+        built = ensure_library(source, prefix, update=True)
+    elif product is Target.FIREFOX:
+        built = ensure_browser(source, update=True)
+    else:
+        built = ensure_shell(source, patched=not unpatched, debug=debug, update=True)
+    typer.echo(f"The {built.title} of Firefox {built.version} is ready: {built.path}")
 
 
 def path(
@@ -66,16 +74,24 @@ def path(
     unpatched: UnpatchedOption = False,
     debug: DebugOption = False,
 ) -> None:
-    """Print where a product or the source is, building or unpacking it first if need be."""
+    """Print where a product or the source is. It builds nothing but the ordinary shell."""
     if place is Place.SOURCE:
         typer.echo(ensure_tree(source, name="unpatched" if unpatched else "patched").source)
+        return
+    _check_options(Target(place), unpatched, debug)
+    if place is Place.LIB:
+        typer.echo(products.require(library.RECIPE, source))
+    elif place is Place.FIREFOX:
+        typer.echo(require_browser(source))
+    elif unpatched or debug:
+        typer.echo(require_shell(source, patched=not unpatched, debug=debug))
     else:
-        typer.echo(_ensure(Target(place), source, unpatched, debug).path)
+        typer.echo(ensure_shell(source).path)
 
 
-def _ensure(
-    target: Target, source: Path | None, unpatched: bool, debug: bool, prefix: Path | None = None
-) -> Product:
+def _check_options(
+    target: Target, unpatched: bool, debug: bool, prefix: Path | None = None
+) -> None:
     for option, is_given, owner in (
         ("--unpatched", unpatched, Target.SHELL),
         ("--debug", debug, Target.SHELL),
@@ -83,8 +99,3 @@ def _ensure(
     ):
         if is_given and target is not owner:
             raise UserError(f"{option} is for {owner}, and not for {target}.", "Leave it out.")
-    if target is Target.LIB:
-        return ensure_library(source, prefix)
-    if target is Target.FIREFOX:
-        return ensure_browser(source)
-    return ensure_shell(source, patched=not unpatched, debug=debug)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from specmonkey import browser_profile
-from specmonkey.build.browser import require_browser
+from specmonkey.build.browser import require_browser, warn_if_browser_is_behind
 from specmonkey.cli import js
 from specmonkey.cli.build import SourceOption
 from specmonkey.cli.examples import epilog
@@ -34,4 +34,5 @@ def firefox(
     """Start the browser that `build firefox` made."""
     profile = browser_profile.flags(preset, arguments or [])
     browser = require_browser(source)
+    warn_if_browser_is_behind(source)
     os.execv(browser, [str(browser), *profile, *(arguments or [])])

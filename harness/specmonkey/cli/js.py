@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from specmonkey import catalogue
-from specmonkey.build import ensure_shell
+from specmonkey.build import ensure_shell, warn_if_shell_is_behind
 from specmonkey.cli.build import SourceOption
 from specmonkey.cli.examples import epilog
 
@@ -33,6 +33,7 @@ def js(
     """Run the JS shell under a preset, building it first if need be."""
     flags = catalogue.shell_flags(catalogue.preset_prefs(preset))
     shell = ensure_shell(source).path
+    warn_if_shell_is_behind(source)
     # Python ignores SIGPIPE, and the shell would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     os.execv(shell, [str(shell), *flags, *(arguments or [])])

@@ -10,6 +10,7 @@ import psutil
 from specmonkey.build import packages, resources, toolchain, unpack
 from specmonkey.build.resources import GIB
 from specmonkey.build.site import build_dir
+from specmonkey.doctor import release
 from specmonkey.environment import stray_variables
 from specmonkey.host import describe_host, speculation
 
@@ -41,6 +42,7 @@ def examine() -> list[Finding]:
         disk(resources.free_disk(build_dir()), is_unpacked=unpack.find_tree().is_ready()),
         tools(packages.missing([*toolchain.REQUIREMENTS, packages.FIREFOX])),
         jit_options(os.environ),
+        newest_release(release.look()),
     ]
 
 
@@ -153,6 +155,19 @@ def jit_options(environment: Mapping[str, str]) -> Finding:
         ", ".join(f"{name}={environment[name]}" for name in stray),
         f"These change the engine's settings. Run: unset {' '.join(stray)}",
     )
+
+
+def newest_release(standing: release.Standing) -> Finding:
+    if standing.lags:
+        seen = "; ".join(f"the {lag}" for lag in standing.lags.values())
+        return Finding("release", seen, f"For security fixes, run: {' && '.join(standing.lags)}")
+    if not standing.versions:
+        return Finding("release", "nothing is built yet")
+    seen = f"Firefox {' and '.join(standing.versions)}"
+    if standing.shortfall:
+        remedy = f"{standing.shortfall} Check the network, and run `specmonkey doctor` again."
+        return Finding("release", f"{seen}, which may not be the newest", remedy)
+    return Finding("release", f"{seen}; nothing that is built is behind")
 
 
 def _governors() -> list[str]:

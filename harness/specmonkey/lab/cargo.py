@@ -7,11 +7,13 @@ from pathlib import Path
 
 import specmonkey
 from specmonkey import build
+from specmonkey.build import packages
 from specmonkey.errors import UserError
 from specmonkey.lab.ledger import LEDGER, UNFINISHED
 from specmonkey.lab.messages import JobOrder, SetUp
 from specmonkey.lab.parcels import Parcel
 from specmonkey.measure.choosing import choose_workloads, own_engines
+from specmonkey.measure.engines import Engines
 from specmonkey.measure.planning import plan_job
 from specmonkey.measure.request import Request
 from specmonkey.paths import cache_dir, project_dir
@@ -22,8 +24,9 @@ from specmonkey.suites.description import Description
 
 
 class Cargo:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, engines: Engines | None = None) -> None:
         self._request = request
+        self._kept = engines or Engines()
         self._engines = own_engines(request)
         choices = self._choose()
         self.harness = Parcel("the harness", _harness_files())
@@ -88,13 +91,17 @@ class Cargo:
 
     def _engine(self, venue: Venue) -> str | None:
         own, source = self._engines.get(venue), self._request.source
+        earlier = self._kept.earlier.get(venue)
         if venue == "shell":
-            return self._pack(own or build.ensure_shell(source).path, "the shell")
+            shell = own or earlier or build.ensure_shell(source).path
+            return self._pack(self._kept.keep(shell), "the shell")
         if venue == "firefox" and not own:
             # Until ours is built, each host uses its distribution's.
-            own = build.find_browser(source)
+            own = earlier or build.find_browser(source)
+            own = own if own != packages.FIREFOX.find() else None
         if not own:
             return None
+        self._kept.keep(own)
         return f"{self._pack(own.resolve().parent, 'Firefox')}/{own.resolve().name}"
 
     def _programs(self, suite: Description) -> dict[str, str]:

@@ -11,6 +11,7 @@ from specmonkey.lab.coordinator import Coordinator
 from specmonkey.lab.ledger import LEDGER, UNFINISHED, Ledger, Undertaking, save_undertaking
 from specmonkey.lab.shift import Listener
 from specmonkey.measure import folder as run_folder
+from specmonkey.measure.engines import Engines
 from specmonkey.records import load_run, store
 
 
@@ -27,7 +28,11 @@ def run_lab(undertaking: Undertaking, folder: Path, listener: Listener, *, resum
     if not resume:
         _check_unused(folder)
     cluster.check_site(undertaking.site)
-    with contextlib.closing(Cargo(undertaking.request)) as cargo, run_folder.claimed(folder):
+    engines = Engines(folder / UNFINISHED, folder.glob("*/") if resume else [])
+    with (
+        contextlib.closing(Cargo(undertaking.request, engines)) as cargo,
+        run_folder.claimed(folder),
+    ):
         if not resume:
             _check_unused(folder)
             (folder / LEDGER).unlink(missing_ok=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 from specmonkey.host import describe_host
 from specmonkey.measure import folder as run_folder
 from specmonkey.measure import pacing
+from specmonkey.measure.engines import Engines
 from specmonkey.measure.journal import Journal
 from specmonkey.measure.request import Request
 from specmonkey.measure.setup import set_up
@@ -26,7 +27,8 @@ def measure(request: Request, folder: Path, listener: Listener, *, resume: bool 
     if not resume:
         run_folder.check_unused(folder)
     with janitor.workspace() as workspace:
-        ready = set_up(request, workspace)
+        engines = Engines(folder / run_folder.REQUEST, [folder] if resume else [])
+        ready = set_up(request, workspace, engines)
         with run_folder.claimed(folder):
             if not resume:
                 run_folder.check_unused(folder)

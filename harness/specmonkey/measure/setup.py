@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from specmonkey import build
 from specmonkey.measure.choosing import choose_workloads, own_engines
+from specmonkey.measure.engines import Engines
 from specmonkey.measure.planning import plan_job
 from specmonkey.measure.request import Request
 from specmonkey.printable import readable
@@ -26,15 +27,19 @@ class ReadyJob:
     runner: Runner
 
 
-def set_up(request: Request, workspace: Workspace) -> list[ReadyJob]:
-    return _Setup(request, workspace).ready_jobs()
+def set_up(
+    request: Request, workspace: Workspace, engines: Engines | None = None
+) -> list[ReadyJob]:
+    return _Setup(request, workspace, engines or Engines()).ready_jobs()
 
 
 class _Setup:
-    def __init__(self, request: Request, workspace: Workspace) -> None:
+    def __init__(self, request: Request, workspace: Workspace, engines: Engines) -> None:
         self._request = request
         self._workspace = workspace
-        self._engines = own_engines(request)
+        self._own = own_engines(request)
+        self._engines = engines.earlier | self._own
+        self._keep = engines.keep
 
     def ready_jobs(self) -> list[ReadyJob]:
         choices = self._choose()
@@ -50,7 +55,7 @@ class _Setup:
     def _choose(self) -> list[Choice]:
         """All that can be refused without a build is refused here."""
         request = self._request
-        choices = choose_workloads(request, self._engines)
+        choices = choose_workloads(request, self._own)
         for venue in dict.fromkeys(choice.venues[0] for choice in choices):
             patched = venue == "shell" or (venue == "firefox" and self._is_browser_patched())
             plan_job(request, venue, patched=patched, max_live_arms=8)
@@ -112,7 +117,7 @@ class _Setup:
                 official = schedule == "official"
                 return ShellRunner(self._shell, workload, self._workspace, official=official)
             case "firefox":
-                browser = self._engines["firefox"]
+                browser = self._keep(self._engines["firefox"])
                 interleaved = schedule == "interleaved"
                 return FirefoxRunner(browser, workload, self._workspace, interleaved=interleaved)
             case "command" if choice.suite:
@@ -130,4 +135,4 @@ class _Setup:
     @functools.cached_property
     def _shell(self) -> Shell:
         path = self._engines.get("shell") or build.ensure_shell(self._request.source).path
-        return probe_shell(path, self._workspace.environment)
+        return probe_shell(self._keep(path), self._workspace.environment)

@@ -41,8 +41,11 @@ def identify(executable: Path) -> EngineIdentity:
 
 
 def digest_of(executable: Path) -> str:
-    """Of the library that holds the JIT."""
-    with executable.resolve().with_name("libxul.so").open("rb") as file:
+    """Of the library that holds the JIT. A wrapper script has none."""
+    library = executable.resolve().with_name("libxul.so")
+    if not library.is_file():
+        return ""
+    with library.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
