@@ -84,11 +84,7 @@ function compile(name) {
 }
 
 const compiled = Object.fromEntries(names.map(name => [name, compile(name)]));
-const state = Object.entries(getSpectreState()).map(([name, value]) => [`spectre.${name}`, value]);
-tell({
-  state: Object.fromEntries(state),
-  steps: Object.fromEntries(names.map(name => [name, STEPS])),
-});
+tell({ steps: Object.fromEntries(names.map(name => [name, STEPS])) });
 for (let line; (line = readline()); ) {
   const [name, turns] = line.split(" ");
   tell(compiled[name](turns | 0) ? {} : { failure: "did not run in Ion" });

@@ -47,7 +47,7 @@ static char* place_code(unsigned long seed) {
 }
 
 static void greet(const char* marker) {
-  printf("%s{\"state\": {}, \"steps\": {", marker);
+  printf("%s{\"steps\": {", marker);
   for (const struct Kernel* kernel = kernel_table; kernel->name; kernel++) {
     printf("%s\"%s\": %lu", kernel == kernel_table ? "" : ", ", kernel->name,
            kernel->steps);

@@ -131,7 +131,7 @@ def test_a_suite_runs_the_chosen_tests_with_its_usual_options(count, tmp_path):
 @pytest.mark.parametrize(
     ("source", "arguments", "message"),
     [
-        ("throw new Error('no')", [], "Under hardened, app.js exited with status 3"),
+        ("throw new Error('no')", [], "Under hardened, app.js threw Error: no"),
         ("for (;;);", ["--timeout=0.5s"], "did not end within 0.5 s"),
         ("", ["--engine=true"], "it lacks --spectre-count"),
         ("", ["--preset=hardend"], "Did you mean 'hardened'?"),

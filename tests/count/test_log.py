@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from specmonkey.count.log import read_log
 from specmonkey.errors import UserError
+from specmonkey.runners.shell.script import Script
 from specmonkey.scripts.launcher import Outcome
-from specmonkey.scripts.script import Script
 
 LOG = (
     b'{"kind":"count","site":{"tier":"ion","code":"Ion: f","op":"GuardShape","function":"f",'

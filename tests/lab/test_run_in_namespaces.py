@@ -14,9 +14,9 @@ SCHEDULER = f"tls://{Network.HUB}:8786"
 ROUNDS = 6
 # On beta, once two rounds and a half have reached the coordinator's disk, it hangs.
 TRAP = """
-const stuck = os.getenv("STUCK");
-if (stuck && read(os.getenv("SAMPLES")).split("\\n").length > 5) {
-  os.file.writeTypedArrayToFile(stuck, new Uint8Array(1));
+const samples = os.getenv("SAMPLES");
+if (samples && read(samples).split("\\n").length > 5) {
+  os.file.writeTypedArrayToFile(os.getenv("SPECMONKEY_SCRATCH") + "/stuck", new Uint8Array(1));
   sleep(600);
 }
 """
@@ -41,6 +41,7 @@ def listeners_beside(process):
 def test_a_worker_is_killed_midway_and_the_comparison_is_complete(lab, shell):
     processes, network, scheduler = lab
     out, stuck, work = (processes.folder / name for name in ("out", "stuck", "work"))
+    stuck.mkdir()
     work.mkdir()
     (work / "a.js").write_text("for (var i = 0; i < 1e5; i++);")
     (work / "b.js").write_text(TRAP)
@@ -50,7 +51,7 @@ def test_a_worker_is_killed_midway_and_the_comparison_is_complete(lab, shell):
         *join,
         prefix=network.host("beta"),
         cache="beta",
-        STUCK=str(stuck),
+        TMPDIR=str(stuck),
         SAMPLES=str(out / "beta/samples.jsonl"),
     )
     alpha.wait_to_say("Joined")
@@ -65,7 +66,7 @@ def test_a_worker_is_killed_midway_and_the_comparison_is_complete(lab, shell):
         *(f"--scheduler={SCHEDULER}", "--certs=certs", "--expect=2", "--wait=1s", "--out=out"),
         prefix=network.hub,
     )
-    run.wait_until(stuck.exists)
+    run.wait_until(lambda: any(stuck.glob("*/stuck")))
     before = load_run(out / "beta").measurements
     children = beta.process.children(recursive=True)
     beta.popen.kill()

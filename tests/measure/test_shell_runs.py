@@ -95,7 +95,7 @@ def test_each_kind_of_failure_is_named_and_enters_no_mean(tmp_path, shell, sched
         "lacks-a-file": "can't open gone.js",
         "hangs": "hung",
         "crashes": "ended by a signal",
-        "quits": "exited with status 0",
+        "quits": "ended before its driver had finished",
         "silent": "without a result",
         "nan": "no positive, finite time",
         "nan-score": "no positive, finite time",
@@ -139,7 +139,6 @@ def test_an_arms_clock_stands_still_while_it_waits(tmp_path, shell):
 
 
 def test_scripts_run_as_people_save_them(tmp_path, shell):
-    done = "os.file.writeTypedArrayToFile(`%d.done`, new Uint8Array(1));"
     scripts = {
         "bom and crlf é.js": "﻿// hello\r\n",
         "-dash.js": "",
@@ -155,16 +154,17 @@ def test_scripts_run_as_people_save_them(tmp_path, shell):
     folder = tmp_path / "my scripts"
     (folder / "lib").mkdir(parents=True)
     (folder / "lib/one.js").write_text("export const one = 1;")
-    for number, (name, text) in enumerate(scripts.items()):
-        (folder / name).write_bytes((text + done % number).encode())
+    for name, text in scripts.items():
+        (folder / name).write_bytes(text.encode())
+    (folder / "reaches its end.js").write_bytes("\ufeff// hello\r\nawait 0; null.x;".encode())
     (folder / "throws.js").write_text("function f() { null.x; } f();")
     (folder / "typo.js").write_text("let = = 1;")
     (folder / "utf16.js").write_text("1;", encoding="utf-16")
     run = run_request(tmp_path, workloads=["my scripts"], engines=[shell])
     assert {f.test: re.findall(r"\w+Error", f.reason) for f in run.failures} == {
+        "reaches its end.js": ["TypeError"],
         "throws.js": ["TypeError"],
         "typo.js": ["SyntaxError"],
         "utf16.js": ["SyntaxError"],
     }
     assert {line.test for line in run.measurements} == set(scripts)
-    assert len(list(folder.glob("*.done"))) == len(scripts)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from specmonkey.runners.shell.script import Script
 from specmonkey.scripts.launcher import Outcome
-from specmonkey.scripts.script import Script
 from specmonkey.verify.audit import audit_of
 from specmonkey.verify.results import CLEAN, FINDINGS, NOT_CHECKED, Verification
 

@@ -1,6 +1,7 @@
 """A run that is cut short keeps what it had checked and found."""
 
 import json
+import os
 import signal
 import subprocess
 import time
@@ -10,13 +11,15 @@ import pytest
 from measuring import COMMAND
 from specmonkey.runners import janitor
 from specmonkey.runners.shell import probe_shell
+from specmonkey.runners.shell.script import Script
 from specmonkey.scripts import launcher
-from specmonkey.scripts.script import Script
 from specmonkey.verify.checker import CHECKER
 from specmonkey.verify.results import Verification
 from verify.examples import HOT
 
-HANGS = HOT + "os.file.writeTypedArrayToFile('hanging', new Uint8Array(1)); for (;;);"
+# What it writes anywhere else stays in its own view.
+HANGS = f"""{HOT} const sign = os.getenv("SPECMONKEY_SCRATCH") + "/hanging";
+os.file.writeTypedArrayToFile(sign, new Uint8Array(1)); for (;;);"""
 
 
 @pytest.mark.parametrize(("preset", "status"), [("off", 1), ("hardened", 2)])
@@ -46,18 +49,21 @@ def test_a_shell_that_ignores_the_request_is_killed(tmp_path, monkeypatch):
     ("number", "preset"), [(signal.SIGINT, "off"), (signal.SIGTERM, "hardened")]
 )
 def test_an_interruption_reports_what_every_run_had(shell, tmp_path, number, preset):
+    temporary = tmp_path / ".temporary"
+    temporary.mkdir()
     for name, source in {"a-ends.js": HOT, "b-hangs.js": HANGS, "c-waits.js": HOT}.items():
         (tmp_path / name).write_text(source)
     options = [f"--engine={shell.absolute()}", f"--preset={preset}", "--jobs=1", "--out=out.json"]
     with subprocess.Popen(
         [*COMMAND, "verify", ".", *options],
         cwd=tmp_path,
+        env={**os.environ, "TMPDIR": str(temporary)},
         stdout=subprocess.PIPE,
         text=True,
         # A test run in the background inherits SIGINT as ignored.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        while not (tmp_path / "hanging").exists() and process.poll() is None:
+        while not any(temporary.glob("*/hanging")) and process.poll() is None:
             time.sleep(0.05)
         process.send_signal(number)
         process.send_signal(number)

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from specmonkey.errors import UserError
+from specmonkey.runners.shell.script import Script
 from specmonkey.scripts.launcher import Outcome
-from specmonkey.scripts.script import Script
 from specmonkey.scripts.site import Site
 
 

@@ -36,9 +36,7 @@ def run(request: Request) -> Counts:
         found = [
             script
             for choice in choices
-            for script in workloads.scripts_of(
-                choice, shell, request.source, workspace.environment, quick=False
-            )
+            for script in workloads.scripts_of(choice, shell, request.source, quick=False)
             # A jit-test's variants would count it several times.
             if not script.variant
         ]

@@ -38,7 +38,7 @@ def by_line(logs: Sequence[Log], presets: Sequence[str]) -> list[Line]:
     name_of = functools.cache(sources.name)
     groups: dict[_Place, _Group] = defaultdict(list)
     for log in logs:
-        suite = log.script.name.partition("/")[0] if log.script.suite else ""
+        suite = log.script.name.partition("/")[0] if log.script.driver else ""
         for poison in log.poisons:
             site = poison.site
             place: _Place

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import secrets
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -19,6 +18,9 @@ from specmonkey.runners.base import check_state
 from specmonkey.runners.child import Child, controls_for, expected_kernel_state
 from specmonkey.runners.janitor import Workspace
 from specmonkey.runners.shell import Shell
+from specmonkey.runners.shell.launch import MARKER, Launch
+from specmonkey.runners.shell.process import ShellProcess
+from specmonkey.runners.shell.script import Script
 
 _KERNELS = project_dir() / "benchmarks/micro"
 # Without entry in mid-loop, a kernel that ends in Ion has run there from its start.
@@ -32,14 +34,14 @@ def ensure_native_program() -> Path:
 
 
 class Bench:
-    def __init__(self, arm: Arm, child: Child, marker: str, expected: Prefs) -> None:
+    def __init__(self, arm: Arm, child: Child, shell_state: Prefs | None = None) -> None:
         self.child = child
         self._arm = arm
-        self._marker = marker.encode()
-        greeting = self._answer("Its start")
         # By kernel, in one turn of its loop.
-        self.steps: dict[str, int] = greeting["steps"]
-        self.state = check_state(arm, expected, {**greeting["state"], **child.kernel_state()})
+        self.steps: dict[str, int] = self._answer("Its start")["steps"]
+        self.state = shell_state or check_state(
+            arm, expected_kernel_state(arm.prefs), child.kernel_state()
+        )
 
     def run(self, kernel: str, turns: int) -> None:
         self.child.send(f"{kernel} {turns}")
@@ -52,7 +54,7 @@ class Bench:
 
     def _answer(self, subject: str) -> dict[str, Any]:
         child = self.child
-        line = child.read_message(self._marker, time.monotonic() + _ANSWER_SECONDS)
+        line = child.read_message(MARKER.encode(), time.monotonic() + _ANSWER_SECONDS)
         if line:
             answer: dict[str, Any] = json.loads(line)
             if not (failure := answer.get("failure")):
@@ -72,22 +74,27 @@ class Benches:
     def start(
         self, name: str, kernels: Sequence[str], placement_seed: int, *flags: str
     ) -> Iterator[Bench]:
-        marker = secrets.token_hex(8)
         arm = Arm(name=name, prefs=(NATIVE_ARMS | SHELL_ARMS)[name])
         if name in NATIVE_ARMS:
-            argv = [str(self.program), marker, str(placement_seed)]
-            restrict, expected = controls_for(arm.prefs), expected_kernel_state(arm.prefs)
-        else:
-            settings = self.shell.settings(arm.prefs, placement_seed)
-            argv = [str(self.shell.path), *settings.flags, *_SHELL_FLAGS, *flags]
-            argv += [str(_KERNELS / "kernels.js"), marker, *kernels]
-            restrict, expected = settings.restrict, settings.expected
-        child = Child(
-            argv,
-            folder=self.workspace.scratch,
-            environment=self.workspace.environment,
-            restrict=restrict,
-            talks=True,
+            child = Child(
+                [str(self.program), MARKER, str(placement_seed)],
+                folder=self.workspace.scratch,
+                environment=self.workspace.environment,
+                restrict=controls_for(arm.prefs),
+                talks=True,
+            )
+            with contextlib.closing(child):
+                yield Bench(arm, child)
+            return
+        settings = self.shell.settings(arm.prefs, placement_seed)
+        arguments = [str(_KERNELS / "kernels.js"), MARKER, *kernels]
+        launch = Launch(
+            self.shell.path,
+            Script(name, self.workspace.scratch, arguments),
+            first_flags=[*settings.flags, *_SHELL_FLAGS, *flags],
+            waits=True,
         )
-        with contextlib.closing(child):
-            yield Bench(arm, child, marker, expected)
+        with contextlib.closing(ShellProcess(launch, settings, self.workspace)) as process:
+            state = process.read_back(arm)
+            process.child.send("go")
+            yield Bench(arm, process.child, state)

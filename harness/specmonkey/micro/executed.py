@@ -1,13 +1,9 @@
 """Counts the poisons in the work that a recorded run timed."""
 
-import json
 import os
-import secrets
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-
-from pydantic import BaseModel, Field
 
 from specmonkey import build
 from specmonkey.count.log import read_log
@@ -17,23 +13,15 @@ from specmonkey.micro.model import CountedJob, Executed, MicroRun, Work
 from specmonkey.micro.poisons import COUNTER
 from specmonkey.micro.recorded import Recorded, RecordedJob
 from specmonkey.plan import BASELINE
-from specmonkey.records.model import Positive
 from specmonkey.report import wording
 from specmonkey.runners import janitor
+from specmonkey.runners.shell.script import Driver, Script
 from specmonkey.scripts.launcher import Launcher, Outcome
-from specmonkey.scripts.script import Script
 from specmonkey.scripts.workloads import scripts_of
 
-_SPAN = Path(__file__).with_name("span.js").read_text()
 _TIMEOUT_SECONDS = 600
-
-
-class _Span(BaseModel, frozen=True):
-    """From a driver's first reading of the clock to its last."""
-
-    readings: int = Field(ge=2)
-    # Its length over the time that the test reports: for Octane, the number of iterations.
-    scale: Positive
+# Readings count from 1.
+_NO_READING = 0
 
 
 @dataclass(frozen=True)
@@ -101,36 +89,33 @@ def _by_op(outcome: Outcome) -> Counter[str]:
 
 def _script_parts(launcher: Launcher, recorded: RecordedJob) -> dict[str, _Part]:
     """A script is timed whole."""
-    found = scripts_of(
-        recorded.choice, launcher.shell, None, launcher.workspace.environment, quick=False
-    )
+    found = scripts_of(recorded.choice, launcher.shell, None, quick=False)
     scripts = [script for script in found if not script.variant]
     return dict(zip(recorded.choice.tests, map(_Part, scripts), strict=True))
 
 
 def _suite_parts(launcher: Launcher, recorded: RecordedJob) -> dict[str, _Part]:
+    """The shell gives its counts only as it exits, so those of the timed part are the difference
+    of two runs: one that stops at the driver's first reading of the clock, and one at its last.
+    """
     workload = recorded.workload
 
-    def script(test: str, **settings: int | str) -> Script:
-        driving = {"driver": str(workload.driver), "test": test, "options": workload.options}
-        code = f"{_SPAN}({json.dumps(driving | settings)})"
-        return Script(f"{workload.identity.name}/{test}", workload.root, ["-e", code])
+    def script(test: str, stop_at_reading: int) -> Script:
+        assert workload.driver
+        driver = Driver(workload.driver, [test], workload.options, stop_at_reading)
+        return Script(f"{workload.identity.name}/{test}", workload.root, driver=driver)
 
-    files = {
-        test: launcher.workspace.scratch / secrets.token_hex(8) for test in recorded.choice.tests
-    }
-    trials = [(script(test, resultFile=str(file)), BASELINE) for test, file in files.items()]
+    tests = recorded.choice.tests
+    trials = [(script(test, _NO_READING), BASELINE) for test in tests]
     outcomes = launcher.run_all(trials, f"Finding the timed part of {recorded.job.name}")
     parts = {}
-    for (test, file), outcome in zip(files.items(), outcomes, strict=True):
+    for test, outcome in zip(tests, outcomes, strict=True):
         # It refuses a run that failed.
         read_log(outcome)
-        try:
-            span = _Span.model_validate_json(file.read_bytes())
-        except (OSError, ValueError) as error:
+        if not (span := outcome.spans.get(test)):
             raise UserError(
                 f"{outcome.script.name} does not take its time from `harness.now()`.",
                 "Mend its driver, or measure again without that test.",
-            ) from error
-        parts[test] = _Part(script(test, stopAt=span.readings), script(test, stopAt=1), span.scale)
+            )
+        parts[test] = _Part(script(test, span.readings), script(test, 1), span.scale)
     return parts

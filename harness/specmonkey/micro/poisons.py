@@ -8,8 +8,8 @@ from specmonkey.count.log import read_log
 from specmonkey.errors import UserError
 from specmonkey.micro.bench import Benches
 from specmonkey.micro.model import MODES, Poison, Use, split_case
+from specmonkey.runners.shell.script import Script
 from specmonkey.scripts.launcher import Instrument, Outcome
-from specmonkey.scripts.script import Script
 
 COUNTER = Instrument("counter", "--spectre-count")
 # So many that what runs once for each call rounds to nothing.

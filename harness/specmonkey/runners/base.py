@@ -53,19 +53,22 @@ class Runner(Protocol):
     def launch(self, arm: Arm, placement_seed: int) -> AbstractContextManager[Worker]: ...
 
 
+def differences(expected: Mapping[str, object], found: Mapping[str, object]) -> str:
+    """In words. Empty if there is none."""
+    return "; ".join(
+        f"{name} is {str(found.get(name, 'missing')).lower()}, not {str(value).lower()}"
+        for name, value in expected.items()
+        if found.get(name) != value
+    )
+
+
 def check_state(arm: Arm, expected: Mapping[str, PrefValue], found: Mapping[str, object]) -> Prefs:
     """Returns the state in force, or stops the run if it is not what the arm asked for."""
     if found.get(catalogue.CPU_NEEDS_UNBOX_MASKING) and catalogue.UNBOX_MASKING in expected:
         expected = catalogue.where_cpu_needs_unbox_masking(expected)
-    wrong = [
-        f"{name} is {str(found.get(name, 'missing')).lower()}, not {str(value).lower()}"
-        for name, value in expected.items()
-        if found.get(name) != value
-    ]
-    if wrong:
+    if wrong := differences(expected, found):
         raise UserError(
-            f"Arm '{arm.name}' did not take effect in the process that runs the workload: "
-            f"{'; '.join(wrong)}.",
+            f"Arm '{arm.name}' did not take effect in the process that runs the workload: {wrong}.",
             "No sample of it was kept. Remove what overrides these settings (another pref of "
             "this arm, a policy or AutoConfig file, a wrapper around the engine) and run again.",
         )

@@ -19,7 +19,7 @@ from specmonkey.runners.view import View
 _KEPT_BYTES = 2**18
 # So that a child that prints without end cannot keep its reader to itself.
 _READS_AT_ONCE = 16
-_NAMES_AN_ERROR = re.compile(r"Error: |uncaught exception: ")
+_NAMES_AN_ERROR = re.compile(r"Error: |uncaught exception: |^Unhandled rejection: ")
 
 
 class Child:

@@ -11,7 +11,7 @@ from typing import Any
 
 from specmonkey.build import SourceTree
 from specmonkey.build.jit_tests import Selection, all_tests
-from specmonkey.scripts.script import Script
+from specmonkey.runners.shell.script import Script
 
 _TESTS = "js/src/jit-test/tests"
 _LIBRARY = "js/src/tests/lib"

@@ -1,32 +1,29 @@
 """Runs scripts in a shell that writes a log about them: a process each, several at a time."""
 
-import contextlib
 import functools
-import json
 import secrets
 import subprocess
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from specmonkey import catalogue
 from specmonkey.build import progress
-from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
 from specmonkey.plan import Arm
 from specmonkey.runners.base import check_state
-from specmonkey.runners.child import Child, wait_for_an_end
+from specmonkey.runners.child import wait_for_an_end
 from specmonkey.runners.janitor import Workspace
 from specmonkey.runners.shell import Shell, probe_shell
+from specmonkey.runners.shell.account import Span
+from specmonkey.runners.shell.engine import Settings
+from specmonkey.runners.shell.launch import Launch
+from specmonkey.runners.shell.process import ShellProcess
+from specmonkey.runners.shell.script import Script
 from specmonkey.scripts.interruption import Interruption
-from specmonkey.scripts.script import Script
 
-_HOST = Path(__file__).with_name("host.js").read_text()
-# The same in every run, since it lies in the script's heap.
-_MARKER = "\x1especmonkey\x1e"
 _NOT_STARTED = "was not started before the interruption"
 # How long output may wait in a pipe.
 _TURN_SECONDS = 0.02
@@ -80,6 +77,8 @@ class Outcome:
     log: bytes = b""
     # By the time limit or an interruption.
     was_cut_short: bool = False
+    # By test, where a driver's readings of the clock are counted.
+    spans: Mapping[str, Span] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -111,14 +110,15 @@ class Launcher:
                 while waiting or running:
                     while waiting and len(running) < self.jobs:
                         index, (script, preset) = waiting.popleft()
-                        if script.left_out:
-                            yield index, Outcome(script, preset, script.left_out)
+                        if reason := script.left_out or script.refusal:
+                            yield index, Outcome(script, preset, reason)
                         elif self.interruption.happened:
                             yield index, Outcome(script, preset, _NOT_STARTED, was_cut_short=True)
                         else:
                             running[index] = _Run(self, script, preset)
                     if running:
-                        wait_for_an_end((run.child for run in running.values()), _TURN_SECONDS)
+                        children = (run.process.child for run in running.values())
+                        wait_for_an_end(children, _TURN_SECONDS)
                     for index, run in list(running.items()):
                         if outcome := run.advance():
                             del running[index]
@@ -126,60 +126,45 @@ class Launcher:
                     update(f"{len(tasks) - len(waiting) - len(running)} of {len(tasks)} runs")
         finally:
             for run in running.values():
-                run.close()
+                run.process.close()
 
 
 @functools.cache
-def _prefs_of(shell: Shell, preset: str) -> Prefs:
-    return shell.less_what_it_predates(catalogue.preset_prefs(preset))
+def _arm_of(shell: Shell, preset: str) -> tuple[Arm, Settings]:
+    prefs = catalogue.preset_prefs(preset)
+    return Arm(name=preset, prefs=prefs), shell.settings_of_code(prefs)
 
 
 class _Run:
     def __init__(self, launcher: Launcher, script: Script, preset: str) -> None:
         self._launcher = launcher
         self._script = script
-        self._arm = Arm(name=preset, prefs=_prefs_of(launcher.shell, preset))
+        self._arm, self._settings = _arm_of(launcher.shell, preset)
         self._deadline = time.monotonic() + launcher.timeout
         self._log_file = launcher.workspace.scratch / f"{secrets.token_hex(8)}.jsonl"
-        # From host.js: the state in force, and then how a suite's test ended.
-        self._messages: list[dict[str, Any]] = []
         # Set once it has been asked to end.
         self._why_stopped: str | None = None
-        self._is_closed = False
-        self.child = Child(
-            self._command(),
-            folder=script.folder,
-            environment={**launcher.workspace.environment, **script.environment},
-            restrict={},
-            talks=True,
+        instrument = launcher.instrument
+        launch = Launch(
+            launcher.shell.path,
+            script,
+            first_flags=[*launcher.default_flags, *self._settings.flags],
+            last_flags=[
+                "--no-threads",
+                f"{instrument.flag}={self._log_file}",
+                *launcher.fixed_flags,
+                *script.fixed_flags,
+            ],
+            clock="steady" if instrument.has_steady_clock else "wall",
+            is_logged=True,
         )
-        self.child.end_input()
-
-    def _command(self) -> list[str]:
-        launcher = self._launcher
-        configuration = {
-            "marker": _MARKER,
-            "suite": self._script.suite,
-            "steadyClock": launcher.instrument.has_steady_clock,
-        }
-        return [
-            str(launcher.shell.path),
-            *launcher.default_flags,
-            *catalogue.shell_flags(self._arm.prefs),
-            *("-e", f"{_HOST}({json.dumps(configuration)})"),
-            *self._script.arguments,
-            # Last, so that a jit-test's own flags do not overrule them.
-            "--no-threads",
-            f"{launcher.instrument.flag}={self._log_file}",
-            *launcher.fixed_flags,
-            *self._script.fixed_flags,
-        ]
+        self.process = ShellProcess(launch, self._settings, launcher.workspace)
+        self.process.child.end_input()
 
     def advance(self) -> Outcome | None:
         """Takes in its output. Once it is over, gives the outcome."""
-        for line in self.child.catch_up(_MARKER.encode()):
-            self._note(line)
-        if self.child.exit_code is not None:
+        self.process.catch_up()
+        if self.process.child.exit_code is not None:
             return self._outcome()
         is_late = time.monotonic() >= self._deadline
         if self._why_stopped:
@@ -190,57 +175,45 @@ class _Run:
             self._stop("was interrupted")
         return None
 
-    def _note(self, line: bytes) -> None:
-        # The state comes before the script starts. Later, the script may print the marker too.
-        with contextlib.suppress(ValueError):
-            message = json.loads(line)
-            if not self._messages:
-                self._messages.append(message)
-            elif isinstance(message, dict) and "failure" in message:
-                self._messages[1:] = [message]
-
     def _stop(self, reason: str) -> None:
         self._why_stopped = reason
         self._deadline = time.monotonic() + _GRACE_SECONDS
-        self.child.terminate()
+        self.process.child.terminate()
 
     def _outcome(self) -> Outcome:
-        self.close()
+        self.process.close()
         log = self._log_file.read_bytes() if self._log_file.exists() else b""
         self._log_file.unlink(missing_ok=True)
-        ending = self.child.how_it_ended().replace(str(self._log_file), "its log")
-        if self._messages and (mismatch := self._mismatch()):
+        ending = self._unnamed(self.process.child.how_it_ended())
+        if mismatch := self._mismatch():
             # Its log is of other code than the preset's.
-            return Outcome(self._script, self._arm.name, mismatch, ending)
-        failure = self._why_stopped or self._failure(ending)
-        return Outcome(self._script, self._arm.name, failure, ending, log, bool(self._why_stopped))
+            failure = f"did not run under its preset. {mismatch}"
+            return Outcome(self._script, self._arm.name, failure, ending)
+        return Outcome(
+            self._script,
+            self._arm.name,
+            self._why_stopped or self._failure(),
+            ending,
+            log,
+            was_cut_short=bool(self._why_stopped),
+            spans=self.process.account.spans,
+        )
+
+    def _unnamed(self, text: str) -> str:
+        return text.replace(str(self._log_file), "its log")
 
     def _mismatch(self) -> str | None:
-        state = self._messages[0]
-        expected = self._launcher.shell.less_what_it_predates(catalogue.in_force(self._arm.prefs))
-        # SSBD is the kernel's to grant, and changes no code.
-        del expected[catalogue.SSBD]
+        account = self.process.account
+        if account.state is None:
+            return None
         try:
-            check_state(self._arm, expected, {f"spectre.{n}": value for n, value in state.items()})
+            check_state(self._arm, self._settings.expected, account.state)
         except UserError as error:
-            return f"did not run under its preset. {error.cause.rstrip('.')}"
-        return None
+            return error.cause.rstrip(".")
+        return account.change and f"It {account.change}"
 
-    def _failure(self, ending: str) -> str | None:
-        assert self.child.exit_code is not None
-        if not self._messages:
-            return f"did not start: the shell {ending}"
-        suite_ending = self._messages[1:]
-        if failure := self._script.failure(self.child.exit_code, ending, self.child.errors):
-            return f"needs threads: it {failure}" if "--no-threads" in failure else failure
-        if self._script.suite:
-            if not suite_ending:
-                return "ended before its driver had finished"
-            if failure := suite_ending[0]["failure"]:
-                return str(failure)
-        return None
-
-    def close(self) -> None:
-        if not self._is_closed:
-            self._is_closed = True
-            self.child.close()
+    def _failure(self) -> str | None:
+        if not (failure := self.process.failure()):
+            return None
+        failure = self._unnamed(failure)
+        return f"needs threads: it {failure}" if "--no-threads" in failure else failure

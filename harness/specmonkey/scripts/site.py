@@ -12,6 +12,8 @@ class Site(BaseModel, frozen=True):
     function: str
     file: str
     line: int
+    # From 1, or 0 where it is not known.
+    column: int = 0
 
     @property
     def subject(self) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from specmonkey import names
+from specmonkey import names, projects
 from specmonkey.errors import UserError
 from specmonkey.printable import readable
 from specmonkey.records import Venue
@@ -18,9 +18,9 @@ DEFAULT_SUITES = ("octane", "speedometer-3.1")
 MAX_TESTS = 200
 MAX_FILE_MIB = 256
 
-_SCRIPTS = (".js", ".mjs")
 _PAGES = (".html", ".htm")
-_ENTRY_POINTS = ("index.html", "index.js", "index.mjs", "main.js", "main.mjs")
+_MAIN_PAGE = "index.html"
+_MAIN_SCRIPTS = [stem + suffix for stem in ("index", "main") for suffix in projects.SUFFIXES]
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def _find(word: str, folder: Path, max_tests: int) -> Choice:
     if not names.matching(word, suites):
         if path.exists():
             return _own_files(Path(os.path.normpath(path)), max_tests)
-        if "/" in word or path.suffix.lower() in _SCRIPTS + _PAGES:
+        if "/" in word or path.suffix.lower() in (*projects.SUFFIXES, *_PAGES):
             raise UserError(f"There is no file or folder {word}.", "Check the path.")
     return _suite(suites[names.resolve(word, suites, "suite")])
 
@@ -111,24 +111,31 @@ def _own_files(path: Path, max_tests: int) -> Choice:
                 f"{file} is larger than {MAX_FILE_MIB} MiB, the limit for a script or a page.",
                 "Move its data to a file that it reads.",
             )
-    tests = tuple(file.name for file in files)
+    tests = tuple(str(file.relative_to(path)) if file != path else file.name for file in files)
     if files and all(file.suffix.lower() in _PAGES for file in files):
         return Choice(readable(path.name), "page", ("firefox",), tests, path=path)
-    if files and all(file.suffix.lower() in _SCRIPTS for file in files):
+    if files and all(map(projects.is_script, files)):
         return Choice(readable(path.name), "script", ("shell", "firefox"), tests, path=path)
     raise UserError(
         f"{path} is not a script, a page, or a folder of them.",
-        "Give a .js, .mjs or .html file. To measure a program, put `--` before it.",
+        "Give a .js, .mjs, .ts or .html file. To measure a program, put `--` before it.",
     )
+
+
+def entry_script(folder: Path) -> Path | None:
+    """The one that its package.json names; failing that, its `index` or `main`."""
+    usual = (folder / name for name in _MAIN_SCRIPTS)
+    return projects.entry_point(folder) or next(filter(Path.is_file, usual), None)
 
 
 def _tests_in(folder: Path, max_tests: int) -> list[Path]:
     """A folder's entry point; failing that its pages; failing that its scripts."""
     files = sorted(f for f in folder.iterdir() if f.is_file() and not f.name.startswith("."))
     tests = (
-        [folder / name for name in _ENTRY_POINTS if folder / name in files][:1]
+        [file for file in files if file.name == _MAIN_PAGE]
+        or ([entry] if (entry := entry_script(folder)) else [])
         or [file for file in files if file.suffix.lower() in _PAGES]
-        or [file for file in files if file.suffix.lower() in _SCRIPTS]
+        or [file for file in files if projects.is_script(file)]
     )
     if len(tests) > max_tests:
         raise UserError(

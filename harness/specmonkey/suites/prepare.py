@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Callable
 from pathlib import Path
 
+from specmonkey import projects
 from specmonkey.digests import digest_files
 from specmonkey.errors import UserError
 from specmonkey.printable import readable
@@ -68,26 +69,35 @@ def prepare_suite(choice: Choice, root: Path, *, quick: bool, official: bool) ->
 def prepare_own(choice: Choice, working_folder: Path) -> Workload:
     """The user's file, folder or command."""
     assert choice.path
+    is_in_shell = choice.venues == ("shell",)
     if choice.command:
         root, files = working_folder, []
     elif choice.path.is_dir():
-        root, files = choice.path, _code_in(choice.path)
+        # Whatever a script takes from its packages is in its program's digest.
+        root, files = choice.path, _code_in(choice.path, with_packages=not is_in_shell)
     else:
         root, files = choice.path.parent, [choice.path]
+    scripts = choice.tests if is_in_shell else ()
+    programs = dict(zip(scripts, projects.prepare([root / name for name in scripts]), strict=True))
+    digests = [program.digest for program in programs.values() if program.digest]
     identity = WorkloadIdentity(
         name=choice.name,
         title=readable(shlex.join(choice.command)) or choice.name,
-        digest=digest_files(files, *choice.command),
+        digest=digest_files(files, *choice.command, *digests),
         tests=list(choice.tests),
     )
-    return Workload(identity, choice.kind, root, command=choice.command)
+    return Workload(identity, choice.kind, root, command=choice.command, programs=programs)
 
 
-def _code_in(root: Path) -> list[Path]:
+def _code_in(root: Path, *, with_packages: bool = True) -> list[Path]:
     found: list[Path] = []
     seen = 0
     for folder, subfolders, files in os.walk(root):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        subfolders[:] = sorted(
+            name
+            for name in subfolders
+            if not name.startswith(".") and (with_packages or name != "node_modules")
+        )
         seen += len(files)
         if seen > MAX_FILES:
             raise UserError(

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import JsonValue
 
+from specmonkey.projects import Program
 from specmonkey.records import WorkloadIdentity
 
 
@@ -20,3 +21,5 @@ class Workload:
     driver: Path | None = None
     options: dict[str, JsonValue] = field(default_factory=dict)
     command: tuple[str, ...] = ()
+    # By test, for scripts in the shell.
+    programs: dict[str, Program] = field(default_factory=dict)

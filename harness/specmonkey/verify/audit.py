@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from specmonkey import catalogue
+from specmonkey.runners.shell.script import Script
 from specmonkey.scripts.launcher import Instrument, Launcher, Outcome
-from specmonkey.scripts.script import Script
 from specmonkey.scripts.site import Site
+from specmonkey.verify import own_code
 
 AUDITOR = Instrument("audit", "--spectre-audit")
 
@@ -40,6 +41,7 @@ class _Summary(BaseModel, frozen=True):
     kind: Literal["summary"]
     tiers: dict[str, Totals]
     undecoded: int
+    compiled: own_code.Compiled = None
 
 
 _LINE: TypeAdapter[Exposure | _Summary] = TypeAdapter(
@@ -57,6 +59,8 @@ class Audit(BaseModel, frozen=True):
     findings: list[Exposure] = []
     exempt: list[Exposure] = []
     tiers: dict[str, Totals] = {}
+    # Those of the user's files that had a function compiled.
+    compiled_files: frozenset[str] = Field(default=frozenset(), exclude=True)
 
 
 def sought_under(preset: str) -> list[What]:
@@ -83,19 +87,28 @@ def audit_of(outcome: Outcome) -> Audit:
         failure = outcome.failure or f"{outcome.ending}, and the audit left no whole log"
         return Audit(script=name, preset=outcome.preset, failure=failure)
     sought = sought_under(outcome.preset)
-    found = [each for each in records if isinstance(each, Exposure) and each.what in sought]
+    found = [
+        each.model_copy(update={"site": own_code.located(each.site, outcome.script)})
+        for each in records
+        if isinstance(each, Exposure) and each.what in sought
+    ]
     exempt = [each for each in found if each.in_pad and each.what == "indirect"]
     return Audit(
         script=name,
         preset=outcome.preset,
-        failure=outcome.failure or _why_unaudited(summary),
+        failure=outcome.failure or _why_unaudited(summary, outcome.script),
         findings=[each for each in found if each not in exempt],
         exempt=exempt,
         tiers=summary.tiers,
+        compiled_files=own_code.files_among(summary.compiled, outcome.script),
     )
 
 
-def _why_unaudited(summary: _Summary) -> str | None:
+def _why_unaudited(summary: _Summary, script: Script) -> str | None:
     if summary.undecoded:
         return f"has {summary.undecoded:,} bytes of code that cannot be decoded"
-    return None if summary.tiers else "made no JIT code"
+    if not summary.tiers:
+        return "made no JIT code"
+    if own_code.is_missing(summary.compiled, script, summary.tiers):
+        return own_code.NONE_COMPILED
+    return None

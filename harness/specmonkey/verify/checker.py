@@ -1,15 +1,16 @@
 """Runs scripts in the shell with its checker on."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from specmonkey.runners.janitor import Workspace
 from specmonkey.runners.shell import Shell
+from specmonkey.runners.shell.script import WASM_FLAGS, Script
 from specmonkey.scripts.interruption import Interruption
 from specmonkey.scripts.launcher import Instrument, Launcher, Outcome
-from specmonkey.scripts.script import WASM_FLAGS, Script
-from specmonkey.verify import seeds
+from specmonkey.verify import own_code, seeds
 from specmonkey.verify.audit import AUDITOR, Audit, audit_all
 from specmonkey.verify.log import Log, read_log
 from specmonkey.verify.matrix import Bounds
@@ -121,25 +122,38 @@ def _with_seed(script: Script, seed: int) -> Script:
 
 
 def _result(outcome: Outcome) -> Result:
-    log = read_log(outcome.log)
+    log, script = read_log(outcome.log), outcome.script
+    locate = functools.partial(own_code.located, script=script)
+    summary = log.summary
     return Result(
-        script=outcome.script.name,
-        variant=outcome.script.variant,
+        script=script.name,
+        variant=script.variant,
         preset=outcome.preset,
-        failure=outcome.failure or _why_unchecked(log, outcome.ending),
-        incomplete=outcome.was_cut_short or bool(log.summary and not log.summary.complete),
-        findings=log.findings,
-        unchecked=log.unchecked,
+        failure=outcome.failure or _why_unchecked(log, outcome),
+        incomplete=outcome.was_cut_short or bool(summary and not summary.complete),
+        findings=[
+            each.model_copy(update={"branch": locate(each.branch), "access": locate(each.access)})
+            for each in log.findings
+        ],
+        unchecked=[each.model_copy(update={"site": locate(each.site)}) for each in log.unchecked],
         poisons=log.poisons,
-        summary=log.summary,
+        summary=summary and summary.model_copy(update={"compiled": None}),
+        compiled_files=own_code.files_among(summary.compiled if summary else None, script),
     )
 
 
-def _why_unchecked(log: Log, ending: str) -> str | None:
+def _why_unchecked(log: Log, outcome: Outcome) -> str | None:
+    script, summary = outcome.script, log.summary
     if log.damaged:
         return f"left lines in the checker's log that cannot be read: {log.damaged}"
-    if not log.summary:
-        return f"{ending}, and the checker wrote no summary"
-    if not log.summary.complete:
+    if not summary:
+        return f"{outcome.ending}, and the checker wrote no summary"
+    if not summary.complete:
         return "was asked to end by another process"
-    return None if log.summary.script_branches else "never reached the JIT"
+    if not summary.script_branches:
+        return "never reached the JIT"
+    tiers = [tier for tier, branches in summary.branches.items() if branches.checked]
+    # A jit-test may well be about built-ins, inline caches or regular expressions alone.
+    if (script.program or script.driver) and own_code.is_missing(summary.compiled, script, tiers):
+        return own_code.NONE_COMPILED
+    return None

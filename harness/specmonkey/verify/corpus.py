@@ -9,7 +9,7 @@ from pathlib import Path
 from specmonkey import names
 from specmonkey.errors import UserError
 from specmonkey.paths import project_dir
-from specmonkey.scripts.script import WASM_FLAGS, Script
+from specmonkey.runners.shell.script import WASM_FLAGS, Script
 
 TIERS = ("baseline", "ion", *WASM_FLAGS, "regexp")
 

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationError
 
 from specmonkey.scripts.site import Site
+from specmonkey.verify.own_code import Compiled
 
 Outcome = Literal["caught", "covered", "unused", "survived"]
 # Thousands of runs have the same few hundred.
@@ -80,6 +81,7 @@ class Summary(BaseModel, frozen=True):
     complete: bool = True
     # Whether the shell could pin down all that differs from one process to the next.
     repeatable: bool = False
+    compiled: Compiled = Field(default=None, exclude=True)
 
 
 _Record = Finding | Unchecked | Poison | Summary

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from specmonkey.paths import project_dir
-from specmonkey.scripts.script import Script
+from specmonkey.runners.shell.script import Script
 
 # As a kind, it stands for all of them.
 ALL = "ops"

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
-from pydantic import BaseModel, computed_field
+from pydantic import BaseModel, Field, computed_field
 
 from specmonkey.records import EngineIdentity
 from specmonkey.verify.audit import Audit
@@ -12,6 +12,7 @@ from specmonkey.verify.coverage import Coverage
 from specmonkey.verify.log import Finding, Outcome, Poison, Summary, Unchecked
 from specmonkey.verify.matrix import Bounds, Matrix
 from specmonkey.verify.omissions import Omission
+from specmonkey.verify.own_code import is_users
 
 CLEAN, FINDINGS, NOT_CHECKED = 0, 1, 2
 
@@ -34,6 +35,8 @@ class Result(BaseModel, frozen=True):
     unchecked: list[Unchecked] = []
     poisons: list[Poison] = []
     summary: Summary | None = None
+    # Those of the user's files that had a function compiled.
+    compiled_files: frozenset[str] = Field(default=frozenset(), exclude=True)
 
     @property
     def name(self) -> str:
@@ -70,12 +73,17 @@ def unfollowed(records: Iterable[Unchecked]) -> list[str]:
 
 
 def alike_findings(results: Iterable[Result]) -> list[list[tuple[Result, Finding]]]:
-    """The findings in groups, the largest first, each beside its run."""
+    """The findings in groups, each beside its run: the user's own code first, then the largest."""
     alike = defaultdict(list)
     for result in results:
         for finding in result.findings:
             alike[finding.group].append((result, finding))
-    return sorted(alike.values(), key=len, reverse=True)
+    groups = [sorted(group, key=_is_elsewhere) for group in alike.values()]
+    return sorted(groups, key=lambda group: (_is_elsewhere(group[0]), -len(group)))
+
+
+def _is_elsewhere(found: tuple[Result, Finding]) -> bool:
+    return not is_users(found[1].branch.file)
 
 
 def _shared_identity(poison: Poison) -> tuple[str, str, int] | None:

@@ -8,13 +8,12 @@ from pathlib import Path
 
 from specmonkey import build, catalogue, names
 from specmonkey.runners import janitor
-from specmonkey.runners.janitor import Workspace
 from specmonkey.runners.shell import Shell
+from specmonkey.runners.shell.script import Script
 from specmonkey.scripts import jit_tests, workloads
 from specmonkey.scripts.interruption import Interruption
-from specmonkey.scripts.script import Script
 from specmonkey.suites.choice import Choice
-from specmonkey.verify import cells, corpus, coverage, op_scripts
+from specmonkey.verify import cells, corpus, coverage, folders, op_scripts
 from specmonkey.verify.checker import CHECKER, Checker, options_for
 from specmonkey.verify.corpus import Case
 from specmonkey.verify.matrix import Bounds, Matrix
@@ -91,13 +90,14 @@ def _own_scripts(request: Request) -> tuple[list[Case], list[Script]]:
     return cases, [run for name in ops for run in op_scripts.scripts_of(name, op_files[name])]
 
 
-def _others_scripts(
-    request: Request, choices: Sequence[Choice], shell: Shell, workspace: Workspace
-) -> Iterator[Script]:
+def _others_scripts(request: Request, choices: Sequence[Choice], shell: Shell) -> Iterator[Script]:
     for choice in choices:
-        yield from workloads.scripts_of(
-            choice, shell, request.source, workspace.environment, quick=True
-        )
+        folder = choice.path
+        if folder and folder.is_dir() and not request.tests and not jit_tests.tree_of(folder):
+            entries = [folder / test for test in choice.tests]
+            yield from folders.scripts_under(folder, entries, shell)
+        else:
+            yield from workloads.scripts_of(choice, shell, request.source, quick=True)
     if request.jit_tests:
         tree = build.ensure_source(request.source)
         yield from jit_tests.sample(tree, request.jit_tests, request.bounds.seed, shell.path)
@@ -127,7 +127,7 @@ def run(request: Request, interruption: Interruption | None = None) -> Verificat
         if request.models_this_cpu and shell.needs_unbox_masking(workspace.environment):
             bounds = bounds.model_copy(update={"noncanonical_loads": True})
         scripts = [script for case in cases for script in case.scripts()]
-        scripts += _others_scripts(request, choices, shell, workspace)
+        scripts += _others_scripts(request, choices, shell)
         tasks = [(script, preset) for preset in presets for script in scripts]
         tasks += [(script, preset) for preset in with_ops for script in op_runs]
         checker = Checker(
@@ -136,6 +136,8 @@ def run(request: Request, interruption: Interruption | None = None) -> Verificat
         interruption.defer()
         results = [] if request.audit_only else checker.check(tasks)
         audits = checker.audit([*scripts, *op_runs], audited) if audited else []
+    results = folders.less_those_loaded(results, scripts)
+    audits = folders.less_those_loaded(audits, scripts)
 
     matrix = None
     if cases and not request.audit_only:

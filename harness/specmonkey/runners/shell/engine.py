@@ -1,11 +1,10 @@
 """What one shell binary can do, and how an arm's prefs are given to it and read back."""
 
-import json
 import platform
 import re
 import subprocess
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from specmonkey import catalogue, names
@@ -15,14 +14,6 @@ from specmonkey.records import EngineIdentity
 from specmonkey.runners.child import controls_for, expected_kernel_state
 
 _PROBE_SECONDS = 30
-# Their paths must fit in one argument.
-_PARSED_AT_ONCE = 25
-_PRINT_INDEX_OF_MODULE = """(path, index) => {
-    const parses = options => {
-        try { parse(read(path), options); return true; } catch { return false; }
-    };
-    if (!parses({}) && parses({module: true})) print("module", index);
-}"""
 
 
 @dataclass(frozen=True)
@@ -74,6 +65,13 @@ class Shell:
             foreign=list(foreign),
         )
 
+    def settings_of_code(self, prefs: Prefs) -> Settings:
+        """For a run that is not timed: the kernel's controls change no code, so are left alone."""
+        settings = self.settings(prefs, placement_seed=0)
+        kernels = {mitigation.pref for mitigation in catalogue.KERNEL_MITIGATIONS.values()}
+        expected = {name: on for name, on in settings.expected.items() if name not in kernels}
+        return replace(settings, restrict={}, expected=expected)
+
     def less_what_it_predates(self, prefs: Prefs) -> Prefs:
         """An earlier patched shell lacks some switches, which is as good as having them off."""
         return {name: on for name, on in prefs.items() if on or name in self.known_prefs}
@@ -81,17 +79,6 @@ class Shell:
     @property
     def _others(self) -> list[str]:
         return sorted(self.known_prefs - catalogue.PREFS.keys())
-
-    def modules_among(self, scripts: Sequence[Path], environment: Mapping[str, str]) -> set[Path]:
-        """Those that are named as modules, or have imports, exports or top-level await."""
-        modules = {script for script in scripts if script.suffix.lower() == ".mjs"}
-        others = [script for script in scripts if script not in modules]
-        for start in range(0, len(others), _PARSED_AT_ONCE):
-            batch = others[start : start + _PARSED_AT_ONCE]
-            check = f"{json.dumps([*map(str, batch)])}.forEach({_PRINT_INDEX_OF_MODULE})"
-            answer = _ask(self.path, ["-e", check], environment)
-            modules |= {batch[int(index)] for index in re.findall(r"^module (\d+)$", answer, re.M)}
-        return modules
 
     def needs_unbox_masking(self, environment: Mapping[str, str]) -> bool:
         """Whether the engine takes this CPU for one on which a non-canonical load yields data."""
@@ -124,3 +111,9 @@ def probe_shell(path: Path, environment: Mapping[str, str]) -> Shell:
         patched=catalogue.UPSTREAM_CODEGEN in known and platform.machine() == "x86_64",
     )
     return Shell(path, identity, known)
+
+
+def options_with_values(path: Path, environment: Mapping[str, str]) -> set[str]:
+    """The shell's options that take the next argument for their value."""
+    listed = re.findall(r"^  (?:(-\w) )?(--[\w-]+)=", _ask(path, ["--help"], environment), re.M)
+    return {spelling for option in listed for spelling in option if spelling}

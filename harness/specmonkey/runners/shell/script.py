@@ -6,6 +6,8 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
+from specmonkey.projects import Program
+
 # The compiler that gives each wasm tier.
 WASM_FLAGS = {
     "wasm-baseline": "--wasm-compiler=baseline",
@@ -18,15 +20,28 @@ def unless_zero(status: int, ending: str, errors: str) -> str | None:
 
 
 @dataclass(frozen=True)
+class Driver:
+    """A suite's driver, and what it finds in `harness`."""
+
+    path: Path
+    tests: Sequence[str]
+    options: Mapping[str, JsonValue]
+    # If set, the driver's readings of the clock are counted, and the shell ends at this one.
+    stop_at_reading: int | None = None
+
+
+@dataclass(frozen=True)
 class Script:
+    """A user's program, a suite's driver, or else whatever `arguments` tell the shell to run."""
+
     name: str
     # The shell's working folder.
     folder: Path
     arguments: Sequence[str] = ()
     variant: str = ""
     environment: Mapping[str, str] = field(default_factory=dict)
-    # For a suite's test: its `driver`, `tests` and `options`.
-    suite: Mapping[str, JsonValue] | None = None
+    program: Program | None = None
+    driver: Driver | None = None
     # From the exit status, the shell's last words and its standard error: why it failed, if so.
     failure: Callable[[int, str, str], str | None] = unless_zero
     # Why it is not to be run at all.
@@ -35,3 +50,8 @@ class Script:
     wants_both_wasm_tiers: bool = False
     # Further flags for the instrument that watches this run.
     fixed_flags: Sequence[str] = ()
+
+    @property
+    def refusal(self) -> str | None:
+        """Why it fails before any shell is started."""
+        return self.program.failure if self.program else None

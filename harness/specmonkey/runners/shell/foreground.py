@@ -1,0 +1,133 @@
+"""Runs the shell for `specmonkey js`: in the user's working folder, with the user's streams."""
+
+import contextlib
+import os
+import select
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from specmonkey import projects
+from specmonkey.errors import UserError
+from specmonkey.printable import one_line
+from specmonkey.runners.shell.account import Account
+from specmonkey.runners.shell.engine import options_with_values
+from specmonkey.runners.shell.launch import MARKER, Launch
+from specmonkey.runners.shell.script import Script
+from specmonkey.suites.choice import entry_script
+
+# The shell's own status for a script that throws.
+_FAILED = 3
+# These act on a file that the shell itself opens.
+_NOT_FOR_HOSTED = {"-c", "--compileonly", "-D", "--dump-bytecode", "-b", "--print-timing"}
+_PASSED_ON = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+# For a shell that has failed, to exit by itself. A worker that waits may keep it from that.
+_GRACE_SECONDS = 1
+
+
+def run(shell: Path, flags: Sequence[str], arguments: Sequence[str]) -> int:
+    """Gives the exit status. If `arguments` name no script, the shell takes over this process."""
+    at = _index_of_script(shell, arguments)
+    file = None if at is None or _NOT_FOR_HOSTED & {*arguments[:at]} else _file_of(arguments[at])
+    if at is None or file is None:
+        _become(shell, [*flags, *arguments])
+    (program,) = projects.prepare([file.absolute()])
+    if program.failure:
+        raise UserError(f"{arguments[at]} {program.failure}", "Mend that, and run it again.")
+    script = Script(str(file), Path.cwd(), ["--", *arguments[at + 1 :]], program=program)
+    messages, channel = os.pipe()
+    launch = Launch(
+        shell, script, [*flags, *arguments[:at]], channel=f"/dev/fd/{channel}", typed_as=script.name
+    )
+    with subprocess.Popen(
+        launch.command(),
+        env=launch.environment({**os.environ, **projects.secret_environment()}),
+        stderr=subprocess.PIPE if program.bundle else None,
+        pass_fds=[channel],
+    ) as process:
+        for number in _PASSED_ON:
+            signal.signal(number, lambda number, _: process.send_signal(number))
+        return _see_out(process, messages, Account(script, script.folder), program.translate)
+
+
+def _index_of_script(shell: Path, arguments: Sequence[str]) -> int | None:
+    """Of the first that is neither an option of the shell nor the value of one."""
+    has_options = any(word.startswith("-") for word in arguments[:1])
+    with_values = options_with_values(shell, os.environ) if has_options else set()
+    words = enumerate(arguments)
+    for index, word in words:
+        if word == "--":
+            break
+        if word in with_values:
+            next(words, None)
+        elif not word.startswith("-") or word == "-":
+            return index
+    return None
+
+
+def _file_of(typed: str) -> Path | None:
+    """None for what is the shell's to read or refuse, such as a pipe."""
+    path = Path(typed)
+    if not path.is_dir():
+        return path if path.is_file() and projects.is_script(path) else None
+    if entry := entry_script(path.absolute()):
+        return path / entry.relative_to(path.absolute())
+    raise UserError(
+        f"{typed} has no entry point: no index.js or main.js, and no package.json that names one.",
+        "Give the script to run.",
+    )
+
+
+def _become(shell: Path, arguments: Sequence[str]) -> NoReturn:
+    # Python ignores SIGPIPE, and the shell would inherit that.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    os.execv(shell, [str(shell), *arguments])
+
+
+def _see_out(
+    process: subprocess.Popen[bytes],
+    messages: int,
+    account: Account,
+    translate: Callable[[str], str],
+) -> int:
+    pipes = [messages, *([process.stderr.fileno()] if process.stderr else [])]
+    for pipe, lines in _output(process, pipes):
+        if pipe != messages:
+            text = translate(lines.decode(errors="surrogateescape"))
+            sys.stderr.buffer.write(text.encode(errors="surrogateescape"))
+            sys.stderr.buffer.flush()
+            continue
+        for message in lines.split(MARKER.encode())[1:]:
+            account.note(message)
+        if account.failure or account.change:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(_GRACE_SECONDS if account.failure else 0)
+            process.kill()
+    status = process.wait()
+    if account.change:
+        print(one_line(f"The script {account.change}"), file=sys.stderr)
+    if account.failure or account.change:
+        return _FAILED
+    if status < 0:
+        # Whoever waits for this process sees it end as the shell did.
+        with contextlib.suppress(OSError):
+            signal.signal(-status, signal.SIG_DFL)
+        signal.raise_signal(-status)
+    return status
+
+
+def _output(process: subprocess.Popen[bytes], pipes: list[int]) -> Iterator[tuple[int, bytes]]:
+    """Whole lines, each with its pipe, until the process ends: its children may hold the pipes."""
+    end = os.pidfd_open(process.pid)
+    held = dict.fromkeys(pipes, b"")
+    while (ready := select.select([*pipes, end], [], [])[0]) != [end]:
+        for pipe in set(ready) - {end}:
+            if not (data := os.read(pipe, 2**16)):
+                pipes.remove(pipe)
+            lines, newline, held[pipe] = (held[pipe] + data).rpartition(b"\n")
+            yield pipe, lines + newline
+    os.close(end)
+    yield from held.items()

@@ -1,0 +1,85 @@
+"""A running shell: the one place that starts it, reads its state back and says how it failed."""
+
+import contextlib
+import time
+
+from specmonkey.catalogue import Prefs
+from specmonkey.errors import UserError
+from specmonkey.plan import Arm
+from specmonkey.runners.base import check_state
+from specmonkey.runners.child import Child
+from specmonkey.runners.janitor import Workspace
+from specmonkey.runners.shell.account import Account
+from specmonkey.runners.shell.engine import Settings
+from specmonkey.runners.shell.launch import MARKER, Launch
+from specmonkey.runners.view import own_view
+
+_START_SECONDS = 60
+
+
+class ShellProcess:
+    def __init__(self, launch: Launch, settings: Settings, workspace: Workspace) -> None:
+        self._script = script = launch.script
+        self._settings = settings
+        with contextlib.ExitStack() as held:
+            view = None
+            if script.program:
+                view = held.enter_context(own_view(script.folder, workspace))
+            self.account = Account(script, view.folder if view else script.folder)
+            self.child = Child(
+                launch.command(settings.foreign),
+                folder=script.folder,
+                environment=launch.environment({**workspace.environment, **settings.environment}),
+                restrict=settings.restrict,
+                talks=True,
+                view=view,
+            )
+            held.callback(self.child.close)
+            self._held = held.pop_all()
+
+    def next_message(self, deadline: float) -> str | None:
+        """Takes it into the account, and gives its kind. None at `deadline` or the end."""
+        while (line := self.child.read_message(MARKER.encode(), deadline)) is not None:
+            if kind := self.account.note(line):
+                return kind
+        return None
+
+    def catch_up(self) -> None:
+        """Takes in the messages that it has sent, without waiting for more."""
+        for line in self.child.catch_up(MARKER.encode()):
+            self.account.note(line)
+
+    def read_back(self, arm: Arm) -> Prefs:
+        """The state in force in a shell that waits, if it is what the arm asked for."""
+        child = self.child
+        self.next_message(time.monotonic() + _START_SECONDS)
+        if self.account.state is None:
+            ending = "did not answer" if child.exit_code is None else child.how_it_ended()
+            raise UserError(
+                f"The shell did not start for arm '{arm.name}': it {ending}",
+                "Check that arm's prefs; `specmonkey mitigations` lists them.",
+            )
+        # The kernel's word on SSBD goes over the engine's.
+        found = {**self.account.state, **child.kernel_state()}
+        return check_state(arm, self._settings.expected, found)
+
+    def failure(self) -> str | None:
+        """Why the script did not run to its end, once it has failed or the shell has ended."""
+        account, child, script = self.account, self.child, self._script
+        if account.failure or child.exit_code is None:
+            return account.failure
+        ending = account.in_users_terms(child.how_it_ended())
+        if account.state is None:
+            return f"did not start: the shell {ending}"
+        if failure := script.failure(child.exit_code, ending, child.errors):
+            return failure
+        if script.driver and not account.has_finished:
+            return "ended before its driver had finished"
+        if script.program and not account.has_finished:
+            return f"did not finish: the shell {ending}"
+        if script.program and child.left_children:
+            return "left a process running, whose work would not be timed or checked"
+        return None
+
+    def close(self) -> None:
+        self._held.close()
