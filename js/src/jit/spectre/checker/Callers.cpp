@@ -37,14 +37,18 @@ Callers::Id Callers::idOf(JSScript* script, uint32_t offset) {
 }
 
 void Callers::emit(MacroAssembler& masm, Id id) {
-  static_assert(InterpreterPCReg == r14);
+  static_assert(InterpreterPCReg == r14 && sizeof(Mark) == 4 * 8);
   constexpr uint8_t Token = JitFrameLayout::offsetOfCalleeToken();
   constexpr uint8_t ToToken = offsetof(Mark, calleeToken);
   constexpr uint8_t ToId = offsetof(Mark, id), ToPc = offsetof(Mark, pc);
   // clang-format off
   uint8_t bytes[] = {
       0x50,                                // push rax
-      0x48, 0xb8, 0, 0, 0, 0, 0, 0, 0, 0,  // mov rax, mark
+      0x48, 0xb8, 0, 0, 0, 0, 0, 0, 0, 0,  // mov rax, marks
+      0x51,                                // push rcx
+      0x0f, 0xb7, 0xcd,                    // movzx ecx, bp
+      0x48, 0x8d, 0x04, 0x88,              // lea rax, [rax + rcx * 4]
+      0x59,                                // pop rcx
       0xc7, 0x40, ToId, 0, 0, 0, 0,        // mov dword [rax + id], id
       0x4c, 0x89, 0x70, ToPc,              // mov [rax + pc], r14
       0x48, 0x89, 0x28,                    // mov [rax + frame], rbp
@@ -53,9 +57,9 @@ void Callers::emit(MacroAssembler& masm, Id id) {
       0x58,                                // pop rax
   };
   // clang-format on
-  Mark* mark = &mark_;
-  memcpy(bytes + 3, &mark, sizeof(mark));
-  memcpy(bytes + 14, &id, sizeof(id));
+  Mark* marks = marks_.data();
+  memcpy(bytes + 3, &marks, sizeof(marks));
+  memcpy(bytes + 23, &id, sizeof(id));
   masm.propagateOOM(masm.appendRawCode(bytes, sizeof(bytes)));
 }
 
@@ -66,32 +70,38 @@ void Callers::emitMark(MacroAssembler& masm, JSScript* script,
 
 void Callers::emitInterpreterMark(MacroAssembler& masm) { emit(masm, Unknown); }
 
-// Whether the frame that left the mark is among the nearest ones.
-bool Callers::isLive(uint64_t frame) const {
-  constexpr int FramesOfSharedCode = 6;
-  for (int i = 0; i < FramesOfSharedCode && frame && frame < mark_.frame; i++) {
-    if (!Memory::readReal(frame, &frame)) {
-      return false;
-    }
-  }
+// A mark outlives its frame. The callee tells whether this one left it.
+Callers::Id Callers::markOf(uint64_t frame) {
+  Mark& mark = marks_[uint16_t(frame) / 8];
   uint64_t token;
-  return frame && frame == mark_.frame &&
-         Memory::readReal(frame + JitFrameLayout::offsetOfCalleeToken(),
-                          &token) &&
-         token == mark_.calleeToken;
-}
-
-Callers::Id Callers::current(uint64_t framePointer) {
-  if (!isLive(framePointer)) {
+  if (mark.frame != frame ||
+      !Memory::readReal(frame + JitFrameLayout::offsetOfCalleeToken(),
+                        &token) ||
+      token != mark.calleeToken) {
     return Unknown;
   }
-  if (mark_.id == Unknown) {
-    JSScript* script = ScriptFromCalleeToken(CalleeToken(mark_.calleeToken));
-    if (script->containsPC(mark_.pc)) {
-      mark_.id = idOf(script, script->pcToOffset(mark_.pc));
+  if (mark.id == Unknown && mark.pc) {
+    JSScript* script = ScriptFromCalleeToken(CalleeToken(token));
+    if (!script->selfHosted() && script->containsPC(mark.pc)) {
+      mark.id = idOf(script, script->pcToOffset(mark.pc));
     }
   }
-  return mark_.id;
+  return mark.id;
+}
+
+Callers::Id Callers::current(uint64_t frame) {
+  constexpr int FramesToSearch = 16;
+  for (int i = 0; i < FramesToSearch && frame; i++) {
+    uint64_t outer;
+    if (Id id = markOf(frame)) {
+      return id;
+    }
+    if (!Memory::readReal(frame, &outer) || outer <= frame) {
+      break;
+    }
+    frame = outer;
+  }
+  return Unknown;
 }
 
 void Callers::describe(Id caller, Site& site) {

@@ -2,10 +2,11 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-// Tells which op of a script has called the shared code that is running.
+// Tells which op of the user's scripts has called the code that is running.
 //
-// Each op leaves a mark as it starts. Stale words would mislead a search of the
-// stack, and Ion's inline caches leave no return address there at all.
+// Each such op leaves a mark for its frame as it starts. Stale words would
+// mislead a search of the stack, and Ion's inline caches leave no return
+// address there at all.
 
 #ifndef jit_spectre_checker_Callers_h
 #define jit_spectre_checker_Callers_h
@@ -33,8 +34,7 @@ class Callers {
   void emitMark(MacroAssembler& masm, JSScript* script, uint32_t offset);
   void emitInterpreterMark(MacroAssembler& masm);
 
-  // For code that runs with this frame pointer. It is unknown once a script
-  // that the op called has returned, since that has left marks of its own.
+  // For code that runs with this frame pointer.
   Id current(uint64_t framePointer);
 
   // Gives |site| the caller's source. Its script may be dead by now.
@@ -53,7 +53,8 @@ class Callers {
   };
   using Op = std::pair<Source*, uint32_t>;
 
-  Mark mark_;
+  // By the low 16 bits of the frame's address, which is a multiple of 8.
+  std::vector<Mark> marks_{(1 << 16) / 8};
   // By the script's text, as its address changes and is used again.
   std::map<std::array<uint32_t, 4>, Source> sources_;
   std::map<Op, Id> ids_;
@@ -61,7 +62,7 @@ class Callers {
 
   Id idOf(JSScript* script, uint32_t offset);
   void emit(MacroAssembler& masm, Id id);
-  bool isLive(uint64_t framePointer) const;
+  Id markOf(uint64_t frame);
 };
 
 }  // namespace js::jit::spectre::checker

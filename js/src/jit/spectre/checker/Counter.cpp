@@ -4,13 +4,13 @@
 
 #include "jit/spectre/checker/Counter.h"
 
-#include <algorithm>
 #include <string.h>
 
 #include "jit/JitContext.h"
 #include "jit/MacroAssembler.h"
 #include "jit/spectre/checker/Json.h"
 #include "vm/BytecodeUtil.h"
+#include "vm/JSScript.h"
 
 // Calls rsi with rdi and the frame pointer, and keeps the flags and all
 // registers but those two and rax.
@@ -103,10 +103,13 @@ void Counter::onNewBuffer(const void* buffer) {
 void Counter::onOperation(const void* buffer, uint32_t offset, const char* name,
                           JSScript* script, uint32_t bytecodeOffset) {
   CodeMap::onOperation(buffer, offset, name, script, bytecodeOffset);
-  unlinked_[buffer].isAtLine = script;
-  unlinked_[buffer].isBeforeInterpreterOp =
-      !script && std::count(CodeNameTable, CodeNameTable + JSOP_LIMIT, name);
-  if (script) {
+  Buffer& state = unlinked_[buffer];
+  state.isAtLine = script && !script->selfHosted();
+  // Other ops have the same names, but only the interpreter has all in order.
+  state.isBeforeInterpreterOp = !script && state.interpreterOps < JSOP_LIMIT &&
+                                name == CodeNameTable[state.interpreterOps];
+  state.interpreterOps += state.isBeforeInterpreterOp;
+  if (state.isAtLine) {
     insert(buffer, nullptr, [&](MacroAssembler& masm) {
       callers_.emitMark(masm, script, bytecodeOffset);
     });

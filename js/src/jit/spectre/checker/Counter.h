@@ -49,6 +49,7 @@ class Counter final : public CodeMap {
   struct Buffer {
     std::vector<Insertion> insertions;
     bool isAtLine = false, isBeforeInterpreterOp = false;
+    size_t interpreterOps = 0;
   };
 
   FILE* const out_;
