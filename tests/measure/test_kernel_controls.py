@@ -1,6 +1,7 @@
 """Hosts on which SSBD is inherited, locked, denied or needless."""
 
 import ctypes
+import errno
 import json
 
 import pytest
@@ -82,3 +83,20 @@ def test_doctor_tries_before_it_says_that_ssbd_can_be_set(option, answer):
 @needs_ssbd
 def test_doctor_tells_of_locked_ssbd():
     assert "forced on" in doctor_on_ssbd(inherit_ssbd(8))["seen"]
+
+
+def on_a_cpu_that_is_not_affected():
+    answering("prctl", SET_SPECULATION, answer=ERRNO | errno.ENXIO)()
+    answering("prctl", GET_SPECULATION, answer=ERRNO | 0)()
+
+
+@needs_ssbd
+def test_strict_runs_where_the_cpu_needs_no_ssbd(tmp_path, shell):
+    host = {"preexec_fn": on_a_cpu_that_is_not_affected}
+    manifest, report = measure_script(tmp_path, shell, "--arm=s:strict", **host)
+    state = manifest.jobs[0].states["s"]
+    assert (state["spectre.jit_to_cxx_calls"], state["spectre.ssbd"]) == (True, False)
+    assert f"not measurable here: {speculation.NOT_AFFECTED}" in report
+
+    alone = specmonkey("measure", "a.js", "--engine", shell, "--arm=s:ssbd", cwd=tmp_path, **host)
+    assert alone.returncode == 2 and speculation.NOT_AFFECTED in alone.stderr

@@ -4,6 +4,7 @@ Whatever needs Dask is imported inside them, since the rest of `lab` works witho
 """
 
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -79,8 +80,9 @@ def run(
         earlier = ledger.load_undertaking(folder)
         if not earlier:
             say(f"{folder} is finished, so nothing more is measured.")
-            _present(folder, ledger.Ledger(folder).name_folders(), given.as_json)
-            return
+            runs = ledger.Ledger(folder).name_folders()
+            _present(folder, runs, given.as_json)
+            raise typer.Exit(0 if _each_has_a_test(runs) else 1)
     request = given.with_limits(earlier.request) if earlier else given.new_request()
     site = choose_site(
         earlier.site if earlier else Site(),
@@ -116,8 +118,12 @@ def _run(undertaking: ledger.Undertaking, folder: Path, given: MeasureOptions) -
         say(f"To go on: {go_on}")
     elif not outcome.finished:
         say(f"The budget ended inside a round. To go on: {go_on} --budget TIME")
-    if outcome.troubles or not all(pacing.standings(load_run(each)) for each in outcome.folders):
+    if outcome.troubles or not _each_has_a_test(outcome.folders):
         raise typer.Exit(1)
+
+
+def _each_has_a_test(runs: Sequence[Path]) -> bool:
+    return all(pacing.standings(load_run(each)) for each in runs)
 
 
 def _present(folder: Path, hosts: list[Path], as_json: bool) -> None:
