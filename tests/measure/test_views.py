@@ -13,7 +13,7 @@ from confinement import without_namespaces
 from specmonkey.runners.view import landlock, mirror
 
 NOBODY = 65534
-# Runs each command in a view of its own, while all the views are alive.
+# Runs each command in a view of its own.
 PROGRAM = f"""
 import contextlib, json, os, sys, time
 from pathlib import Path
@@ -26,12 +26,12 @@ user, scratch, folder, *commands = sys.argv[1:]
 if user == "ordinary" and os.geteuid() == 0:
     os.setgroups([]); os.setgid({NOBODY}); os.setuid({NOBODY})
     libc.call("prctl", 4, 1, 0, 0, 0)  # Dumpable, as after an exec.
-with contextlib.ExitStack() as alive:
+with contextlib.closing(Workspace(Path(scratch), {{}})) as workspace:
     for command in commands:
-        view = alive.enter_context(own_view(Path(folder), Workspace(Path(scratch), {{}})))
-        options = dict(environment=os.environ, restrict={{}}, talks=False, view=view)
-        child = Child(["sh", "-ec", "exec >&2; " + command], folder=Path(folder), **options)
-        child.wait(time.monotonic() + 60)
+        with own_view(Path(folder), workspace) as view:
+            options = dict(environment=os.environ, restrict={{}}, talks=False, view=view)
+            child = Child(["sh", "-ec", "exec >&2; " + command], folder=Path(folder), **options)
+            child.wait(time.monotonic() + 60)
         print(json.dumps([child.exit_code, child.errors]))
 """
 needs_landlock = pytest.mark.skipif(landlock.version() < 3, reason="this kernel lacks Landlock")
@@ -78,6 +78,15 @@ def test_writes_are_seen_by_their_own_view_alone(project):
     log = f"echo kept > {project.scratch}/log"
     assert project.run(write, read, log) == [(0, "mine\nmore\nnew\n"), (0, "mine\n" * 4), (0, "")]
     assert (project.scratch / "log").read_text() == "kept\n"
+
+
+def test_a_view_is_used_again_only_if_nothing_was_written(project):
+    name = f"ls {project.scratch}"
+    changes = ["echo ours > data", "rm data", "chmod 0 old", "touch -d 2001-01-01 data"]
+    commands = [name, name, *(f"{change}; {name}" for change in changes), name]
+    statuses, names = zip(*project.run(*commands), strict=True)
+    assert not any(statuses)
+    assert len(set(names[:3])) == 1 and len(set(names[2:])) == 1 + len(changes)
 
 
 @needs_landlock

@@ -14,11 +14,15 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import psutil
 
 from specmonkey.environment import without_stray_variables
 from specmonkey.errors import UserError
+
+if TYPE_CHECKING:
+    from specmonkey.runners.view.view import Lendable
 
 _MARK = "SPECMONKEY_SCRATCH"
 
@@ -30,6 +34,12 @@ class Workspace:
     environment: dict[str, str]
     # For what is to be closed with it.
     resources: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
+    spare_views: list["Lendable"] = field(default_factory=list)
+
+    def close(self) -> None:
+        self.resources.close()
+        while self.spare_views:
+            self.spare_views.pop().close()
 
 
 @contextlib.contextmanager
@@ -49,7 +59,7 @@ def workspace() -> Iterator[Workspace]:
                 "Free some space in /tmp, or set TMPDIR to a folder that has some.",
             )
         made = Workspace(Path(scratch), {**without_stray_variables(), _MARK: scratch})
-        with made.resources:
+        with contextlib.closing(made):
             yield made
 
 
