@@ -161,7 +161,8 @@ def recorded(shell, tmp_path_factory):
         gets(100000);
         harness.report(test, {{time}});
     """
-    (folder / "app.js").write_text(f"{GETS} gets(100000);")
+    # Only a module may await, and only sloppy code may use `with`.
+    (folder / "app.js").write_text(f"console.log(await ((0, eval)(`{GETS} gets(100000)`)));")
     workloads = [write_suite(folder / "ours", ["gets"], body), "app.js"]
     run = run_request(folder, rounds=3, workloads=workloads, engines=[shell.absolute()])
     return folder, run

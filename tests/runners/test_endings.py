@@ -7,6 +7,12 @@ import pytest
 
 from measuring import run_request, specmonkey, write_suite
 from specmonkey.errors import UserError
+from specmonkey.plan import Arm
+from specmonkey.runners import janitor
+from specmonkey.runners.base import Stop, WorkloadFailure
+from specmonkey.runners.shell import ShellRunner, probe_shell
+from specmonkey.suites.choice import choose
+from specmonkey.suites.prepare import prepare_own
 from verify.examples import HOT
 
 CELL = "const cell = new Int32Array(new SharedArrayBuffer(4));"
@@ -84,12 +90,32 @@ def assert_failures(found, expected):
         assert reason in found[name], name
 
 
-def test_measure(tmp_path, shell):
+def test_an_arm_of_measure(tmp_path, shell):
     sound, failing = SOUND | SOUND_WITH_WORKERS, FAILING | FAILING_WITH_WORKERS
     folder = write(tmp_path / "mes scripts é", sound, failing)
-    run = run_request(tmp_path, workloads=[folder.name], engines=[shell], timeout=60)
+    (choice,) = choose([folder.name], [], [], [], tmp_path)
+    failures = {}
+    with janitor.workspace() as workspace:
+        engine = probe_shell(shell.absolute(), workspace.environment)
+        runner = ShellRunner(engine, prepare_own(choice, tmp_path), workspace, official=False)
+        with runner.launch(Arm(name="off", prefs={}), placement_seed=1) as worker:
+            for test in choice.tests:
+                worker.begin([test])
+                try:
+                    assert worker.advance(None, 30) is Stop.FINISHED, test
+                    assert worker.samples[test].time > 0
+                except WorkloadFailure as failure:
+                    failures[test] = str(failure)
+    assert_failures(failures, failing)
+
+
+def test_measure(tmp_path, shell):
+    known = FAILING | FAILING_WITH_WORKERS
+    failing = {name: known[name] for name in ("stuck.mjs", "reject.js", "workerthrow.js")}
+    folder = write(tmp_path / "scripts", {"a.js": SOUND["await-paren.js"]}, failing)
+    run = run_request(tmp_path, workloads=[folder.name], engines=[shell])
     assert_failures({failure.test: failure.reason for failure in run.failures}, failing)
-    assert {line.test for line in run.measurements} == set(sound)
+    assert [line.test for line in run.measurements] == ["a.js"]
 
 
 def test_verify(tmp_path, shell):
@@ -107,14 +133,6 @@ def test_count(tmp_path, shell):
     assert done.returncode == 0, done.stderr
     done = specmonkey(*count, write(tmp_path / "failing", {}, FAILING) / "stuck.mjs")
     assert done.returncode == 2 and FAILING["stuck.mjs"][1] in done.stderr
-
-
-@pytest.fixture
-def js(shell, tmp_path):
-    def run(*arguments, **options):
-        return specmonkey("js", "--engine", shell.absolute(), *arguments, cwd=tmp_path, **options)
-
-    return run
 
 
 @pytest.mark.parametrize("name", ["await-paren.js", "timed-wait.js", *SOUND_WITH_WORKERS])
@@ -155,3 +173,20 @@ def test_nor_is_it_verified_counted_or_run(tmp_path, shell, js):
     assert counted.returncode == 2 and "changed its own settings" in counted.stderr
     ran = js("off-and-on.js")
     assert ran.returncode == 3 and CHANGED in ran.stderr
+
+
+def test_a_folder_whose_name_is_not_utf8(tmp_path, shell, js):
+    names = ["await-paren.js", "handled.js"]
+    folder = write(tmp_path / os.fsdecode(b"caf\xe9"), {name: SOUND[name] for name in names}, {})
+    run = run_request(tmp_path, workloads=[folder.name], engines=[shell])
+    assert [line.test for line in run.measurements] == names
+    done = specmonkey("verify", "--engine", shell.absolute(), folder, "--json")
+    assert (done.returncode, len(json.loads(done.stdout)["results"])) == (0, len(names))
+    assert specmonkey("js", "--engine", shell.absolute(), names[0], cwd=folder).stdout == "end\n"
+    assert "is not UTF-8" in js(folder / names[0]).stderr
+
+
+def test_a_process_that_outlives_the_script_fails_it(tmp_path, shell):
+    (tmp_path / "a.js").write_text("os.system('sleep 60 &');")
+    (failure,) = run_request(tmp_path, workloads=["a.js"], engines=[shell]).failures
+    assert "left a process running" in failure.reason

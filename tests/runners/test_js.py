@@ -6,15 +6,7 @@ import subprocess
 
 import pytest
 
-from measuring import COMMAND, specmonkey
-
-
-@pytest.fixture
-def js(shell, tmp_path):
-    def run(*arguments, **options):
-        return specmonkey("js", "--engine", shell.absolute(), *arguments, cwd=tmp_path, **options)
-
-    return run
+from measuring import COMMAND
 
 
 def test_the_shells_options_come_before_the_script_and_its_own_after(js, tmp_path):

@@ -61,6 +61,13 @@ def test_refusals(tmp_path, arguments, message):
         chosen(tmp_path, *arguments.pop("typed", []), **arguments)
 
 
+def test_typescript_runs_only_in_the_shell(tmp_path):
+    (tmp_path / "main.ts").touch()
+    assert chosen(tmp_path, ".") == [(tmp_path.name, "shell", 1)]
+    with pytest.raises(UserError, match="bundle it for the browser"):
+        chosen(tmp_path, ".", venues=["firefox"])
+
+
 def test_too_many_tests_are_refused(tmp_path):
     for number in range(MAX_TESTS + 1):
         (tmp_path / f"{number}.js").touch()

@@ -73,3 +73,18 @@ def test_a_finding_in_a_project_names_the_users_file_and_line(verify, tmp_path):
     assert first.returncode == 1
     assert "pick (ion) at ./lib/a.ts:3" in first.stdout
     assert first.stdout == second.stdout
+
+
+def test_a_script_with_timers_gives_the_same_bytes_again(check):
+    timers = """let ticks = 0;
+        const interval = setInterval(() => ++ticks > 40 && clearInterval(interval), 1);
+        for (let k = 0; k < 40; k++) setTimeout(() => pick(objects, 1), k % 3);"""
+    first, second = (check(HOT + timers, "--preset=off", "--json").stdout for _ in range(2))
+    assert json.loads(first)["results"][0]["failure"] is None
+    assert first == second
+
+
+def test_a_limit_on_address_space_is_given_as_the_cause(check):
+    done = check(HOT, prefix=["prlimit", f"--as={8 * 2**30}"])
+    assert done.returncode == 2
+    assert "cannot reserve" in done.stdout and "ulimit -v" in done.stdout

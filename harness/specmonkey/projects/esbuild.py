@@ -55,6 +55,8 @@ def ask(is_module: Mapping[Path, bool]) -> dict[Path, Answer]:
     done = subprocess.run(
         [node, "--no-warnings", BUNDLER / "main.cjs"],
         input=json.dumps(entries).encode(),
+        # esbuild does not start in a folder whose name is not UTF-8.
+        cwd=BUNDLER,
         env={**kept, "NODE_PATH": str(libraries())},
         capture_output=True,
     )

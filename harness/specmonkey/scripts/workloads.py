@@ -7,6 +7,7 @@ from pathlib import Path
 
 from specmonkey import build, projects
 from specmonkey.errors import UserError
+from specmonkey.printable import readable
 from specmonkey.runners.shell import Shell
 from specmonkey.runners.shell.script import Driver, Script
 from specmonkey.scripts import jit_tests
@@ -48,7 +49,7 @@ def file_scripts(files: Sequence[Path], shell: Shell) -> list[Script]:
         if tree:
             scripts += jit_tests.scripts_of(tree, file.resolve(), shell.path, even_if_slow=True)
         else:
-            name = os.path.relpath(file) if file.is_relative_to(Path.cwd()) else str(file)
+            name = readable(os.path.relpath(file) if file.is_relative_to(Path.cwd()) else str(file))
             program = programs[file]
             scripts.append(Script(name, file.parent, program=program, wants_both_wasm_tiers=True))
     return scripts

@@ -18,6 +18,7 @@ DEFAULT_SUITES = ("octane", "speedometer-3.1")
 MAX_TESTS = 200
 MAX_FILE_MIB = 256
 
+_SCRIPTS_OF_THE_WEB = (".js", ".mjs")
 _PAGES = (".html", ".htm")
 _MAIN_PAGE = "index.html"
 _MAIN_SCRIPTS = [stem + suffix for stem in ("index", "main") for suffix in projects.SUFFIXES]
@@ -59,9 +60,11 @@ def choose(
         wanted = {match for test in tests for match in names.matching(test, choice.tests)}
         its_tests = tuple(test for test in choice.tests if test in wanted or not tests)
         if named and not places:
+            as_page = " Or bundle it for the browser, and give its page."
             raise UserError(
                 f"{choice.name} does not run in {' or '.join(venues)}.",
-                f"Use --in {' or --in '.join(choice.venues)}.",
+                f"Use --in {' or --in '.join(choice.venues)}."
+                + (as_page if choice.kind == "script" else ""),
             )
         if named and not its_tests:
             raise UserError(
@@ -111,11 +114,13 @@ def _own_files(path: Path, max_tests: int) -> Choice:
                 f"{file} is larger than {MAX_FILE_MIB} MiB, the limit for a script or a page.",
                 "Move its data to a file that it reads.",
             )
-    tests = tuple(str(file.relative_to(path)) if file != path else file.name for file in files)
+    tests = tuple(os.path.relpath(file, path) if file != path else file.name for file in files)
     if files and all(file.suffix.lower() in _PAGES for file in files):
         return Choice(readable(path.name), "page", ("firefox",), tests, path=path)
     if files and all(map(projects.is_script, files)):
-        return Choice(readable(path.name), "script", ("shell", "firefox"), tests, path=path)
+        is_plain = all(file.suffix.lower() in _SCRIPTS_OF_THE_WEB for file in files)
+        venues: tuple[Venue, ...] = ("shell", "firefox") if is_plain else ("shell",)
+        return Choice(readable(path.name), "script", venues, tests, path=path)
     raise UserError(
         f"{path} is not a script, a page, or a folder of them.",
         "Give a .js, .mjs, .ts or .html file. To measure a program, put `--` before it.",

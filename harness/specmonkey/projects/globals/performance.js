@@ -2,7 +2,8 @@
 (function supplyPerformance() {
   "use strict";
   const sinceEpoch = performance.now.bind(performance);
-  const timeOrigin = sinceEpoch();
+  // A run that must repeat has no reading of the clock in its heap, unless the script takes one.
+  const timeOrigin = globalThis[Symbol.for("specmonkey.repeats")] ? 0 : sinceEpoch();
   const now = () => sinceEpoch() - timeOrigin;
   let entries = [];
 

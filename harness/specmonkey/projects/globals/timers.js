@@ -3,7 +3,11 @@
 (function supplyTimers() {
   "use strict";
   const { setTimeout: queueTask, sleep } = globalThis;
-  const now = performance.now.bind(performance);
+  // In a run that must repeat, the timers' clock moves only as it is read, and as they wait.
+  let counted = 0;
+  const now = globalThis[Symbol.for("specmonkey.repeats")]
+    ? () => (counted += 1 / 128)
+    : performance.now.bind(performance);
   const resolved = Promise.resolve();
   const reject = Promise.reject.bind(Promise);
   const LONGEST_DELAY = 2 ** 31 - 1;
@@ -112,6 +116,7 @@
     const wait = due - now();
     if (wait > 0) {
       sleep(wait / 1000);
+      counted += wait;
     }
     if (timer.repeats) {
       timer.refresh();

@@ -12,10 +12,10 @@ from typing import NoReturn
 
 from specmonkey import projects
 from specmonkey.errors import UserError
-from specmonkey.printable import one_line
+from specmonkey.printable import one_line, readable
 from specmonkey.runners.shell.account import Account
 from specmonkey.runners.shell.engine import options_with_values
-from specmonkey.runners.shell.launch import MARKER, Launch
+from specmonkey.runners.shell.launch import MARKER, Launch, is_utf8
 from specmonkey.runners.shell.script import Script
 from specmonkey.suites.choice import entry_script
 
@@ -34,6 +34,11 @@ def run(shell: Path, flags: Sequence[str], arguments: Sequence[str]) -> int:
     file = None if at is None or _NOT_FOR_HOSTED & {*arguments[:at]} else _file_of(arguments[at])
     if at is None or file is None:
         _become(shell, [*flags, *arguments])
+    if not is_utf8(file):
+        raise UserError(
+            f"The name {readable(str(file))} is not UTF-8, so the shell cannot load that file.",
+            "Rename it, or run the script from its own folder.",
+        )
     (program,) = projects.prepare([file.absolute()])
     if program.failure:
         raise UserError(f"{arguments[at]} {program.failure}", "Mend that, and run it again.")
@@ -74,7 +79,7 @@ def _file_of(typed: str) -> Path | None:
     if not path.is_dir():
         return path if path.is_file() and projects.is_script(path) else None
     if entry := entry_script(path.absolute()):
-        return path / entry.relative_to(path.absolute())
+        return path / os.path.relpath(entry, path)
     raise UserError(
         f"{typed} has no entry point: no index.js or main.js, and no package.json that names one.",
         "Give the script to run.",

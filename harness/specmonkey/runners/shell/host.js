@@ -326,6 +326,9 @@
     }
     watchWorkers();
     if (!suite) {
+      if (script?.repeats) {
+        globalThis[Symbol.for("specmonkey.repeats")] = true;
+      }
       evaluate(globals, { fileName: "specmonkey:globals" });
       watchWaiters();
       watchRejections();

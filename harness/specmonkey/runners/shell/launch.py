@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from specmonkey import projects
+from specmonkey.printable import readable
 from specmonkey.runners.shell.script import Script
 
 _HOST = Path(__file__).with_name("host.js").read_text()
@@ -24,7 +25,8 @@ class Launch:
     # Flags that the script's own may overrule, and flags that they may not.
     first_flags: Sequence[str] = ()
     last_flags: Sequence[str] = ()
-    # What a driver's `harness.now()` reads. The steady clock counts its own readings.
+    # What a driver's `harness.now()` reads. The steady clock counts its own readings, and a
+    # program's timers then follow such a one too.
     clock: Literal["wall", "cpu", "steady"] = "wall"
     # Whether it waits for a line of input once it has told its state, and at each checkpoint.
     waits: bool = False
@@ -45,7 +47,10 @@ class Launch:
             **self._subject(),
         }
         host = ["-e", f"{_HOST}({json.dumps(configuration)})"]
-        return [str(self.shell), *self.first_flags, *host, *self.script.arguments, *self.last_flags]
+        # The shell does not start in a folder whose name it cannot decode, unless it has another.
+        alias = [] if is_utf8(self.script.folder) else ["--module-load-path=/proc/self/cwd"]
+        first = [str(self.shell), *alias, *self.first_flags]
+        return [*first, *host, *self.script.arguments, *self.last_flags]
 
     def environment(self, inherited: Mapping[str, str]) -> dict[str, str]:
         # The shell spells the names of files in the locale's encoding.
@@ -58,6 +63,7 @@ class Launch:
                 "path": self._path_of(program),
                 "isModule": program.is_module,
                 "beginsWithMark": _begins_with_mark(program.file),
+                "repeats": self.clock == "steady",
                 "typedAs": self.typed_as,
             }
             return {"script": script, "globals": projects.GLOBALS}
@@ -76,7 +82,12 @@ class Launch:
         if self.typed_as is None:
             return program.path
         # The shell looks for a module that has a relative name under its --module-load-path.
-        return str(program.file.parent / program.path) if program.is_module else self.typed_as
+        whole = program.file.parent / program.path
+        return str(whole) if program.is_module and is_utf8(whole) else self.typed_as
+
+
+def is_utf8(path: Path) -> bool:
+    return readable(str(path)) == str(path)
 
 
 def _begins_with_mark(file: Path) -> bool:
