@@ -10,6 +10,11 @@ from specmonkey.measure.session import measure
 from specmonkey.records import load_run
 
 COMMAND = [sys.executable, "-m", "specmonkey"]
+# A script that is long enough to get a cost, on the fastest CPU too.
+ENOUGH_WORK = """
+function mix(sum) { for (let i = 0; i < 6e7; i++) sum = (sum << 5 ^ sum) + i | 0; return sum; }
+var mixed = mix(0);
+"""
 
 
 def run_request(folder, *, rounds=1, listener=lambda run, line: None, resume=False, **fields):

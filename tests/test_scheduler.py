@@ -10,6 +10,7 @@ from specmonkey.runners.base import Stop, WorkloadFailure
 from specmonkey.scheduler import Block
 
 JOB = simulated_run(rounds=1).manifest.jobs[0]
+JOB.workload.unofficial.append("It is a suite, so nothing is run besides its turns.")
 ARMS = JOB.plan.blocks[0]
 
 

@@ -4,11 +4,12 @@ import contextlib
 import random
 import time
 from collections.abc import Callable, Generator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from specmonkey import plan
 from specmonkey.catalogue import Prefs
 from specmonkey.records import Failure, Job, Measurement, Sample
+from specmonkey.runners import set_time
 from specmonkey.runners.base import Runner, Stop, Worker, WorkloadFailure
 
 # Short enough that all arms meet the same noise, long enough that refilling caches costs little.
@@ -123,7 +124,16 @@ class Block:
         before, self._last_line = self._last_line, time.monotonic()
         return round(self._last_line - before, 3)
 
+    def _runs_for_a_set_time(self, test: str, samples: Mapping[str, Sample]) -> bool:
+        # A suite reports the time of a set task, and a page's worker makes this check itself.
+        if self.job.is_suite or self.job.venue == "firefox":
+            return False
+        with self._launch(plan.BASELINE) as worker:
+            return set_time.runs_for_a_set_time(self.job, test, samples, worker, self.timeout)
+
     def _measurement(self, test: str, samples: dict[str, Sample]) -> Measurement:
+        if self.round == self.index == 0 and self._runs_for_a_set_time(test, samples):
+            samples[plan.BASELINE] = replace(samples[plan.BASELINE], doubt=set_time.DOUBT)
         return Measurement(
             job=self.job.name,
             round=self.round,

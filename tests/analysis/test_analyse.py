@@ -101,7 +101,7 @@ def test_a_biased_control_is_exposed():
     run = simulated_run()
     for line in run.measurements:
         sample = line.samples["control"]
-        line.samples["control"] = sample.model_copy(update={"time": sample.time * 1.03})
+        line.samples["control"] = replace(sample, time=sample.time * 1.03)
     control = estimates(run).control
     assert 0 < control.low < 3 < control.high
 

@@ -1,6 +1,7 @@
 """Simulated runs on made-up hosts, saved as run folders."""
 
 import math
+from dataclasses import replace
 
 from simulated import HOST, Noise, simulated_run
 from specmonkey.records import Run, store
@@ -39,9 +40,7 @@ def save(folder, run, on=HOST, *, slower=1.0, job=None, **manifest):
 
 
 def _scaled(line, factor):
-    samples = {
-        arm: s.model_copy(update={"time": s.time * factor}) for arm, s in line.samples.items()
-    }
+    samples = {arm: replace(s, time=s.time * factor) for arm, s in line.samples.items()}
     return line.model_copy(update={"samples": samples})
 
 

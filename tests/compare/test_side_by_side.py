@@ -73,7 +73,7 @@ def test_guests_and_engines_are_platforms_of_their_own(tmp_path):
         (costing(5, design="ladder"), {}, "the design"),
         (costing(5, codegen="upstream"), {}, "the instruction sequences"),
         (costing(5), {"finished": False}, "Unfinished"),
-        (costing(5, rounds=0), {}, "Too little was measured"),
+        (costing(5, rounds=0), {}, "in b is unknown: the run ended before"),
         (costing(5), {"on": host(always_restricted=["store_bypass"])}, "on in the baseline"),
         (os_suite(), {}, "No two runs share a workload"),
     ],

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from lab.clusters import Network, Processes, has_ended, steps, wait_for
+from measuring import ENOUGH_WORK
 from specmonkey.lab.certificates import make_credentials, save_credentials
 from specmonkey.records import load_run
 
@@ -43,8 +44,8 @@ def test_a_worker_is_killed_midway_and_the_comparison_is_complete(lab, shell):
     out, stuck, work = (processes.folder / name for name in ("out", "stuck", "work"))
     stuck.mkdir()
     work.mkdir()
-    (work / "a.js").write_text("for (var i = 0; i < 1e5; i++);")
-    (work / "b.js").write_text(TRAP)
+    (work / "a.js").write_text(ENOUGH_WORK)
+    (work / "b.js").write_text(ENOUGH_WORK + TRAP)
     join = ("worker", SCHEDULER, "--certs=certs")
     alpha = processes.lab(*join, prefix=network.host("alpha"), cache="alpha")
     beta = processes.lab(

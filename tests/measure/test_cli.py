@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from measuring import specmonkey
+from measuring import ENOUGH_WORK, specmonkey
 from specmonkey import catalogue
 from specmonkey.host import speculation
 
@@ -35,7 +35,7 @@ def test_bad_input_is_refused_before_any_download_or_build(tmp_path, arguments, 
 
 
 def test_a_run_ends_with_a_table_and_its_files(tmp_path, shell):
-    (tmp_path / "a.js").write_text("for (var i = 0; i < 1e5; i++);")
+    (tmp_path / "a.js").write_text(ENOUGH_WORK)
     done = specmonkey("measure", "a.js", "--engine", shell, "--quick", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert "Index masking" in done.stdout
@@ -61,7 +61,7 @@ def test_a_run_ends_with_a_table_and_its_files(tmp_path, shell):
     ],
 )
 def test_versus_has_a_row_for_each_mitigation(tmp_path, shell, options, alone):
-    (tmp_path / "a.js").write_text("for (var i = 0; i < 1e5; i++);")
+    (tmp_path / "a.js").write_text(ENOUGH_WORK)
     arguments = ["a.js", "--engine", shell, "--design", "versus", "--quick", "--json", *options]
     done = specmonkey("measure", *arguments, cwd=tmp_path)
     assert done.returncode == 0, done.stderr

@@ -7,7 +7,7 @@ import pytest
 from typer import Typer
 from typer.testing import CliRunner
 
-from measuring import run_request, specmonkey, write_suite
+from measuring import ENOUGH_WORK, run_request, specmonkey, write_suite
 from micro.examples import HOST, made_up_run
 from specmonkey.cli.micro import micro
 from specmonkey.errors import UserError
@@ -162,7 +162,8 @@ def recorded(shell, tmp_path_factory):
         harness.report(test, {{time}});
     """
     # Only a module may await, and only sloppy code may use `with`.
-    (folder / "app.js").write_text(f"console.log(await ((0, eval)(`{GETS} gets(100000)`)));")
+    script = f"console.log(await ((0, eval)(`{GETS} gets(100000); {ENOUGH_WORK}`)));"
+    (folder / "app.js").write_text(script)
     workloads = [write_suite(folder / "ours", ["gets"], body), "app.js"]
     run = run_request(folder, rounds=3, workloads=workloads, engines=[shell.absolute()])
     return folder, run

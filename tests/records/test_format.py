@@ -63,7 +63,7 @@ def test_the_fixture_opens_whole():
     manifest, *lines = documents(FIXTURE)
     assert run.manifest.model_dump(mode="json", exclude_unset=True) == manifest
     assert [
-        line.model_dump(mode="json", exclude_unset=True)
+        line.model_dump(mode="json", exclude_none=True)
         for line in (*run.measurements, *run.failures)
     ] == sorted(lines, key=lambda line: line["kind"] == "failure")
     assert run.failures

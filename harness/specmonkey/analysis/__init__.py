@@ -2,6 +2,13 @@
 
 from specmonkey.analysis.estimates import Estimates, JobEstimates
 from specmonkey.analysis.fit import minimum_rounds
-from specmonkey.analysis.jobs import analyse, is_precise
+from specmonkey.analysis.jobs import analyse, can_show_a_cost, is_precise
 
-__all__ = ["Estimates", "JobEstimates", "analyse", "is_precise", "minimum_rounds"]
+__all__ = [
+    "Estimates",
+    "JobEstimates",
+    "analyse",
+    "can_show_a_cost",
+    "is_precise",
+    "minimum_rounds",
+]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from specmonkey.analysis.noise import Array
+from specmonkey.analysis.regression import Array
 from specmonkey.plan import BASELINE, Plan
 from specmonkey.plan.designs import mitigation_of
 

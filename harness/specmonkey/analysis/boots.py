@@ -8,6 +8,7 @@ from scipy import special
 
 from specmonkey.analysis.estimates import Interval
 from specmonkey.analysis.fit import TooFewSamples
+from specmonkey.analysis.intervals import MAX_MARGIN
 from specmonkey.analysis.table import tabulate
 from specmonkey.plan import BASELINE, CONTROL
 from specmonkey.records import Job, Run
@@ -70,7 +71,7 @@ def overhead(level: Level, reference: Level) -> Interval | None:
     df = level.df
     if not level.between_boots:
         df = variance**2 / sum(each.variance**2 / each.df for each in (level, reference))
-    margin = special.stdtrit(df, 0.975) * np.sqrt(variance)
+    margin = min(special.stdtrit(df, 0.975) * np.sqrt(variance), MAX_MARGIN)
     value, low, high = 100 * np.expm1(level.mean - reference.mean + margin * np.array([0, -1, 1]))
     return Interval(value=value, low=low, high=high)
 

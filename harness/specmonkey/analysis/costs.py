@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from specmonkey.analysis.attribution import Attribution
 from specmonkey.analysis.fit import fit
 from specmonkey.analysis.intervals import Bounded, Quantity, extra_time, ratio, score_lost
-from specmonkey.analysis.noise import Array
+from specmonkey.analysis.regression import Array
 from specmonkey.plan import CONTROL, Pair, Plan
 
 
@@ -37,7 +37,7 @@ class Costs:
     def extra_time(self, weights: Array) -> Quantity:
         return extra_time(self.fit, self.weights.completion, weights)
 
-    def score_lost(self, weights: Array) -> Quantity:
+    def score_lost(self, weights: Array) -> Bounded:
         return score_lost(self.fit, self.weights.completion, weights)
 
     def of_pair(self, pair: Pair) -> PairCosts:

@@ -61,14 +61,38 @@ class ScoreLost(BaseModel, frozen=True):
     total: Interval
 
 
+class Outlier(BaseModel, frozen=True):
+    """A sample far from the others of its arm. It counts like any other."""
+
+    test: str
+    arm: str
+    # From 0, as in the log.
+    round: int
+    # In milliseconds, beside what its arm and its block would suggest.
+    time: float
+    expected: float
+
+
+class Need(BaseModel, frozen=True):
+    """What a job that has too few samples needs for its first estimates."""
+
+    # In all.
+    rounds: int
+    # Further wall time, at its pace so far. None if it has not begun.
+    seconds: float | None
+
+
 class JobEstimates(BaseModel, frozen=True):
     job: str
     rounds: int
     # The tests that count, and those that failed, with the reason.
     tests: list[str]
     failed: dict[str, str]
-    # Why there are no estimates, such as too few rounds. All that follows is then empty.
+    # Tests that ran and do not count, each with why it can show no cost.
+    doubtful: dict[str, str] = {}
+    # Why there are no estimates, such as too few rounds. All that follows `need` is then empty.
     inconclusive: str | None = None
+    need: Need | None = None
     # All of the plan's factors on.
     total: Interval | None = None
     # By factor. In a factorial or a ladder they add up to the total.
@@ -104,6 +128,10 @@ class JobEstimates(BaseModel, frozen=True):
     # The geometric mean of the baseline's times, in milliseconds.
     baseline_time: float | None = None
     score_lost: ScoreLost | None = None
+    # The farthest first.
+    outliers: list[Outlier] = []
+    # How many times as long as a timed run the slowest warm-up took.
+    first_run_slowdown: float | None = None
 
 
 class Estimates(BaseModel, frozen=True):

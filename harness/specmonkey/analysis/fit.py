@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from specmonkey.analysis.noise import ROUNDING, Array, NoiseGroup, noise_groups
+from specmonkey.analysis.noise import NoiseGroup, noise_groups
+from specmonkey.analysis.regression import ROUNDING, Array, Regression
 from specmonkey.plan import BASELINE, CONTROL, Plan
 from specmonkey.plan.designs import mitigation_of
 
@@ -48,36 +49,22 @@ def fit(plan: Plan, blocks: Sequence[int], logs: Array, *, control_apart: bool =
     """
     place = {arm.name: index for index, arm in enumerate(plan.arms)}
     arm_of_row = np.array([place[name] for block in blocks for name in plan.blocks[block]])
-    sizes = np.array([len(plan.blocks[block]) for block in blocks])
-
-    def block_means(rows: Array) -> Array:
-        means: Array = np.add.reduceat(rows, sizes.cumsum() - sizes) / sizes[:, None]
-        return means
-
-    def within_blocks(rows: Array) -> Array:
-        return rows - block_means(rows).repeat(sizes, axis=0)
-
+    block_of_row = np.arange(len(blocks)).repeat([len(plan.blocks[block]) for block in blocks])
     replicated = np.bincount(blocks, minlength=len(plan.blocks)).min() > 1
     terms = _terms(plan, smooth=not replicated, control_apart=control_apart)
-    design = within_blocks(terms[arm_of_row])
-    inverse = np.linalg.pinv(design, rtol=ROUNDING)
-    if not np.allclose(terms @ (inverse @ design), terms):
+    by_block = Regression(terms[arm_of_row], block_of_row)
+    if not np.allclose(terms @ (by_block.inverse @ by_block.design), terms):
         raise TooFewSamples("the run ended before every arm had been measured")
-    # Each row's part of the residual degrees of freedom: one minus its leverage.
-    freedom = 1 - 1 / sizes.repeat(sizes) - (design * inverse.T).sum(axis=1)
-    if freedom.sum() < _MIN_RESIDUAL_DF - ROUNDING:
+    if by_block.freedom.sum() < _MIN_RESIDUAL_DF - ROUNDING:
         raise TooFewSamples("there are too few rounds to tell a cost from noise")
 
-    weights = terms @ inverse
+    weights = terms @ by_block.inverse
     effects = weights @ logs
     adjusted = logs - effects[arm_of_row]
     restricted = np.array([arm.under_kernel_control for arm in plan.arms])[arm_of_row]
-    shifts = restricted[:, None] * np.eye(len(blocks)).repeat(sizes, axis=0)
-    visible_shifts = within_blocks(shifts) - design @ (inverse @ shifts)
-    noise = noise_groups(
-        within_blocks(adjusted), freedom, weights, restricted, shifts, visible_shifts
-    )
-    return Fit(effects, block_means(adjusted).mean(axis=0), noise)
+    with_shifts = Regression(terms[arm_of_row], 2 * block_of_row + restricted)
+    noise = noise_groups(by_block.centred(adjusted), weights, restricted, by_block, with_shifts)
+    return Fit(effects, by_block.means(adjusted).mean(axis=0), noise)
 
 
 def minimum_rounds(plan: Plan) -> int:

@@ -1,14 +1,21 @@
 """Confidence intervals and tests for quantities of a fit, for all of its columns at once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
+from specmonkey.analysis.doubts import MAX_RATIO
 from specmonkey.analysis.estimates import Interval
 from specmonkey.analysis.fit import Fit
-from specmonkey.analysis.noise import Array
+from specmonkey.analysis.regression import Array
+
+# The extra time of what takes no time at all, in percent.
+NO_TIME = -100
+# In log time. A wider margin says no more, and may overflow.
+MAX_MARGIN = np.log(MAX_RATIO)
 
 _ALPHA = 0.05
 # With fewer degrees of freedom, an interval is too often narrow by luck, and stopping on it
@@ -44,6 +51,11 @@ class Quantity(Bounded):
     # How far it lies from zero, on the scale on which its interval is symmetric.
     distance: Array
 
+    def possible(self) -> Self:
+        """As a cost, which can save no more than all of the time."""
+        value, low, high = np.maximum([self.value, self.low, self.high], NO_TIME)
+        return replace(self, value=value, low=low, high=high)
+
     def p_values(self) -> Array:
         ratio = np.abs(self.distance) / np.maximum(self.error, 1e-9)
         return np.asarray(2 * special.stdtr(self.df, -ratio))
@@ -60,16 +72,23 @@ def extra_time(fit: Fit, completion: Array, weights: Array, *, among: int = 1) -
     margin = _critical(df, among) * error
     moving = terms[(weights != 0) & completion.any(axis=1)]
     if len(moving) != 1:
-        return Quantity(value, value - margin, value + margin, df, error, distance=value)
+        low, high = value - margin, value + margin
+        # Two large costs can lie over 100 points apart, but noise alone must not suggest it.
+        floor = np.where(high >= 0, NO_TIME, -np.inf)
+        return Quantity(np.maximum(value, floor), np.maximum(low, floor), high, df, error, value)
     # One point against the baseline is a ratio, whose error is symmetric in its log.
     (scale,) = moving
-    low, high = (value + scale * np.expm1(side * margin / scale) for side in (-1, 1))
+    log_margin = np.clip(margin / scale, -MAX_MARGIN, MAX_MARGIN)
+    # The baseline's own term is added last, so that rounding cannot carry a bound past it.
+    fixed = terms[~completion.any(axis=1)].sum(axis=0)
+    low, high = (fixed + scale * np.exp(side * log_margin) for side in (-1, 1))
     return Quantity(value, low, high, df, error, distance=scale * np.log(np.abs(scale) / 100))
 
 
-def score_lost(fit: Fit, completion: Array, weights: Array) -> Quantity:
+def score_lost(fit: Fit, completion: Array, weights: Array) -> Bounded:
     """The same steps in score, which is the inverse of time, counted as a loss."""
-    return extra_time(fit, -completion, -weights)
+    gained = extra_time(fit, -completion, weights).possible()
+    return Bounded(-gained.value, -gained.high, -gained.low, gained.df)
 
 
 def _critical(df: Array, among: int = 1) -> Array:

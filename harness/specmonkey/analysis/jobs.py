@@ -1,6 +1,7 @@
 """Gathers each job's estimates from its samples."""
 
 import itertools
+import statistics
 
 import numpy as np
 
@@ -12,12 +13,15 @@ from specmonkey.analysis.estimates import (
     Finding,
     Interval,
     JobEstimates,
+    Need,
     ScoreLost,
     Spread,
     Versus,
 )
-from specmonkey.analysis.fit import TooFewSamples, fit
-from specmonkey.analysis.intervals import Quantity, holm
+from specmonkey.analysis.fit import TooFewSamples, fit, minimum_rounds
+from specmonkey.analysis.intervals import NO_TIME, Quantity, holm
+from specmonkey.analysis.outliers import first_run_slowdown, outliers
+from specmonkey.analysis.regression import Array
 from specmonkey.analysis.table import Table, tabulate
 from specmonkey.catalogue import DIRECT_BRANCHES, ON_REQUEST, complete
 from specmonkey.plan import BASELINE, PRESETS_PAIR, Pair, Plan
@@ -34,33 +38,48 @@ def analyse(run: Run) -> Estimates:
 def is_precise(run: Run, job_name: str, half_width: float) -> bool:
     """Whether the job may stop: its main intervals are all within ± `half_width`."""
     job = next(job for job in run.manifest.jobs if job.name == job_name)
+    table = tabulate(run, job)
     try:
-        return bool(_costs(job.plan, tabulate(run, job)).are_precise(half_width)[_SUITE])
+        return bool(_costs(job.plan, table, table.log_times()).are_precise(half_width)[_SUITE])
     except TooFewSamples:
         return False
 
 
-def _costs(plan: Plan, table: Table) -> Costs:
-    logs = table.log_times()
+def can_show_a_cost(run: Run, job: Job) -> bool:
+    """False once every test has failed, or has times that no further round would make count."""
+    return not tabulate(run, job).has_no_test
+
+
+def _costs(plan: Plan, table: Table, logs: Array) -> Costs:
     return Costs(plan, table.blocks, np.column_stack([logs.mean(axis=1), logs]))
 
 
 def _estimates(job: Job, table: Table) -> JobEstimates:
-    known = JobEstimates(job=job.name, rounds=table.rounds, tests=table.tests, failed=table.failed)
+    known = JobEstimates(
+        job=job.name,
+        rounds=table.rounds,
+        tests=table.tests,
+        failed=table.failed,
+        doubtful=table.doubtful,
+    )
     try:
-        costs = _costs(job.plan, table)
+        logs = table.log_times()
+        costs = _costs(job.plan, table, logs)
     except TooFewSamples as reason:
-        return known.model_copy(update={"inconclusive": str(reason)})
-    named = costs.shares | costs.arms
+        return known.model_copy(update={"inconclusive": str(reason), "need": _need(job, table)})
+    if any(share.value[_SUITE] < NO_TIME for share in costs.shares.values()):
+        wild = "its times vary so much that a mitigation seems to save more than all of them"
+        return known.model_copy(update={"inconclusive": wild})
+    named = {name: cost.possible() for name, cost in (costs.shares | costs.arms).items()}
     interaction = costs.weights.interaction()
     has_presets = costs.arms.keys() >= {"hardened", "upstream"}
     widest = np.max([each.half_width[_SUITE] for each in costs.watched()])
     return JobEstimates(
         **known.model_dump(exclude_unset=True),
         total=costs.total.interval() if costs.total else None,
-        shares={name: share.interval() for name, share in costs.shares.items()},
+        shares={name: share.possible().interval() for name, share in costs.shares.items()},
         tier_sums={
-            name: costs.extra_time(weights).interval()
+            name: costs.extra_time(weights).possible().interval()
             for name, weights in costs.weights.tier_sums().items()
         },
         interaction=None if interaction is None else costs.extra_time(interaction).interval(),
@@ -78,7 +97,20 @@ def _estimates(job: Job, table: Table) -> JobEstimates:
         scores=_scores(job.plan, table),
         baseline_time=np.exp(costs.fit.level[_SUITE]),
         score_lost=_score_lost(costs),
+        outliers=outliers(job.plan, table, logs),
+        first_run_slowdown=first_run_slowdown(table),
     )
+
+
+def _need(job: Job, table: Table) -> Need | None:
+    if table.has_no_test:
+        return None
+    rounds = max(minimum_rounds(job.plan), table.rounds + 1)
+    if not table.seconds:
+        return Need(rounds=rounds, seconds=None)
+    lines = rounds * len(job.plan.blocks) * (len(table.tests) + len(table.pending))
+    to_come = max(lines - len(table.seconds), 1)
+    return Need(rounds=rounds, seconds=to_come * statistics.fmean(table.seconds))
 
 
 def _comparison(pair: PairCosts) -> Comparison:

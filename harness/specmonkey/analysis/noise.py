@@ -10,10 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
-Rows = NDArray[np.bool_]
+from specmonkey.analysis.regression import ROUNDING, Array, Regression
 
-ROUNDING = 1e-8
+Rows = NDArray[np.bool_]
 
 _MIN_GROUP_DF = 0.5
 # Summed leverages understate a tiny group's degrees of freedom, since its residuals also draw on
@@ -39,32 +38,30 @@ class NoiseGroup:
 
 def noise_groups(
     residuals: Array,
-    freedom: Array,
     weights: Array,
     restricted: Rows,
-    shifts: Array,
-    visible_shifts: Array,
+    by_block: Regression,
+    with_shifts: Regression,
 ) -> list[NoiseGroup]:
-    """Rows are processes; `freedom` is each one's part of the residual degrees of freedom.
+    """Rows are processes, and `weights` turns them into effects.
 
-    `weights` turns rows into effects. Each column of `shifts` marks the restricted rows of one
-    block, and `visible_shifts` is what a shift of those leaves in the residuals.
+    `by_block` left the residuals. `with_shifts` also gives each block's restricted rows a level.
     """
-    directions, lengths, _ = np.linalg.svd(visible_shifts, full_matrices=False)
-    basis = directions[:, lengths > ROUNDING**0.5]
-    taken = (basis**2).sum(axis=1)
-    shift_df = basis.shape[1]
+    freedom = by_block.freedom
+    taken = freedom - with_shifts.freedom
+    shift_df = round(taken.sum())
     if shift_df < _MIN_SHIFT_DF or (freedom - taken)[restricted].sum() < _MIN_DF_BESIDE_SHIFTS:
         return [
             _group(residuals, freedom, rows, weights[:, rows] @ weights[:, rows].T)
             for rows in _equally_noisy(restricted, freedom)
         ]
-    # The method of moments: the squares along the shifts hold their variance times the sum of
-    # the squared lengths, and each row's own variance times its part in `taken`.
-    along = basis.T @ residuals
-    reach = weights @ shifts
-    per_square = reach @ reach.T / (lengths**2).sum()
-    residuals, freedom = residuals - basis @ along, freedom - taken
+    # The method of moments: the squares that the shifts explain hold their variance times the
+    # squares that shifts of 1 would leave, and each row's own variance times its part in `taken`.
+    reach = by_block.sums(weights.T * restricted[:, None])
+    per_square = reach.T @ reach / _squares_left_by_shifts(restricted, by_block)
+    rest = with_shifts.residuals(residuals)
+    mean_square = ((residuals - rest) ** 2).sum(axis=0) / shift_df
+    residuals, freedom = rest, with_shifts.freedom
     own = [
         _group(
             residuals,
@@ -74,8 +71,14 @@ def noise_groups(
         )
         for rows in _equally_noisy(restricted, freedom)
     ]
-    mean_square = (along**2).mean(axis=0)
     return [*own, NoiseGroup(mean_square, shift_df, shift_df * per_square, may_dominate=True)]
+
+
+def _squares_left_by_shifts(restricted: Rows, by_block: Regression) -> float:
+    """The residual squares after shifting one block's restricted rows by 1, summed over blocks."""
+    marks = restricted[:, None].astype(float)
+    fitted = by_block.sums(by_block.design * marks) * by_block.sums(by_block.inverse.T * marks)
+    return float((by_block.centred(marks) ** 2).sum() - fitted.sum())
 
 
 def _group(residuals: Array, freedom: Array, rows: Rows, covariance: Array) -> NoiseGroup:

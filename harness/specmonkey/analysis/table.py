@@ -1,13 +1,14 @@
 """Picks the samples of a job that are safe to average, and lays them out as arrays."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
+from specmonkey.analysis.doubts import doubt_about
 from specmonkey.analysis.fit import TooFewSamples
-from specmonkey.analysis.noise import Array
-from specmonkey.records import Job, Run, Sample
+from specmonkey.analysis.regression import Array
+from specmonkey.records import Job, Measurement, Run, Sample
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,8 @@ class Table:
 
     tests: list[str]
     failed: dict[str, str]
+    # Tests that ran, each with why it can show no cost.
+    doubtful: dict[str, str]
     # Tests of the workload that have neither run nor failed.
     pending: list[str]
     # Rounds in which every block is whole.
@@ -25,12 +28,19 @@ class Table:
     round_of_block: list[int]
     # A row for each arm of each of those blocks, in the plan's order; a column for each test.
     samples: list[list[Sample]]
+    # The wall time of each line of those tests, in a whole block or not.
+    seconds: list[float]
+
+    @property
+    def has_no_test(self) -> bool:
+        """No further round would give it one."""
+        return not (self.tests or self.pending)
 
     def log_times(self) -> Array:
         if self.pending:
             raise TooFewSamples(f"the run ended before it reached {self.pending[0]}")
         if not self.tests:
-            raise TooFewSamples("every test failed")
+            raise TooFewSamples(self._why_no_test())
         if not self.blocks:
             raise TooFewSamples("the run ended before any arm had finished every test")
         return np.asarray(np.log([[sample.time for sample in row] for row in self.samples]))
@@ -40,37 +50,58 @@ class Table:
         scores = np.array([[sample.score or np.nan for sample in row] for row in self.samples])
         return np.asarray(np.log(scores[:, ~np.isnan(scores).any(axis=0)]))
 
+    def _why_no_test(self) -> str:
+        if not self.doubtful:
+            return "every test failed"
+        test, doubt = next(iter(self.doubtful.items()))
+        several = len(self.doubtful) + len(self.failed) > 1
+        return f"no test can show a cost; {test} {doubt}" if several else f"it {doubt}"
+
 
 def tabulate(run: Run, job: Job) -> Table:
     failed: dict[str, str] = {}
     for failure in run.failures:
         if failure.job == job.name:
             failed.setdefault(failure.test, f"{failure.reason} (in arm {failure.arm})")
-    # A further result of a test is named `<test>/<result>`, and falls with it.
-    lines = [
-        line
-        for line in run.measurements
-        if line.job == job.name and not {line.test, line.test.rpartition("/")[0]} & failed.keys()
-    ]
-    tests = list(dict.fromkeys(line.test for line in lines))
     # A resumed run may repeat a test of its last block; the later line stands.
-    by_block: dict[tuple[int, int], dict[str, dict[str, Sample]]] = defaultdict(dict)
-    for line in lines:
-        if line.samples.keys() >= set(job.plan.blocks[line.block]):
-            by_block[line.round, line.block][line.test] = line.samples
-    whole = sorted(key for key, by_test in by_block.items() if len(by_test) == len(tests))
+    by_test: dict[str, dict[tuple[int, int], Measurement]] = defaultdict(dict)
+    for line in run.measurements:
+        if line.job == job.name and not _falls_with(line.test, failed):
+            by_test[line.test][line.round, line.block] = line
+    doubtful = {
+        test: doubt
+        for test, lines in by_test.items()
+        if (doubt := doubt_about(job, list(lines.values())))
+    }
+    tests = [test for test in by_test if not _falls_with(test, doubtful)]
+    # Rounds were run even if no test of them counts.
+    ran = tests or list(by_test)
+    tests_in = Counter(
+        key
+        for test in ran
+        for key, line in by_test[test].items()
+        if line.samples.keys() >= set(job.plan.blocks[line.block])
+    )
+    whole = sorted(key for key, count in tests_in.items() if count == len(ran))
     rounds = [round for round, _ in whole]
-    accounted = {*tests, *failed, *job.workload.skipped}
+    accounted = {*by_test, *failed, *job.workload.skipped}
     return Table(
         tests=tests,
         failed=failed,
+        doubtful=doubtful,
         pending=[test for test in job.workload.tests if test not in accounted],
-        rounds=sum(rounds.count(round) == len(job.plan.blocks) for round in set(rounds)),
+        rounds=sum(count == len(job.plan.blocks) for count in Counter(rounds).values()),
         blocks=[block for _, block in whole],
         round_of_block=rounds,
         samples=[
-            [by_block[round, block][test][arm] for test in tests]
+            [by_test[test][round, block].samples[arm] for test in tests]
             for round, block in whole
             for arm in job.plan.blocks[block]
         ],
+        seconds=[line.seconds for test in tests for line in by_test[test].values()],
     )
+
+
+def _falls_with(test: str, left_out: dict[str, str]) -> bool:
+    """A further result of a test is named `<test>/<result>`, and falls with it."""
+    return test in left_out or test.rpartition("/")[0] in left_out

@@ -14,7 +14,10 @@ _FLAWS: dict[str, Callable[[Entry], object]] = {
     f"No cost is given, since {wording.EMULATED}": lambda entry: entry.host.emulated,
     "Unfinished, so the figures rest on the rounds so far": lambda entry: not entry.finished,
     "Tests failed, and no figure includes them": lambda entry: entry.estimates.failed,
-    "Too little was measured for a workload's costs": lambda entry: entry.inconclusive,
+    "Tests can show no cost, and no figure includes them": lambda entry: (
+        entry.estimates.doubtful and entry.estimates.tests
+    ),
+    "There are outliers among the samples": lambda entry: entry.estimates.outliers,
     "The control failed, as by chance it does in one run of twenty": lambda entry: (
         (control := entry.estimates.control) and control.excludes_zero and not entry.host.emulated
     ),
@@ -36,6 +39,11 @@ def about_runs(entries: Sequence[Entry], left_out: Sequence[str]) -> Iterator[st
     for flaw, has_it in _FLAWS.items():
         if runs := [entry.run for entry in entries if has_it(entry)]:
             yield f"{flaw}: {some(runs)}."
+    unknown = [entry for entry in entries if entry.inconclusive]
+    for entry in unknown[:_NAMED_AT_MOST]:
+        yield f"The cost of {entry.workload} in {entry.run} is unknown: {entry.inconclusive}."
+    if rest := unknown[_NAMED_AT_MOST:]:
+        yield f"Unknown too, for the reasons in the tables: {some(entry.run for entry in rest)}."
     by_workload = grouped(entries, lambda entry: entry.workload)
     for workload, members in by_workload.items():
         yield from _about_workload(workload, members)

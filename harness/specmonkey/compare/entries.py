@@ -11,6 +11,8 @@ from specmonkey.analysis import JobEstimates, analyse
 from specmonkey.analysis.boots import baseline_logs
 from specmonkey.host import Host
 from specmonkey.records import Job, Run, load_run
+from specmonkey.records.store import NoSamples
+from specmonkey.report import wording
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
@@ -37,8 +39,10 @@ class Entry:
     @property
     def inconclusive(self) -> str | None:
         """A job that was run for its time alone has no cost to be unsure of."""
-        for_time_alone = self.baseline and not (self.job.plan.factors or self.job.plan.featured)
-        return None if for_time_alone else self.estimates.inconclusive
+        for_time_alone = self.baseline and not self.job.plan.compares
+        if for_time_alone or not self.estimates.inconclusive:
+            return None
+        return wording.inconclusive(self.estimates)
 
     @property
     def work(self) -> dict[str, Hashable]:
@@ -54,7 +58,7 @@ def load_entries(runs: Mapping[str, Path]) -> list[Entry]:
     entries = []
     originals: dict[bytes, str] = {}
     for label, folder in runs.items():
-        run = load_run(folder)
+        run = _load(folder)
         original = originals.setdefault(_fingerprint(run), label)
         entries += [
             Entry(
@@ -71,9 +75,19 @@ def load_entries(runs: Mapping[str, Path]) -> list[Entry]:
     return entries
 
 
+def _load(folder: Path) -> Run:
+    """A host that sent no samples is a gap in the comparison, and must not hide the others."""
+    try:
+        return load_run(folder)
+    except NoSamples as error:
+        return Run(error.manifest, [], [])
+
+
 def _fingerprint(run: Run) -> bytes:
-    parts = (run.manifest, *run.measurements)
-    return hashlib.sha256("".join(part.model_dump_json() for part in parts).encode()).digest()
+    digest = hashlib.sha256()
+    for part in (run.manifest, *run.measurements):
+        digest.update(part.model_dump_json().encode())
+    return digest.digest()
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:

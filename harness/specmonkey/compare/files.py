@@ -28,14 +28,12 @@ def check_out(out: Path) -> None:
 
 
 def write_files(comparison: Comparison) -> None:
-    contents = {
-        # First, so that a folder that was left half written is known for a comparison's.
-        COMPARISON: comparison.model_dump_json(indent=1) + "\n",
-        **files.render_files(compose(comparison), spreadsheet.table(_COLUMNS, _rows(comparison))),
-    }
-    comparison.folder.mkdir(parents=True, exist_ok=True)
-    for name, text in contents.items():
-        write_atomically(comparison.folder / name, text)
+    folder = comparison.folder
+    folder.mkdir(parents=True, exist_ok=True)
+    # First, so that a folder that was left half written is known for a comparison's.
+    write_atomically(folder / COMPARISON, comparison.model_dump_json(indent=1) + "\n")
+    csv = spreadsheet.table(_COLUMNS, _rows(comparison))
+    files.write_report(folder, compose(comparison), csv, "compare")
 
 
 def _rows(comparison: Comparison) -> Iterator[_Row]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from specmonkey import names
+from specmonkey import catalogue, names
 from specmonkey.compare.boots import BOOT
 from specmonkey.compare.model import TOTAL, Comparison, Cost, Outcome, Workload
 from specmonkey.errors import UserError
@@ -37,9 +37,12 @@ def parse_limit(text: str) -> float:
 
 def judge(comparison: Comparison, limit: float, only: Sequence[str] = ()) -> Gate:
     """Holds the costs named in `only` to `limit`; by default, totals, arms and boot overheads."""
+    outcomes = [outcome for workload in comparison.workloads for outcome in workload.outcomes]
+    # A real name that no run has a figure for is missing, and is no slip of the pen.
     known = dict.fromkeys(
-        [TOTAL, BOOT]
-        + [cost.name for w in comparison.workloads for o in w.outcomes for cost in o.costs]
+        [TOTAL, BOOT, *catalogue.PRESETS, *catalogue.MITIGATIONS]
+        + [name for outcome in outcomes for name in outcome.planned]
+        + [cost.name for outcome in outcomes for cost in outcome.costs]
     )
     chosen = {names.resolve(name, known, "cost for --gate") for name in only}
     checks = [_missing(name, "it holds no run") for name in comparison.left_out]

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from specmonkey.analysis.estimates import Interval
+from specmonkey.analysis.estimates import Interval, Need
 from specmonkey.host import Host
 
 TOTAL = "total"
@@ -49,6 +49,10 @@ class Outcome(BaseModel, frozen=True):
     shares_add_up: bool
     # Why there are no costs at all.
     no_costs: str | None
+    # What would give it costs, if more rounds would.
+    need: Need | None = None
+    # The arms and mitigations that the run set out to measure.
+    planned: list[str] = []
     # Why the figures are not those of the whole workload and run.
     gaps: list[str]
 

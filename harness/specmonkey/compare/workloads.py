@@ -51,6 +51,8 @@ def _outcome(entry: Entry, platform: str, fleet: int) -> Outcome:
         costs=[] if no_costs else _costs(found, fleet),
         shares_add_up=found.adds_up,
         no_costs=no_costs,
+        need=entry.estimates.need if entry.inconclusive else None,
+        planned=[*entry.job.plan.featured, *map(wording.mitigation_of, entry.job.plan.factors)],
         gaps=list(_gaps(entry)),
     )
 
@@ -79,3 +81,5 @@ def _gaps(entry: Entry) -> Iterator[str]:
         yield "the run is unfinished"
     if entry.estimates.failed:
         yield f"{wording.count(len(entry.estimates.failed), 'test')} failed"
+    if entry.estimates.doubtful and entry.estimates.tests:
+        yield f"{wording.count(len(entry.estimates.doubtful), 'test')} can show no cost"

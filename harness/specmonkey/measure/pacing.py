@@ -98,6 +98,7 @@ def next_round(run: Run, limits: Limits) -> Standing | None:
         if (
             standing.rounds < _most_rounds(standing.job, limits)
             and standing.round_seconds <= _seconds_to_spend(run, limits)
+            and (limits.rounds or analysis.can_show_a_cost(run, standing.job))
             and not (
                 limits.precision and analysis.is_precise(run, standing.job.name, limits.precision)
             )

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from scipy import special
 
 from specmonkey.analysis.estimates import Interval
-from specmonkey.analysis.noise import Array
+from specmonkey.analysis.regression import Array
 from specmonkey.micro.model import MODES, MULTIPLY, ONE_CYCLE, MicroRun, Mode, Poison, Use
 from specmonkey.plan import Codegen
 

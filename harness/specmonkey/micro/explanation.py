@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from specmonkey.analysis.estimates import Interval
-from specmonkey.analysis.noise import Array
+from specmonkey.analysis.regression import Array
 from specmonkey.count.model import FENCE
 from specmonkey.micro.costs import extra_nanoseconds, over_rounds
 from specmonkey.micro.model import MODES, CountedJob, Executed, MicroRun, Mode

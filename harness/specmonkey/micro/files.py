@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from specmonkey.micro.costs import Costs
-from specmonkey.records.store import write_atomically
 from specmonkey.report.document import Report
-from specmonkey.report.files import PAGE, render_files
+from specmonkey.report.files import write_report
 from specmonkey.report.formats import spreadsheet
 
 _COLUMNS = ("use", "mode", "value", "low", "high", "unit", "note")
@@ -14,9 +13,7 @@ _COLUMNS = ("use", "mode", "value", "low", "high", "unit", "note")
 
 def write_files(folder: Path, report: Report, costs: Costs) -> Path:
     """Returns the path of the HTML page."""
-    for name, text in render_files(report, spreadsheet.table(_COLUMNS, _rows(costs))).items():
-        write_atomically(folder / name, text)
-    return folder / PAGE
+    return write_report(folder, report, spreadsheet.table(_COLUMNS, _rows(costs)), "micro DIR")
 
 
 def _rows(costs: Costs) -> Iterator[dict[str, str | float]]:

@@ -52,6 +52,11 @@ class Plan(BaseModel, frozen=True):
     # The rows of the versus design, which has no factors.
     pairs: dict[str, Pair] = {}
 
+    @property
+    def compares(self) -> bool:
+        """False if it has only the baseline and its control, and so measures a time alone."""
+        return bool(self.factors or self.featured)
+
     def is_coherent(self) -> bool:
         """One that is read from a run folder may not be."""
         running = {name for block in self.blocks for name in block}

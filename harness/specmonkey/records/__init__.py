@@ -1,6 +1,7 @@
 """Run folders: the only thing that passes from measuring to analysis."""
 
 from specmonkey.records.model import (
+    SHORTEST_MS,
     EngineIdentity,
     Failure,
     Job,
@@ -15,6 +16,7 @@ from specmonkey.records.model import (
 from specmonkey.records.store import load_run
 
 __all__ = [
+    "SHORTEST_MS",
     "EngineIdentity",
     "Failure",
     "Job",

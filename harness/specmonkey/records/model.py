@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Literal
 
+import pydantic.dataclasses
 from pydantic import BaseModel, Field
 
 from specmonkey.catalogue import Prefs
@@ -15,6 +16,11 @@ FORMAT_VERSION = 1
 Venue = Literal["shell", "firefox", "command"]
 Schedule = Literal["interleaved", "sequential", "official"]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Seconds = Annotated[float, Field(ge=0, le=1e9)]
+
+# The least time of the user's own workload that can show a cost. Under it, much of the time is a
+# process's start and exit, or the browser's loading of any page.
+SHORTEST_MS: dict[Venue, float] = {"shell": 20, "firefox": 50, "command": 10}
 
 
 class EngineIdentity(BaseModel, frozen=True):
@@ -75,7 +81,9 @@ class Manifest(BaseModel, frozen=True):
     lines: int | None = None
 
 
-class Sample(BaseModel, frozen=True):
+# A long run has a million of these, and a BaseModel takes over twice the memory.
+@pydantic.dataclasses.dataclass(frozen=True, slots=True)
+class Sample:
     """One test in one process."""
 
     # What the suite's own scoring makes of the iterations, in milliseconds: lower is better.
@@ -83,7 +91,7 @@ class Sample(BaseModel, frozen=True):
     # The test's score, if its suite gives one. A suite's score is their geometric mean.
     score: Positive | None = None
     # What `time` was made from, such as JetStream's first, worst and average iterations.
-    parts: dict[str, Positive] = {}
+    parts: dict[str, Positive] = Field(default_factory=dict)
     # The CPU time of a command and its children, where `time` is wall time.
     cpu: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
     # The step of the clock that gave `time`, where the runner knows it.
@@ -105,7 +113,7 @@ class Measurement(BaseModel, frozen=True):
     # In the order in which the arms took their turns.
     samples: dict[str, Sample]
     # Wall time since the line before, so that a budget holds across a resume.
-    seconds: float
+    seconds: Seconds
 
 
 class Failure(BaseModel, frozen=True):
@@ -117,7 +125,7 @@ class Failure(BaseModel, frozen=True):
     test: str
     arm: str
     reason: str
-    seconds: float
+    seconds: Seconds
 
 
 @dataclass(frozen=True)

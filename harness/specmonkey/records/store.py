@@ -3,8 +3,11 @@
 import codecs
 import json
 import os
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 from pydantic import Field, TypeAdapter
 
@@ -15,9 +18,19 @@ MANIFEST = "manifest.json"
 SAMPLES = "samples.jsonl"
 MAX_FILE_MIB = 256
 
+_COPY_AGAIN = f'Copy it again. To use it as it is, set "lines" to null in {MANIFEST}.'
+
 LINE: TypeAdapter[Measurement | Failure] = TypeAdapter(
     Annotated[Measurement | Failure, Field(discriminator="kind")]
 )
+
+
+class NoSamples(UserError):
+    """A run that ended with samples has lost them all."""
+
+    def __init__(self, cause: str, remedy: str, manifest: Manifest) -> None:
+        super().__init__(cause, remedy)
+        self.manifest = manifest
 
 
 def write_atomically(path: Path, text: str) -> None:
@@ -47,13 +60,13 @@ def drop_torn_line(folder: Path) -> None:
         log.truncate(log.read().rfind(b"\n") + 1)
 
 
-def _read(path: Path) -> bytes:
+def _open(path: Path) -> BinaryIO:
     if path.stat().st_size > MAX_FILE_MIB * 2**20:
         raise UserError(
             f"{path} is larger than {MAX_FILE_MIB} MiB, the limit for a file of a run.",
             "Give a folder that `specmonkey measure` wrote, or measure fewer tests in one run.",
         )
-    return path.read_bytes().removeprefix(codecs.BOM_UTF8)
+    return path.open("rb")
 
 
 def _load_manifest(folder: Path) -> Manifest:
@@ -64,7 +77,8 @@ def _load_manifest(folder: Path) -> Manifest:
             "Give the folder that `specmonkey measure` wrote.",
         )
     try:
-        fields = json.loads(_read(path))
+        with _open(path) as file:
+            fields = json.load(file)
         if fields["format_version"] > FORMAT_VERSION:
             raise UserError(
                 f"{folder} has format {fields['format_version']}, and this specmonkey reads up to "
@@ -92,34 +106,63 @@ def _check_belongs(line: Measurement | Failure, manifest: Manifest) -> None:
             raise ValueError("its arms are not those of its block")
 
 
+def _lines(log: Path, manifest: Manifest, *, ended: bool) -> Iterator[Measurement | Failure]:
+    with _open(log) as file:
+        for number, text in enumerate(file, 1):
+            text = text.removeprefix(codecs.BOM_UTF8)
+            # While a run goes on, what follows the last newline was never finished.
+            if not text.strip() or not (ended or text.endswith(b"\n")):
+                continue
+            try:
+                line = LINE.validate_json(text)
+                _check_belongs(line, manifest)
+            except ValueError as error:
+                if not text.endswith(b"\n"):
+                    raise UserError(
+                        f"{log} is damaged: it is cut short in line {number}.", _COPY_AGAIN
+                    ) from error
+                raise UserError(
+                    f"Line {number} of {log} is damaged: {error}",
+                    "Restore the file from a copy, or delete that line.",
+                ) from error
+            yield line
+
+
+def _has_whole_rounds(run: Run) -> bool:
+    """As every finished run has: each test that did not fail ran in each block of each round."""
+    failed = {(line.job, line.test) for line in run.failures}
+    done = defaultdict(set)
+    for line in run.measurements:
+        done[line.job, line.test].add((line.round, line.block))
+    for job in run.manifest.jobs:
+        sound = [done[job.name, t] for t in job.workload.tests if (job.name, t) not in failed]
+        rounds = max((number + 1 for steps in sound for number, _ in steps), default=1)
+        if any(len(steps) != rounds * len(job.plan.blocks) for steps in sound):
+            return False
+    return True
+
+
 def load_run(folder: Path | str) -> Run:
     folder = Path(folder).expanduser()
     manifest = _load_manifest(folder)
     log = folder / SAMPLES
-    texts = _read(log).split(b"\n") if log.exists() else []
-    if manifest.lines is None:
-        # What follows the last newline was never finished.
-        del texts[-1:]
+    # Some finished runs have no count. In others the user has set it to null, to use what is left.
+    uncounted = manifest.finished and "lines" not in manifest.model_fields_set
+    ended = uncounted or manifest.lines is not None
     run = Run(manifest, [], [])
-    for number, text in enumerate(texts, 1):
-        if not text.strip():
-            continue
-        try:
-            line = LINE.validate_json(text)
-            _check_belongs(line, manifest)
-        except ValueError as error:
-            raise UserError(
-                f"Line {number} of {log} is damaged: {error}",
-                "Restore the file from a copy, or delete that line.",
-            ) from error
+    for line in _lines(log, manifest, ended=ended) if log.exists() else ():
         if isinstance(line, Measurement):
             run.measurements.append(line)
         else:
             run.failures.append(line)
     found = len(run.measurements) + len(run.failures)
     if manifest.lines not in (None, found):
-        raise UserError(
-            f"{log} has {found} lines, and the run ended with {manifest.lines}.",
-            f'Copy it again. To use it as it is, set "lines" to null in {MANIFEST}.',
-        )
-    return run
+        loss = f"it has {found} lines, and the run ended with {manifest.lines}"
+    elif manifest.lines is not None or not manifest.finished or _has_whole_rounds(run):
+        return run
+    elif uncounted:
+        loss = "the run was finished, and it lacks lines of a round"
+    else:
+        return replace(run, manifest=manifest.model_copy(update={"finished": False}))
+    cause = f"{log} is damaged: {loss}."
+    raise UserError(cause, _COPY_AGAIN) if found else NoSamples(cause, _COPY_AGAIN, manifest)

@@ -1,7 +1,7 @@
 """A report before it has a format. Every string here is plain text, which each format escapes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from specmonkey.analysis.estimates import Finding, Interval
 
@@ -109,6 +109,20 @@ class Report:
     answers: Sequence[str]
     byline: str
     alerts: Sequence[Alert]
-    headline: Figure
+    headline: Figure | None
     caption: str
     chapters: Sequence[Chapter]
+
+    def without_figures(self, why: str) -> "Report":
+        """The tables hold all that the figures show."""
+
+        def bare(section: Section) -> Section:
+            return replace(section, blocks=[b for b in section.blocks if not isinstance(b, Figure)])
+
+        return replace(
+            self,
+            alerts=[*self.alerts, Alert(why)],
+            headline=None,
+            caption="",
+            chapters=[replace(c, sections=[*map(bare, c.sections)]) for c in self.chapters],
+        )

@@ -1,5 +1,6 @@
 """Writes a report's files into its run folder."""
 
+import sys
 from pathlib import Path
 
 from specmonkey.analysis.estimates import Estimates
@@ -8,6 +9,7 @@ from specmonkey.records import Manifest
 from specmonkey.records.store import write_atomically
 from specmonkey.report.document import Report
 from specmonkey.report.formats import chart, markdown, page, spreadsheet
+from specmonkey.report.formats.vega import CannotDraw
 from specmonkey.report.sections import compose
 from specmonkey.verify.matrix import Matrix
 
@@ -18,14 +20,30 @@ _CHART = "chart.svg"
 NAMES = (PAGE, _MARKDOWN, _SPREADSHEET, _CHART)
 
 
-def render_files(report: Report, csv: str) -> dict[str, str]:
-    """Each file's text, by its name."""
-    return {
-        PAGE: page.render(report),
-        _MARKDOWN: markdown.render(report, _CHART),
-        _SPREADSHEET: csv,
-        _CHART: chart.svg(report.headline) + "\n",
-    }
+def write_report(folder: Path, report: Report, csv: str, command: str) -> Path:
+    """Writes any kind of report, which `command` draws again. Returns the path of its page."""
+    try:
+        contents = _render(report)
+    except CannotDraw as cause:
+        warning = f"This report has no charts: {cause}."
+        print(f"Warning. {warning}", file=sys.stderr)
+        contents = _render(report.without_figures(warning))
+        # An earlier chart would pass for this report's.
+        (folder / _CHART).unlink(missing_ok=True)
+    for name, text in {**contents, _SPREADSHEET: csv}.items():
+        try:
+            write_atomically(folder / name, text)
+        except OSError as error:
+            raise UserError(
+                f"Cannot write {folder / name}: {error.strerror}. The samples are unharmed.",
+                f"Free some space or use a writable folder, then run `specmonkey {command}`.",
+            ) from error
+    return folder / PAGE
+
+
+def _render(report: Report) -> dict[str, str]:
+    picture = {_CHART: chart.svg(report.headline) + "\n"} if report.headline else {}
+    return {PAGE: page.render(report), _MARKDOWN: markdown.render(report, _CHART), **picture}
 
 
 def write_files(
@@ -33,13 +51,4 @@ def write_files(
 ) -> Path:
     """Returns the path of the HTML page."""
     report = compose(manifest, estimates, matrix)
-    for name, text in render_files(report, spreadsheet.render(manifest, estimates)).items():
-        try:
-            write_atomically(folder / name, text)
-        except OSError as error:
-            raise UserError(
-                f"Cannot write {folder / name}: {error.strerror}. The samples are unharmed.",
-                "Free some space or copy the folder to a writable place, then run "
-                "`specmonkey report` on it.",
-            ) from error
-    return folder / PAGE
+    return write_report(folder, report, spreadsheet.render(manifest, estimates), "report DIR")

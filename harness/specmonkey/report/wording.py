@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from specmonkey import catalogue
-from specmonkey.analysis.estimates import Interval
+from specmonkey.analysis.estimates import Interval, JobEstimates
 from specmonkey.records import Job
 
 NOT_MEASURABLE = "not measurable here"
@@ -58,6 +58,24 @@ def cost(interval: Interval) -> str:
 
 def cost_with_bounds(interval: Interval) -> str:
     return f"{cost(interval)} ({bounds(interval)})" if interval.excludes_zero else cost(interval)
+
+
+def inconclusive(estimates: JobEstimates) -> str:
+    """Why a job has no estimates, and how much more it needs, with no full stop."""
+    reason, need = (estimates.inconclusive or "").rstrip("."), estimates.need
+    if need is None:
+        return reason
+    rounds = count(need.rounds, "whole round")
+    if need.seconds is None:
+        return f"{reason}. It needs {rounds}, and has no sample to tell how long that takes"
+    return f"{reason}. It needs about {duration(need.seconds)} more, for {rounds}"
+
+
+def duration(seconds: float) -> str:
+    """Rounded up, so that it is enough."""
+    if seconds > 2 * 3600:
+        return f"{math.ceil(seconds / 3600)} h"
+    return f"{math.ceil(seconds / 60)} min" if seconds > 120 else f"{math.ceil(seconds) or 1} s"
 
 
 def not_measurable(reason: str) -> str:

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from enum import Enum, auto
 from typing import Protocol
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from specmonkey import catalogue
 from specmonkey.catalogue import Prefs, PrefValue
@@ -78,6 +78,6 @@ def check_state(arm: Arm, expected: Mapping[str, PrefValue], found: Mapping[str,
 def parse_sample(reported: object) -> Sample:
     """A driver's result, or a failure if it holds NaN, zero or infinity."""
     try:
-        return Sample.model_validate(reported)
+        return TypeAdapter(Sample).validate_python(reported)
     except ValidationError as error:
         raise WorkloadFailure(f"gave no positive, finite time: {reported}") from error

@@ -58,13 +58,21 @@ def of_workload(workload: Workload) -> str:
 def _without_contrast(workload: Workload) -> str:
     measured = [outcome for outcome in workload.outcomes if outcome.headline]
     if not measured:
-        return "no run has a cost"
+        return _unknown(workload)
     if len({outcome.platform for outcome in measured}) > 1:
         return "no two platforms measured one cost alike"
     cost = measured[0].headline
     if len(measured) == 1 and cost and cost.extra_time:
         return f"“{cost.title}” costs {wording.estimate(cost.extra_time)} in {measured[0].run}"
     return f"all {len(measured)} runs with a cost are of one platform"
+
+
+def _unknown(workload: Workload) -> str:
+    first = workload.outcomes[0]
+    why = first.no_costs or "no total and no arm was measured"
+    if len(workload.outcomes) == 1:
+        return f"the cost is unknown: {why}"
+    return f"the cost is unknown in all {len(workload.outcomes)} runs. In {first.run}, {why}"
 
 
 def _range(ends: tuple[float, float]) -> str:

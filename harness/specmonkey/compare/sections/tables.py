@@ -23,7 +23,7 @@ def chapter(workload: Workload, fleet: int) -> Chapter:
         ],
     )
     if not any(outcome.headline for outcome in workload.outcomes):
-        why = [Section("No costs", reasons)] if reasons else []
+        why = [Section("Unknown costs", reasons)] if reasons else []
         return Chapter(workload.title, [*why, times])
     costs: list[Block] = [
         Paragraph(answers.of_workload(workload)),
@@ -71,7 +71,7 @@ def _digest(workload: Workload, fleet: int) -> Iterator[Table | Paragraph]:
     def row(outcome: Outcome) -> Row:
         cost = outcome.headline
         if cost is None:
-            return Row(outcome.run, remark=outcome.no_costs or "no cost was measured")
+            return Row(outcome.run, remark=outcome.no_costs or cells.NOT_MEASURED)
         return Row(outcome.run, [cost.title, cells.extra_time(cost), cells.machines(cost)])
 
     header = ["Run", "Choice", "Extra time", cells.machines_title(fleet)]
@@ -83,7 +83,7 @@ def _digest(workload: Workload, fleet: int) -> Iterator[Table | Paragraph]:
 def _reasons(workload: Workload) -> Iterator[str]:
     for why, outcomes in grouped(workload.outcomes, lambda outcome: outcome.no_costs).items():
         if why:
-            yield f"There is no cost for {some(outcome.run for outcome in outcomes)}: {why}."
+            yield f"The cost is unknown for {some(outcome.run for outcome in outcomes)}: {why}."
     missing = [(o.run, c) for o in workload.outcomes for c in o.costs if c.missing]
     for (title, why), runs in grouped(missing, lambda m: (m[1].title, m[1].missing)).items():
         yield f"{title} in {some(run for run, _ in runs)} is {why}."

@@ -4,17 +4,18 @@ Rows are placed in pixels, not by a band scale: labels are free text and may rep
 chart moves them above their bars so that no text has to shrink.
 """
 
+import json
 import textwrap
 from dataclasses import dataclass, field
 from itertools import cycle
 from typing import Any
 
 import altair as alt
-import vl_convert
 
 from specmonkey import catalogue
 from specmonkey.printable import one_line
 from specmonkey.report.document import Bar, Figure, Heading, Panel
+from specmonkey.report.formats import vega
 from specmonkey.report.wording import mitigation_of
 
 _INK, _MUTED, _GRID, _NEUTRAL = "#1b1f24", "#57606a", "#e3e6ea", "#aeb7c2"
@@ -234,4 +235,4 @@ def svg(figure: Figure, layout: Layout = WIDE) -> str:
             titlePadding=8,
         )
     )
-    return vl_convert.vegalite_to_svg(chart.to_dict(validate=False), allowed_base_urls=[])
+    return vega.to_svg(json.dumps(chart.to_dict(validate=False)))

@@ -75,7 +75,7 @@ def render(report: Report, chart_file: str) -> str:
         *map(_line, report.answers),
         _line(report.byline),
         *map(_block, report.alerts),
-        f"![{_inline(report.title)}]({chart_file})",
+        f"![{_inline(report.title)}]({chart_file})" if report.headline else "",
         _line(report.caption),
     ]
     for chapter in report.chapters:

@@ -8,7 +8,7 @@ from specmonkey.analysis.estimates import Estimates, Interval, JobEstimates
 from specmonkey.plan import PRESETS_PAIR
 from specmonkey.printable import one_line
 from specmonkey.records import Job, Manifest
-from specmonkey.report.wording import NO_RATIO
+from specmonkey.report.wording import NO_RATIO, inconclusive
 
 _COLUMNS = (
     "job",
@@ -69,14 +69,22 @@ def _estimated(job: JobEstimates) -> Iterator[_Row]:
             yield {"quantity": statistic, "name": name, "value": value, "unit": _EXTRA_TIME}
     for test, findings in job.by_test.items():
         yield from ({**row, "test": test} for row in _rows_of("test", _EXTRA_TIME, findings))
+    for outlier in job.outliers:
+        place = {"name": outlier.arm, "test": outlier.test, "note": f"round {outlier.round + 1}"}
+        yield {"quantity": "outlier", **place, "value": outlier.time, "unit": "ms"}
 
 
 def _missing(job: Job, estimates: JobEstimates) -> Iterator[_Row]:
     if estimates.inconclusive:
-        yield {"quantity": "inconclusive", "note": estimates.inconclusive}
+        yield {"quantity": "inconclusive", "note": inconclusive(estimates)}
     for name, reason in job.unmeasurable.items():
         yield {"quantity": "not_measurable", "name": name, "note": reason}
-    for quantity, tests in (("failed", estimates.failed), ("skipped", job.workload.skipped)):
+    left_out = {
+        "failed": estimates.failed,
+        "doubtful": estimates.doubtful,
+        "skipped": job.workload.skipped,
+    }
+    for quantity, tests in left_out.items():
         for test, reason in tests.items():
             yield {"quantity": quantity, "test": test, "note": reason}
 

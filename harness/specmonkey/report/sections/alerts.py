@@ -9,6 +9,9 @@ from specmonkey.report import wording
 from specmonkey.report.document import Alert
 from specmonkey.report.result import Result
 
+# A first run that was this many times as long may have left the others nothing to do.
+_SUSPECT_SLOWDOWN = 10
+
 
 def for_run(manifest: Manifest, results: Sequence[Result]) -> list[Alert]:
     alerts = [Alert(text) for text in _about_run(manifest)]
@@ -56,6 +59,32 @@ def _about_job(manifest: Manifest, result: Result) -> Iterator[str]:
             f"{wording.count(len(estimates.failed), 'test')} failed, and no figure includes "
             f"{wording.listed(estimates.failed)}."
         )
+    if estimates.doubtful and estimates.tests:
+        test, doubt = next(iter(estimates.doubtful.items()))
+        yield (
+            f"{wording.count(len(estimates.doubtful), 'test')} can show no cost, and no figure "
+            f"includes {wording.listed(estimates.doubtful)}. {test} {doubt}."
+        )
+    if estimates.outliers:
+        yield _outliers(estimates)
+    slowdown = estimates.first_run_slowdown or 0
+    if slowdown >= _SUSPECT_SLOWDOWN and not result.job.workload.prepare:
+        yield (
+            f"the first run took {slowdown:.3g} times as long as the timed ones, which may have "
+            "found their work done. Unless it only filled a cache, give --prepare a command that "
+            "undoes it, such as --prepare 'make clean'."
+        )
+
+
+def _outliers(estimates: JobEstimates) -> str:
+    farthest = estimates.outliers[0]
+    return (
+        f"{wording.count(len(estimates.outliers), 'outlier')} among the samples, which the figures "
+        f"include. The farthest is {farthest.time:,.5g} ms where {farthest.expected:,.5g} ms was "
+        f"to be expected, for {farthest.test} in arm {farthest.arm}, round {farthest.round + 1}. "
+        "Other programs or a cold cache can cause that: measure again on a quiet host, and give "
+        "a command --warmup or --prepare."
+    )
 
 
 def _shortfall(estimates: JobEstimates, precision: float) -> str | None:

@@ -10,7 +10,7 @@ from specmonkey.report.sections import versus
 def sentence(result: Result) -> str:
     estimates = result.estimates
     if estimates.inconclusive:
-        return f"{result.title} is inconclusive: {estimates.inconclusive.rstrip('.')}."
+        return f"{result.title} is inconclusive: {wording.inconclusive(estimates)}."
     clauses, arms = [], estimates.arms
     if estimates.versus:
         clauses.append(versus.claim(result))

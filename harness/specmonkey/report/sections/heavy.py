@@ -1,6 +1,7 @@
 """The heavy options: fences beside LLVM's figures, and randpoline beside retpoline."""
 
 import csv
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,7 +17,7 @@ _HEADER = ("Throughput", "Geometric mean", "Min", "Q1", "Median", "Q3", "Max")
 
 
 def _throughput(extra_time: float) -> float:
-    return 100 / (100 + extra_time)
+    return 100 / (100 + extra_time) if extra_time > -100 else math.inf
 
 
 def _fence_rows(result: Result) -> Iterator[Row]:

@@ -33,6 +33,8 @@ def method(result: Result) -> Section:
     if job.plan.factors and job.venue != "command":
         facts["Sequences"] = _SEQUENCES[job.plan.codegen]
     facts["Schedule"] = _SCHEDULES[job.schedule]
+    if job.workload.prepare:
+        facts["Before each run, untimed"] = job.workload.prepare
     facts["Size"] = (
         f"{wording.count(len(estimates.tests), 'test')}, {wording.count(len(job.plan.arms), 'arm')}"
         f" and {wording.count(estimates.rounds, 'round')}, with seed {job.plan.seed}"

@@ -74,12 +74,15 @@ def _why_unofficial(result: Result) -> list[str]:
         reasons.append(f"The schedule was {job.schedule}.")
     if failed:
         reasons.append(f"It leaves out {wording.count(len(failed), 'failed test')}.")
+    if doubtful := result.estimates.doubtful:
+        reasons.append(f"It leaves out {wording.count(len(doubtful), 'inconclusive test')}.")
     return reasons
 
 
 def left_out(result: Result) -> Section | None:
     reasons = {
         **{test: f"failed: {why}" for test, why in result.estimates.failed.items()},
+        **{test: f"inconclusive: it {why}" for test, why in result.estimates.doubtful.items()},
         **{test: f"skipped: {why}" for test, why in result.job.workload.skipped.items()},
     }
     if not reasons:

@@ -8,24 +8,17 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from specmonkey.catalogue import Prefs
-from specmonkey.records import Sample
+from specmonkey.records import SHORTEST_MS, Sample
 from specmonkey.runners.base import Stop, WorkloadFailure, parse_sample
 from specmonkey.runners.firefox.browser import Browser
 from specmonkey.runners.firefox.load import Load, Pulse
 from specmonkey.runners.firefox.server import Server
+from specmonkey.runners.set_time import DOUBT, SHRUNK
 from specmonkey.suites.workload import Workload
 
 # One more comes first and is not counted: it fills the browser's caches.
 _TIMED_LOADS = 5
 _TICK_MS = 1
-# Below this, the browser's own work is too much of a load to tell how the page's changes.
-_SHORTEST_TO_STARVE_MS = 50
-# A starved load that uses less than this share of the usual CPU time has done less work.
-_SHARE_OF_A_SET_TIME = 0.7
-DOUBT = (
-    "runs for a set time, not on a set task, so a slower engine only gets less done. "
-    "Give it a fixed amount of work"
-)
 
 
 @dataclass
@@ -91,8 +84,8 @@ class PageWorker:
         least = min(each.cost for each in timed)
         seconds = 2 + 2 * max(each.duration for each in timed) / 1000
         starved = (self._load(test, deadline, starve_seconds=seconds) for _ in range(2))
-        return least >= _SHORTEST_TO_STARVE_MS and all(
-            each.cost < _SHARE_OF_A_SET_TIME * least for each in starved
+        return least >= SHORTEST_MS["firefox"] and all(
+            each.cost < SHRUNK * least for each in starved
         )
 
     def _load(
