@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "jit/MIR.h"
+#include "jit/MIRGraph.h"
 #include "jit/WarpSnapshot.h"
 #include "vm/Shape.h"
 
@@ -66,8 +67,26 @@ bool IsShapeGuard(MDefinition* def) {
   return def->isGuardShape() || def->isGuardShapeList();
 }
 
+// As when a list of shapes has admitted the object, and |guard| only tells
+// which of them it has.
+static bool FollowsOtherGuard(MDefinition* guard) {
+  for (MUseDefIterator use(guard->getOperand(0)); use; use++) {
+    MDefinition* other = use.def();
+    if (other->isGuard() && other->type() == MIRType::Object &&
+        other->id() < guard->id() &&
+        other->block()->dominates(guard->block()) &&
+        (!IsShapeGuard(other) ||
+         Reliances(other).strongest != Reliance::Nothing)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool HasKnownLayout(MDefinition* def) {
-  return IsShapeGuard(def) && def->isCommutative();
+  return IsShapeGuard(def) && (def->isCommutative() ||
+                               (Reliances(def).strongest == Reliance::Nothing &&
+                                FollowsOtherGuard(def)));
 }
 
 // A guard has one operand, so nothing else sets or reads this flag of it.

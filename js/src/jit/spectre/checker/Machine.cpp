@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <string_view>
 #include <utility>
 
 namespace js::jit::spectre::checker {
@@ -30,7 +31,7 @@ static void ForEach(uint32_t registers, Action action) {
 void Machine::start(const Registers& registers, const Spot& first) {
   state = {registers, first.address};
   extents_.assign(1, Extent());
-  startedAtOperation_ = first.startsOperation;
+  seesElementStores_ = first.startsOperation;
   tagFirstRegisters(first);
 }
 
@@ -419,6 +420,11 @@ Outcome Machine::step(const Spot& spot, bool invert) {
   }
   if (spot.startsOperation && state.model.hasUnfinishedCell) {
     finishNewCells();
+  }
+  // Ion stores such an element in an earlier operation.
+  if (dataflow && spot.startsOperation && spot.operation &&
+      std::string_view(spot.operation->name) == "SetInitializedLength") {
+    seesElementStores_ = false;
   }
   state.pc += spot.ins->length;
   Outcome outcome = execute(*spot.ins, invert);

@@ -119,7 +119,8 @@ class Machine {
   std::vector<Extent> extents_;
   const Spot* spot_ = nullptr;
   // Otherwise an earlier trace may have filled elements that it did not count.
-  bool startedAtOperation_ = false;
+  // Whether the trace has the store of each element that it counts as set.
+  bool seesElementStores_ = false;
 
   uint64_t& gpr(Reg reg) { return state.registers.gpr[reg]; }
   // A model that goes by a register which the instruction only copies, or does

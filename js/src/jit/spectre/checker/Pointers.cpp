@@ -249,7 +249,7 @@ bool Machine::isStale(const Pointer& pointer, size_t size, uint64_t bits) {
          ((newCells_.isUnwritten(pointer.address, size) &&
            !heap_.isEmpty(extent)) ||
           frames_.isUnset(extent, pointer.address, size, bits, gpr(Rsp)) ||
-          (extent.kind == Extent::Kind::Elements && startedAtOperation_ &&
+          (extent.kind == Extent::Kind::Elements && seesElementStores_ &&
            heap_.isUnfilledElement(extent, pointer.address)));
 }
 
