@@ -132,6 +132,8 @@ def test_jit_tests_run_as_upstream_runs_them(verify, source_tree, tmp_path):
         "flags.js": f"// |jit-test| --no-ion\n{HOT}quit(getJitCompilerOptions()['ion.enable'])",
         "library.js": f"load(libdir + 'asserts.js');\n{HOT}",
         "no-error.js": f"// |jit-test| error: TypeError\n{HOT}",
+        "pending.js": f"// |jit-test| module\n{HOT}await new Promise(() => {{}});",
+        "toggles.js": f"{HOT}setJitCompilerOption('spectre.jit-to-cxx-calls', 1);",
         "preset.js": f"// |jit-test| --spectre-mitigations=off\n{HOT}",
         "skips.js": f"// |jit-test| skip-if: true\n{HOT}",
     }
@@ -148,7 +150,9 @@ def test_jit_tests_run_as_upstream_runs_them(verify, source_tree, tmp_path):
         "flags.js": None,
         "library.js": None,
         "no-error.js": "ended without the error that it expects",
+        "pending.js": None,
         "skips.js": "skipped itself",
+        "toggles.js": None,
     }
 
 
