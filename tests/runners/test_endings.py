@@ -42,6 +42,7 @@ SOUND = {
 FAILING = {
     "stuck.mjs": ("await new Promise(() => {});", "settle its top-level await"),
     "stuck-later.js": ("await 0; await { then() {} };", "settle its top-level await"),
+    "stuck.ts": ("process.exitCode = 0; await new Promise(() => {});", "its top-level await"),
     "never-notified.js": (f"{WAIT} wait().then(print);", "notify its Atomics.waitAsync"),
     "late-throw.js": (f"{WAIT} wait(20).then(() => {{ {BOOM} }});", "Error: boom"),
     "reject.js": (f"(async () => {{ await 0; {BOOM} }})();", "Error: boom (./reject.js:4:"),

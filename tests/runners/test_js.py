@@ -20,6 +20,14 @@ def test_the_shells_options_come_before_the_script_and_its_own_after(js, tmp_pat
     assert (done.returncode, done.stdout) == (7, "1 77 app.js -e,a b true typed\n")
 
 
+def test_a_descriptor_that_the_user_opened_reaches_the_script(js, tmp_path):
+    (tmp_path / "app.js").write_text("print(read(scriptArgs[0]))")
+    (tmp_path / "data").write_text("given")
+    with (tmp_path / "data").open() as data:
+        done = js("app.js", f"/dev/fd/{data.fileno()}", pass_fds=[data.fileno()])
+    assert done.stdout == "given\n"
+
+
 def test_with_no_script_it_is_the_shell_itself(js):
     assert "42" in js("-i", input="6 * 7\n").stdout
     assert js(input="print(6 * 7)").stdout == "42\n"
@@ -48,7 +56,7 @@ def test_a_folder_with_no_entry_point_is_refused(js):
     assert done.returncode == 2 and "has no entry point" in done.stderr
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_signal_ends_the_shell_too(shell, tmp_path, number):
     (tmp_path / "app.js").write_text("print('started'); for (;;) sleep(1);")
     command = [*COMMAND, "js", "--engine", shell.absolute(), tmp_path / "app.js"]

@@ -29,11 +29,11 @@ def failures(done, kind="results"):
 
 @pytest.mark.parametrize(("options", "kind"), [([], "results"), (["--audit"], "audits")])
 def test_a_script_with_no_compiled_function_is_not_checked(verify, tmp_path, options, kind):
-    write(tmp_path, {**COLD, "hot.js": HOT})
+    write(tmp_path, {**COLD, "hot.js": HOT, "loop.ts": "for (let i: number = 0; i < 99; i++);"})
     suite = write_suite(tmp_path / ".suite", ["a"], COLD["built-in.js"])
     done = verify(".", f"./{suite}", "--json", *options, cwd=tmp_path)
     found = failures(done, kind)
-    assert found.pop("hot.js") is None
+    assert (found.pop("hot.js"), found.pop("loop.ts")) == (None, None)
     assert len(found) == len(COLD) + 1
     assert all("never reached the JIT" in (failure or "") for failure in found.values()), found
     assert done.returncode == 2

@@ -1,8 +1,11 @@
 """Calls into the C library that Python does not wrap."""
 
+import contextlib
 import ctypes
 import os
+import signal
 
+_PR_SET_PDEATHSIG = 1
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
@@ -13,3 +16,9 @@ def call(function: str, *arguments: int | bytes | None) -> int:
     if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return result
+
+
+def die_with_parent() -> None:
+    """Unless a seccomp profile denies the call."""
+    with contextlib.suppress(OSError):
+        call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL)

@@ -1,11 +1,9 @@
 """The process that measures on a host. It runs the blocks that it is told to, and keeps nothing."""
 
 import contextlib
-import ctypes
 import fcntl
 import os
 import shutil
-import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -15,7 +13,7 @@ from specmonkey.build import ensure_stock_firefox
 from specmonkey.build.locking import locked
 from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
-from specmonkey.host import describe_host
+from specmonkey.host import describe_host, libc
 from specmonkey.lab import messages
 from specmonkey.lab.parcels import shelf
 from specmonkey.measure.request import Request
@@ -28,7 +26,6 @@ from specmonkey.scheduler import Block
 
 # Not under TMPDIR or the cache: every user and every worker of a machine must meet at one place.
 MACHINE_LOCK = Path("/tmp/specmonkey-lab.lock")
-_PR_SET_PDEATHSIG = 1
 _DOUBT_SECONDS = 1
 
 Say = Callable[[messages.Answer], None]
@@ -36,7 +33,7 @@ Say = Callable[[messages.Answer], None]
 
 def main() -> None:
     # An orphan would go on measuring beside its successor.
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+    libc.die_with_parent()
     with os.fdopen(os.dup(1), "w", encoding="utf-8") as answers:
         os.dup2(2, 1)
 

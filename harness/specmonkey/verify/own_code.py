@@ -22,6 +22,9 @@ def files_among(compiled: Compiled, script: Script) -> frozenset[str]:
     places = compiled or ()
     if program := script.program:
         files = {_from_folder(program.locate(file, line).file, script) for file, line in places}
+        # A bundle begins with the bundler's lines, but the loops at its top level are the user's.
+        if (program.path, 1) in places:
+            files.add(f"./{program.file.name}")
     else:
         files = {file for file, _ in places}
     return frozenset(filter(is_users, files))

@@ -12,6 +12,7 @@ from typing import NoReturn
 
 from specmonkey import projects
 from specmonkey.errors import UserError
+from specmonkey.host import libc
 from specmonkey.printable import one_line, readable
 from specmonkey.runners.shell.account import Account
 from specmonkey.runners.shell.engine import options_with_values
@@ -44,6 +45,7 @@ def run(shell: Path, flags: Sequence[str], arguments: Sequence[str]) -> int:
         raise UserError(f"{arguments[at]} {program.failure}", "Mend that, and run it again.")
     script = Script(str(file), Path.cwd(), ["--", *arguments[at + 1 :]], program=program)
     messages, channel = os.pipe()
+    os.set_inheritable(channel, True)
     launch = Launch(
         shell, script, [*flags, *arguments[:at]], channel=f"/dev/fd/{channel}", typed_as=script.name
     )
@@ -51,7 +53,9 @@ def run(shell: Path, flags: Sequence[str], arguments: Sequence[str]) -> int:
         launch.command(),
         env=launch.environment({**os.environ, **projects.secret_environment()}),
         stderr=subprocess.PIPE if program.bundle else None,
-        pass_fds=[channel],
+        # The user's own descriptors pass too, as for `<(command)`.
+        close_fds=False,
+        preexec_fn=libc.die_with_parent,
     ) as process:
         for number in _PASSED_ON:
             signal.signal(number, lambda number, _: process.send_signal(number))

@@ -267,11 +267,12 @@
     const wallClock = performance.now.bind(performance);
     // From the driver's first reading of the clock to its last.
     const span = { readings: 0, first: 0, last: 0 };
+    let ticks = 0;
     const clocks = {
       wall: wallClock,
       // The shell has no CPU clock, and its wall clock runs on while it is paused.
       cpu: () => Number(ask("clock")),
-      steady: () => ++span.readings,
+      steady: () => ++ticks,
       span() {
         if (++span.readings === stopAtReading) {
           finish();
