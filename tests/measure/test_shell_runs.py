@@ -105,7 +105,7 @@ def test_each_kind_of_failure_is_named_and_enters_no_mean(tmp_path, shell, sched
     body = """
         harness.checkpoint();
         const sound = !getSpectreState().upstream_codegen;
-        const time = sound ? 1 : {nan: NaN, zero: 0, infinite: Infinity}[test] ?? 1;
+        const time = sound ? 1 + Math.random() : {nan: NaN, zero: 0, infinite: Infinity}[test] ?? 1;
         if (!sound) {
           if (test == "throws") throw new Error("no");
           if (test == "lacks-a-file") read("gone.js");
