@@ -2,6 +2,8 @@
 
 import pytest
 
+from simulated import simulated_browser_run
+from specmonkey.analysis import analyse
 from specmonkey.runners.base import Stop, WorkloadFailure
 from specmonkey.runners.firefox import page_worker
 
@@ -61,6 +63,7 @@ FILES = {
     "works.js": WORK + "work(150_000); close();",
     "waits é.html": "\ufeff" + WAITS.replace("\n", "\r\n"),
     "leftover.html": "<script>setTimeout(() => {}, 60_000)</script>",
+    "brief.html": f"<script>{WORK} work(200)</script>",
     "fixed.html": "<script>for (const t = Date.now(); Date.now() - t < 700; );</script>",
 }
 
@@ -104,6 +107,13 @@ def test_late_work_is_timed_and_a_timer_that_is_too_late_is_named(sample_of):
 
 def test_a_page_that_works_for_a_set_time_is_in_doubt(sample_of):
     assert "set time" in sample_of("fixed.html").doubt
+
+
+def test_a_page_with_next_to_no_work_is_too_short(sample_of):
+    run = simulated_browser_run(tests=["brief.html"], mitigations=[])
+    (line,) = run.measurements
+    line.samples.update(dict.fromkeys(line.samples, sample_of("brief.html")))
+    assert "too short" in analyse(run).jobs[0].inconclusive
 
 
 def test_jit_hints_do_not_carry_over_between_loads(pages):

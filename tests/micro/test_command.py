@@ -116,7 +116,8 @@ def test_the_status_tells_whether_two_runs_agree(tmp_path):
         (lambda text: "[]", "is damaged"),
         (lambda text: text.replace('"format_version": 1', '"format_version": 2'), "Upgrade"),
         (lambda text: text.replace('"native/add"', '"other"', 1), "no sample of native/add"),
-        (lambda text: text.replace('"nanoseconds": 0.5', '"nanoseconds": 0'), "greater than 0"),
+        (lambda text: text.replace('"nanoseconds": 0.5', '"nanoseconds": 0'), "greater than"),
+        (lambda text: text.replace('"nanoseconds": 0.5', '"nanoseconds": 1e308'), "less than"),
     ],
 )
 def test_a_damaged_run_is_refused(tmp_path, damage, message):

@@ -9,7 +9,7 @@ import typer
 from typer.testing import CliRunner
 
 from report.examples import save
-from simulated import joined, simulated_browser_run, simulated_run
+from simulated import Noise, joined, simulated_browser_run, simulated_run
 from specmonkey.analysis import Estimates, analyse
 from specmonkey.cli.report import present, report
 from specmonkey.errors import UserError
@@ -84,3 +84,12 @@ def test_registering_the_command_imports_no_chart_library():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "specmonkey.cli.report" in modules
     assert not {"altair", "vl_convert"} & set(modules)
+
+
+def test_the_widest_intervals_are_drawn_and_end_at_no_time_at_all(tmp_path):
+    run = simulated_run("ladder", rounds=2, tests=["a", "b"], noise=Noise(test=1.5), seed=1)
+    invoke(save(tmp_path, run))
+    assert "−100.0 to" in (tmp_path / "report.md").read_text()
+    rows = csv.DictReader((tmp_path / "estimates.csv").read_text().splitlines())
+    lows = [float(row["low"]) for row in rows if row["low"] and row["quantity"] != "score_lost"]
+    assert min(lows) == -100

@@ -15,6 +15,9 @@ from specmonkey.records.model import Positive
 FORMAT_VERSION = 1
 MIN_ROUNDS = 3
 
+# No measurement lies outside this, and arithmetic on one that did could overflow.
+Size = Annotated[float, Field(ge=1e-18, le=1e18)]
+
 Mode = Literal["latency", "throughput"]
 MODES: tuple[Mode, ...] = ("latency", "throughput")
 
@@ -52,15 +55,15 @@ class Use(BaseModel, frozen=True):
 class Poison(BaseModel, frozen=True):
     op: str
     instruction: str
-    per_step: Positive
+    per_step: Size
 
 
 class Sample(BaseModel, frozen=True):
     """One step of one case in one process."""
 
-    nanoseconds: Positive
+    nanoseconds: Size
     # From the CPU's counter.
-    cycles: Positive | None = None
+    cycles: Size | None = None
 
 
 class MicroRun(BaseModel, frozen=True):
@@ -100,7 +103,7 @@ class Work(BaseModel, frozen=True):
     """The timed part of one test of a recorded run."""
 
     # What it took under `off`, in that run.
-    nanoseconds: Positive
+    nanoseconds: Size
     # By preset, then by op. Fences go by their instruction.
     poisons: dict[Codegen, dict[str, int]]
     # Extra time in percent, by preset.
