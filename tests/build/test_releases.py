@@ -53,6 +53,14 @@ def test_only_build_moves_a_tree_and_the_others_tell_of_it(empty, built, publish
     ]
 
 
+def test_a_copy_of_a_cache_leaves_the_first_alone(empty, built, publish, tmp_path, monkeypatch):
+    before = empty.snapshot(empty.cache)
+    monkeypatch.setenv("SPECMONKEY_CACHE", str(shutil.copytree(empty.cache, tmp_path / "copy")))
+    publish(NEW)
+    assert update().version == NEW
+    assert empty.snapshot(empty.cache) == before
+
+
 def test_a_cached_archive_does_not_pin_a_first_build(box, publish):
     publish(NEW)
     assert ensure_shell().version == NEW

@@ -9,6 +9,7 @@ from specmonkey.build.source import edits, history, offers, readers, staging
 from specmonkey.build.source.offers import Offer
 from specmonkey.build.tree import Tree
 from specmonkey.errors import UserError
+from specmonkey.paths import cache_dir
 
 _REMEDY = "Check the network and run the command again, or give --source."
 
@@ -89,5 +90,7 @@ def _take(tree: Tree, offer: Offer, module: Module) -> None:
 def _drop_if_unused(archive: Path, tree: Tree) -> None:
     """A tree needs its archive, which has upstream's version of any file that is edited."""
     trees = (Tree(folder) for folder in tree.folder.parent.iterdir())
-    if all(each.provenance().origin != str(archive) for each in trees if each.is_ready()):
+    is_used = any(each.provenance().origin == str(archive) for each in trees if each.is_ready())
+    # A tree that was copied from another cache names an archive of that one.
+    if not is_used and archive.parent == cache_dir() / "downloads":
         archive.unlink(missing_ok=True)
