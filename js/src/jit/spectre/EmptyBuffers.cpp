@@ -27,13 +27,14 @@ static bool TakesPointerFromElement(MDefinition* access) {
     return access->type() != MIRType::Int32 &&
            access->type() != MIRType::Boolean;
   }
-  return access->isLoadElement();
+  return access->isLoadElement() || access->isLoadIteratorElement();
 }
 
-// Only accesses to dense elements share such a length, so every user of the
-// mask scales it as FaultingIndex needs.
+// With such a length, every user of the mask either scales it as FaultingIndex
+// needs, or cuts it to zero.
 bool YieldsFaultingIndex(MSpectreMaskIndex* mask) {
-  if (!mask->length()->isInitializedLength()) {
+  if (!mask->length()->isInitializedLength() &&
+      !mask->length()->isIteratorLength()) {
     return false;
   }
   for (MUseDefIterator use(mask); use; use++) {
@@ -46,7 +47,8 @@ bool YieldsFaultingIndex(MSpectreMaskIndex* mask) {
 
 static bool IsElementAccess(LInstruction* ins) {
   return ins->isLoadElementV() || ins->isLoadElementAndUnbox() ||
-         ins->isStoreElementV() || ins->isStoreElementT();
+         ins->isStoreElementV() || ins->isStoreElementT() ||
+         ins->isLoadIteratorElement();
 }
 
 static bool Writes(LInstruction* ins, const LAllocation& reg) {
@@ -100,14 +102,30 @@ static bool MayReachElementZero(LInstruction* access) {
   return index->isConstant() ? ToInt32(index) == 0 : !HasFaultingIndex(access);
 }
 
-void PoisonElementsIfEmpty(MacroAssembler& masm, LInstruction* ins) {
-  if (IsElementAccess(ins) && TakesPointerFromElement(ins->mirRaw()) &&
-      MayReachElementZero(ins)) {
-    Register elements = ToRegister(ins->getOperand(0));
-    Address length(elements, ObjectElements::offsetOfInitializedLength());
-    PoisonBufferIf(masm, Mitigation::Index, length, Assembler::Equal, Imm32(0),
-                   elements);
+// Ion takes the elements of |Object.keys()| straight from an iterator.
+static void PoisonIfNoKeys(MacroAssembler& masm, Register iterator) {
+  if (masm.spectrePolicy().closesGapsIn(Mitigation::Index)) {
+    {
+      ScratchRegisterScope count(masm);
+      masm.iteratorLength(iterator, count);
+      masm.test32(count, count);
+    }
+    Poison(masm, Mitigation::Index, Assembler::Zero, iterator);
   }
+}
+
+void PoisonElementsIfEmpty(MacroAssembler& masm, LInstruction* ins) {
+  if (!IsElementAccess(ins) || !TakesPointerFromElement(ins->mirRaw()) ||
+      !MayReachElementZero(ins)) {
+    return;
+  }
+  Register buffer = ToRegister(ins->getOperand(0));
+  if (ins->isLoadIteratorElement()) {
+    return PoisonIfNoKeys(masm, buffer);
+  }
+  Address length(buffer, ObjectElements::offsetOfInitializedLength());
+  PoisonBufferIf(masm, Mitigation::Index, length, Assembler::Equal, Imm32(0),
+                 buffer);
 }
 
 // A function with a formal always has a value there.
