@@ -76,7 +76,7 @@ def test_the_seed_reaches_the_shell(check):
 
     failures = {failure(seed) for seed in (0, 1, -1)}
     assert len(failures) == 3
-    assert all("uncaught exception: 0." in each for each in failures)
+    assert all("threw 0." in each for each in failures)
 
 
 def test_repeat_is_the_union_of_its_seeds(check):
