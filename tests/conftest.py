@@ -31,3 +31,10 @@ def firefox():
     from specmonkey import build
 
     return build.ensure_stock_firefox()
+
+
+@pytest.fixture(scope="session")
+def npm_project(tmp_path_factory):
+    from libraries import project
+
+    return project.install(tmp_path_factory.mktemp("libraries") / "mon projet à moi")

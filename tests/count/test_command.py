@@ -70,10 +70,66 @@ def test_the_text_keeps_source_as_text_and_marks_fences(count):
     done = count("app.js", "--preset", "upstream", "--preset", "Hardened", "--top", "50")
     assert done.returncode == 0, done.stderr
     assert "app.js:2  return object.x; // <b>[red]\ufffd[31m é" in done.stdout
-    assert "shared code  GuardShape" in done.stdout
     fences = [line for line in done.stdout.splitlines() if " lfence " in line]
     assert fences
     assert all("!]" in line for line in fences)
+
+
+def test_an_inline_cache_is_charged_to_each_line_that_calls_it(count, tmp_path):
+    # Ion compiles neither function, so both use one shared stub of Baseline's.
+    (tmp_path / "app.js").write_text(
+        """function often(object) { with ({}) {}
+          return object.x; }
+        function seldom(object) { with ({}) {}
+          return object.x; }
+        for (var i = 0, object = {x: 1}; i < 30000; i++) (i % 3 ? often : seldom)(object);"""
+    )
+    counts = counted(count("app.js", "--preset=upstream", "--json"))
+    often, seldom = (line_of(counts, "app.js", line)["counts"]["upstream"] for line in (2, 4))
+    assert seldom > 9000
+    assert often == pytest.approx(2 * seldom, rel=0.01)
+
+
+def test_a_regular_expression_is_charged_to_its_pattern(count, tmp_path):
+    (tmp_path / "app.js").write_text(
+        """const text = "é".repeat(500);
+        for (let i = 0; i < 300; i++) /^(?:é|b)+c/i.test(text), /[a-z]\\d/.test(text);"""
+    )
+    rows = counted(count("app.js", "--json"))["by_line"]
+    patterns = {row["text"] for row in rows if row["origin"] == "regexp"}
+    assert patterns == {"/^(?:é|b)+c/i", r"/[a-z]\d/"}
+    assert "regular expression  /^(?:é|b)+c/i" in count("app.js").stdout
+
+
+def test_a_preset_may_have_additions(count):
+    counts = counted(count("app.js", "--preset=hardened,Hardened+retpoline", "--json"))
+    assert counts["presets"] == ["hardened", "hardened+retpoline"]
+    assert line_of(counts, "app.js", 2)["counts"]["hardened+retpoline"] >= IN_ION.start
+    sizes = [
+        sum(tier[name] for tier in counts["code_bytes"].values()) for name in counts["presets"]
+    ]
+    assert sizes[0] < sizes[1]
+
+
+def test_a_bundle_is_charged_to_the_lines_of_its_sources(count, tmp_path):
+    (tmp_path / "app.ts").write_text('import "./lib/hot.ts";')
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/hot.ts").write_text(
+        f"""interface Point {{ x: number }}
+        const first = (point: Point) =>
+          point.x;
+        const others = [new Map([[1, 2]]), new Map([[1, 3]])];
+        for (let i = 0; i < {CALLS}; i++) {{
+          globalThis.sum = first({{ x: 1, [i & 1]: 2 }}) + others
+            .at(i & 1)
+            .get(1);
+        }}"""
+    )
+    counts = counted(count("app.ts", "--preset=upstream", "--json"))
+    for line, text in ((3, "point.x;"), (8, ".get(1);")):
+        row = line_of(counts, "lib/hot.ts", line)
+        assert row["text"] == text
+        assert row["counts"]["upstream"] >= IN_ION.start
 
 
 def test_top_cuts_the_rows_and_keeps_the_total(count):
@@ -135,6 +191,8 @@ def test_a_suite_runs_the_chosen_tests_with_its_usual_options(count, tmp_path):
         ("for (;;);", ["--timeout=0.5s"], "did not end within 0.5 s"),
         ("", ["--engine=true"], "it lacks --spectre-count"),
         ("", ["--preset=hardend"], "Did you mean 'hardened'?"),
+        ("", ["--preset=hardened+fences"], "cannot tell a poison from the added fences"),
+        ('import "node:net";', [], 'app.js:1: Node\'s module "net" cannot work'),
         ("", ["missing.js"], "There is no file or folder missing.js."),
     ],
 )

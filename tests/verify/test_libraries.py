@@ -4,16 +4,16 @@ import os
 
 import pytest
 
-from libraries import bundles
+from libraries import project
 from specmonkey.verify.results import Verification
 
 IN_CI = ["highlight", "lodash", "long", "marked"]
 
 
 @pytest.fixture(scope="module")
-def scripts(tmp_path_factory):
-    names = bundles.NAMES if os.environ.get("SPECMONKEY_TEST_ALL_LIBRARIES") else IN_CI
-    return bundles.write(names, tmp_path_factory.mktemp("libraries"))
+def scripts(npm_project):
+    names = project.NAMES if os.environ.get("SPECMONKEY_TEST_ALL_LIBRARIES") else IN_CI
+    return [npm_project / "workloads" / f"{name}.mjs" for name in names]
 
 
 def test_hardened_is_clean_in_every_tier(verify, scripts):

@@ -10,6 +10,7 @@ import typer
 from specmonkey import catalogue, names
 from specmonkey.cli.build import SourceOption
 from specmonkey.cli.examples import epilog
+from specmonkey.cli.js import PRESET_NAMES
 from specmonkey.count import session, text
 from specmonkey.environment import stray_variables
 from specmonkey.measure.options import parse_duration
@@ -25,12 +26,14 @@ def count(
     workloads: Annotated[
         list[str],
         typer.Argument(
-            metavar="FILE...", help="Scripts, folders of them, or shell suites.", show_default=False
+            metavar="FILE...",
+            help="Scripts, projects, folders, or shell suites.",
+            show_default=False,
         ),
     ],
     preset: Annotated[
         list[str] | None,
-        typer.Option(help=f"Some of {', '.join(catalogue.PRESETS)}. Default: hardened."),
+        typer.Option(help=f"Some of {PRESET_NAMES}. Default: hardened."),
     ] = None,
     tests: Annotated[
         list[str] | None, typer.Option(help="Only these tests of a suite or a folder.")
@@ -47,9 +50,7 @@ def count(
     as_json: Annotated[bool, typer.Option("--json", help="Print the counts as JSON.")] = False,
 ) -> None:
     """Count the poisons that a script executes, by kind and by line."""
-    presets = (
-        names.resolve(p, catalogue.PRESETS, "preset") for p in names.split_list(preset or [])
-    )
+    presets = map(catalogue.resolve_preset, names.split_list(preset or []))
     request = session.Request(
         workloads=workloads,
         tests=names.split_list(tests or []),

@@ -8,6 +8,8 @@ from specmonkey.records import EngineIdentity
 
 FENCE = "lfence"
 
+Origin = Literal["script", "wasm", "regexp", "shared"]
+
 
 class Tally(BaseModel, frozen=True):
     # Executed poisons by preset, and how many of them were fences.
@@ -22,8 +24,9 @@ class Kind(Tally, frozen=True):
 
 
 class Line(Tally, frozen=True):
-    # Shared code, such as an inline cache, belongs to no line: it has `op` and no `file`.
-    origin: Literal["script", "wasm", "shared"]
+    # Shared code whose caller is not known has `op`, and no `file`. A regular expression has only
+    # `text`, which is its pattern.
+    origin: Origin
     file: str
     # In wasm, the bytecode offset.
     line: int

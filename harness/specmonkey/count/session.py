@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from specmonkey import build
+from specmonkey import build, catalogue
 from specmonkey.count import tallies
 from specmonkey.count.log import read_log
 from specmonkey.count.model import Counts
+from specmonkey.errors import UserError
+from specmonkey.printable import readable
 from specmonkey.runners import janitor
 from specmonkey.scripts import workloads
 from specmonkey.scripts.launcher import Instrument, Launcher
@@ -30,6 +32,12 @@ def run(request: Request) -> Counts:
     # All that can be refused without a build is refused first.
     choices = workloads.choose_workloads(request.workloads, request.tests)
     presets = list(request.presets)
+    for preset in presets:
+        if catalogue.preset_prefs(preset)[catalogue.FENCES]:
+            raise UserError(
+                f"Under {preset} the counter cannot tell a poison from the added fences.",
+                "Count without them. `specmonkey measure --arm` times them.",
+            )
     path = request.engine or build.ensure_shell(request.source).path
     with janitor.workspace() as workspace:
         shell = _COUNTER.probe(path, workspace)
@@ -49,7 +57,7 @@ def run(request: Request) -> Counts:
     return Counts(
         engine=shell.identity,
         presets=presets,
-        scripts=[script.name for script in scripts],
+        scripts=[readable(script.name) for script in scripts],
         left_out={script.name: script.left_out for script in found if script.left_out},
         total=tallies.total(logs, presets),
         by_kind=tallies.by_kind(logs, presets),

@@ -1,20 +1,28 @@
 """Adds up the shell's counts by kind and by line, with the presets side by side."""
 
-import functools
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Literal, TypeVar
+from typing import NamedTuple, TypeVar
 
 from specmonkey.count.log import Executed, Log
-from specmonkey.count.model import FENCE, Kind, Line, Tally
+from specmonkey.count.model import FENCE, Kind, Line, Origin, Tally
 from specmonkey.count.sources import Sources
+from specmonkey.printable import readable
+from specmonkey.runners.shell.script import Script
 from specmonkey.scripts.site import Site
 
 # Each poison with its preset.
 _Group = list[tuple[str, Executed]]
-# Origin, file, line, op, and in wasm the function: modules that one line made share a name.
-_Place = tuple[Literal["script", "wasm", "shared"], str, int, str, str]
 _Row = TypeVar("_Row", bound=Tally)
+
+
+class _Place(NamedTuple):
+    origin: Origin
+    file: str = ""
+    line: int = 0
+    op: str = ""
+    # A pattern, or a wasm function: modules that one line made share a name.
+    function: str = ""
 
 
 def total(logs: Sequence[Log], presets: Sequence[str]) -> Tally:
@@ -25,7 +33,7 @@ def by_kind(logs: Sequence[Log], presets: Sequence[str]) -> list[Kind]:
     groups: dict[tuple[str, str, str], _Group] = defaultdict(list)
     for log in logs:
         for poison in log.poisons:
-            kind = poison.site.tier, _op(poison.site), poison.instruction
+            kind = poison.site.tier, poison.site.subject, poison.instruction
             groups[kind].append((log.preset, poison))
     return _largest_first(
         Kind(tier=tier, op=op, instruction=instruction, **dict(_tally(group, presets)))
@@ -35,31 +43,42 @@ def by_kind(logs: Sequence[Log], presets: Sequence[str]) -> list[Kind]:
 
 def by_line(logs: Sequence[Log], presets: Sequence[str]) -> list[Line]:
     sources = Sources()
-    name_of = functools.cache(sources.name)
     groups: dict[_Place, _Group] = defaultdict(list)
     for log in logs:
-        suite = log.script.name.partition("/")[0] if log.script.driver else ""
         for poison in log.poisons:
-            site = poison.site
-            place: _Place
-            if site.tier.startswith("wasm") and (site.file or site.line):
-                place = "wasm", site.file, site.line, "", site.function
-            elif site.file:
-                place = "script", name_of(log.script.folder, suite, site.file), site.line, "", ""
-            else:
-                place = "shared", "", 0, _op(site), ""
-            groups[place].append((log.preset, poison))
+            groups[_place_of(poison.site, log.script, sources)].append((log.preset, poison))
     return _largest_first(
-        Line(
-            origin=origin,
-            file=file,
-            line=line,
-            op=op,
-            functions=sorted({poison.site.function for _, poison in group} - {""}),
-            text=sources.text(file, line) if origin == "script" else None,
-            **dict(_tally(group, presets)),
-        )
-        for (origin, file, line, op, _), group in sorted(groups.items())
+        _line(place, group, presets, sources) for place, group in sorted(groups.items())
+    )
+
+
+def _place_of(site: Site, script: Script, sources: Sources) -> _Place:
+    if site.tier == "regexp" and site.function:
+        return _Place("regexp", function=site.function)
+    position = script.locate(site.file, site.line, site.column)
+    if site.tier.startswith("wasm") and (site.file or site.line):
+        return _Place("wasm", readable(position.file), site.line, function=site.function)
+    if not site.file:
+        return _Place("shared", op=site.subject)
+    suite = script.name.partition("/")[0] if script.driver else ""
+    return _Place("script", sources.name(script.folder, suite, position), position.line)
+
+
+def _line(place: _Place, group: _Group, presets: Sequence[str], sources: Sources) -> Line:
+    text: str | None
+    if place.origin == "regexp":
+        functions, text = [], place.function
+    else:
+        functions = sorted({poison.site.function for _, poison in group} - {""})
+        text = sources.text(place.file, place.line) if place.origin == "script" else None
+    return Line(
+        origin=place.origin,
+        file=place.file,
+        line=place.line,
+        op=place.op,
+        functions=functions,
+        text=text,
+        **dict(_tally(group, presets)),
     )
 
 
@@ -69,11 +88,6 @@ def code_bytes(logs: Sequence[Log], presets: Sequence[str]) -> dict[str, dict[st
         for tier, size in log.code_bytes.items():
             tiers[tier][log.preset] += size
     return dict(sorted(tiers.items()))
-
-
-def _op(site: Site) -> str:
-    """A stub has no ops, and goes by its own name."""
-    return site.op or site.code
 
 
 def _tally(group: _Group, presets: Sequence[str]) -> Tally:

@@ -36,6 +36,8 @@ def _line(line: Line) -> str:
     functions = ", ".join(line.functions)
     if line.origin == "shared":
         place, text = "shared code", line.op
+    elif line.origin == "regexp":
+        place, text = "regular expression", line.text or ""
     elif line.origin == "wasm":
         place, text = f"{line.file} at {line.line:#x}", functions
     else:

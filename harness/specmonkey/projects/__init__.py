@@ -3,11 +3,12 @@
 from specmonkey.projects.manifest import SUFFIXES, entry_point, is_script
 from specmonkey.projects.preparation import prepare
 from specmonkey.projects.program import Program
-from specmonkey.projects.source_map import Position
+from specmonkey.projects.source_map import JS_LINE_BREAK, Position
 from specmonkey.projects.supplied import GLOBALS, is_supplied, secret_environment
 
 __all__ = [
     "GLOBALS",
+    "JS_LINE_BREAK",
     "SUFFIXES",
     "Position",
     "Program",

@@ -26,15 +26,25 @@ def entry_point(folder: Path) -> Path | None:
         path = folder / name
         guesses = (Path(f"{path}{end}{suffix}") for end in ("", "/index") for suffix in SUFFIXES)
         for file in (path, *guesses):
-            if file.is_file() and is_script(file):
+            if file.is_relative_to(folder) and file.is_file() and is_script(file):
                 return file
     return None
 
 
 def declares_modules(folder: Path) -> bool:
     """Whether the nearest package.json has `"type": "module"`."""
-    nearest = next((each for each in (folder, *folder.parents) if (each / _NAME).is_file()), None)
-    return nearest is not None and _read(nearest).get("type") == "module"
+    package = _package_of(folder)
+    return package is not None and _read(package).get("type") == "module"
+
+
+def working_folder(file: Path) -> Path:
+    """A package's entry point starts where npm would start it."""
+    package = _package_of(file.parent)
+    return package if package and entry_point(package) == file else file.parent
+
+
+def _package_of(folder: Path) -> Path | None:
+    return next((each for each in (folder, *folder.parents) if (each / _NAME).is_file()), None)
 
 
 def _entries(manifest: dict[str, Any]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Decides how each script runs, and bundles those that the shell cannot load as they are."""
 
+import codecs
 import functools
 import json
 import os
@@ -19,9 +20,8 @@ _NAMES = ["require", "module", "exports", "__dirname", "__filename", *_NODE_GLOB
 # A script with none of these needs no parser's opinion, and so nothing installed. It passes over
 # properties, words in prose, and the imports and exports of wasm's text format.
 _MAY_NEED_MORE = re.compile(
-    rf"""\b (?<![^.]\.) (?: globalThis\. )? (?:
-        await\b
-        | (?: import | export )\b (?<! \(import (?=\ ") ) (?<! \(export )
+    rf"""\b (?<![^.]\.) (?! (?<=\() (?: module\s | import\ " | export\ " ) ) (?: globalThis\. )? (?:
+        (?: await | import | export )\b
         | (?: {"|".join(_NAMES)} ) (?: \??\.\w | \s* [(),;[{{}}+] | \r?$ )
     )""".encode(),
     re.VERBOSE | re.MULTILINE,
@@ -37,7 +37,7 @@ def prepare(files: Sequence[Path]) -> list[Program]:
         or (file.suffix.lower() == ".js" and declares_modules(file.resolve().parent))
         for file in files
     }
-    unclear = {file: known for file, known in is_module.items() if _may_need_more(file)}
+    unclear = {file: known for file, known in is_module.items() if _may_need_more(file, known)}
     answers = _ask(unclear) if unclear else {}
     return [
         _program(file, answers[file])
@@ -47,12 +47,17 @@ def prepare(files: Sequence[Path]) -> list[Program]:
     ]
 
 
-def _may_need_more(file: Path) -> bool:
+def _may_need_more(file: Path, is_module: bool) -> bool:
     try:
         text = file.read_bytes()
     except OSError as error:
         raise UserError(f"Cannot read {file}: {error.strerror}.", "Check its mode.") from error
-    return file.suffix.lower() not in (".js", ".mjs") or bool(_MAY_NEED_MORE.search(text))
+    if file.suffix.lower() not in (".js", ".mjs"):
+        return True
+    # The shell cannot load a module that begins so.
+    if is_module and text.startswith(codecs.BOM_UTF8 + b"#!"):
+        return True
+    return bool(_MAY_NEED_MORE.search(text))
 
 
 def _ask(is_module: dict[Path, bool]) -> dict[Path, esbuild.Answer]:
@@ -86,4 +91,5 @@ def _program(file: Path, answer: esbuild.Answer) -> Program:
     if not answer.bundle:
         return Program(file, answer.is_module, inputs, digest)
     stored = store.keep(answer.bundle.code)
-    return Program(file, answer.is_module, inputs, digest, stored, answer.bundle.source_map)
+    folder = manifest.working_folder(file)
+    return Program(file, answer.is_module, inputs, digest, stored, answer.bundle.source_map, folder)

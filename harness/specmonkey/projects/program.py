@@ -21,12 +21,19 @@ class Program:
     # None if the shell can load the files as they are.
     bundle: Path | None = None
     source_map: SourceMap | None = field(default=None, repr=False, compare=False)
+    # For a bundle. Other scripts run beside themselves, where `load` and `import` expect.
+    working_folder: Path | None = None
     # Why it cannot be run at all.
     failure: str | None = None
 
     @property
+    def folder(self) -> Path:
+        """The one to run it in."""
+        return self.working_folder or self.file.parent
+
+    @property
     def path(self) -> str:
-        """What the shell is to load, from the script's folder."""
+        """What the shell is to load, from `folder`."""
         return str(self.bundle) if self.bundle else f"./{self.file.name}"
 
     def locate(self, file: str, line: int, column: int = 0) -> Position:
@@ -38,7 +45,7 @@ class Program:
         return Position(self.translate(file) if " line " in file else supplied.shorten(file), line)
 
     def translate(self, text: str) -> str:
-        """Likewise for a message or a stack, with paths that start from the script's folder."""
+        """Likewise for a message or a stack, with paths that start from `folder`."""
         if self.bundle:
             place = rf"{re.escape(self.path)}(:| line )(\d+)(?::(\d+))?"
             text = re.sub(place, self._original_place, text)
@@ -51,7 +58,7 @@ class Program:
         return f"{self._relative(found.file)}{separator}{found.line}"
 
     def _relative(self, file: str) -> str:
-        return os.path.relpath(file, self.file.resolve().parent) if file.startswith("/") else file
+        return os.path.relpath(file, self.folder.resolve()) if file.startswith("/") else file
 
     @functools.cached_property
     def _any_input(self) -> re.Pattern[str]:

@@ -51,7 +51,9 @@ def file_scripts(files: Sequence[Path], shell: Shell) -> list[Script]:
         else:
             name = readable(os.path.relpath(file) if file.is_relative_to(Path.cwd()) else str(file))
             program = programs[file]
-            scripts.append(Script(name, file.parent, program=program, wants_both_wasm_tiers=True))
+            scripts.append(
+                Script(name, program.folder, program=program, wants_both_wasm_tiers=True)
+            )
     return scripts
 
 

@@ -56,7 +56,7 @@ def less_those_loaded(runs: Sequence[_Run], scripts: Sequence[Script]) -> list[_
         (run.preset, file)
         for run in runs
         if (program := programs.get(run.script))
-        for file in {(program.file.parent / name).resolve() for name in run.compiled_files}
+        for file in {(program.folder / name).resolve() for name in run.compiled_files}
         if file != program.file.resolve() and not run.failure
     }
     return [

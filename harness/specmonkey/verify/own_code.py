@@ -20,13 +20,10 @@ def is_users(file: str) -> bool:
 
 def files_among(compiled: Compiled, script: Script) -> frozenset[str]:
     places = compiled or ()
-    if program := script.program:
-        files = {_from_folder(program.locate(file, line).file, script) for file, line in places}
-        # A bundle begins with the bundler's lines, but the loops at its top level are the user's.
-        if (program.path, 1) in places:
-            files.add(f"./{program.file.name}")
-    else:
-        files = {file for file, _ in places}
+    files = {script.locate(file, line).file for file, line in places}
+    # A bundle begins with the bundler's lines, but the loops at its top level are the user's.
+    if (program := script.program) and (program.path, 1) in places:
+        files.add(f"./{program.file.relative_to(program.folder)}")
     return frozenset(filter(is_users, files))
 
 
@@ -39,14 +36,7 @@ def is_missing(compiled: Compiled, script: Script, tiers: Iterable[str]) -> bool
 
 def located(site: Site, script: Script) -> Site:
     """In the user's file, where the shell ran a bundle."""
-    if not script.program or site.tier in WASM_FLAGS:
+    if site.tier in WASM_FLAGS:
         return site
-    position = script.program.locate(site.file, site.line, site.column)
-    file = _from_folder(position.file, script)
-    return site.model_copy(update={"file": file, "line": position.line})
-
-
-def _from_folder(file: str, script: Script) -> str:
-    """The script may have run in a copy of its folder, whose path ends in that folder's."""
-    _, folder, rest = file.partition(f"{script.folder.resolve()}/")
-    return f"./{rest.removeprefix('./')}" if folder else file
+    file, line, _ = script.locate(site.file, site.line, site.column)
+    return site.model_copy(update={"file": file, "line": line})

@@ -91,7 +91,8 @@ function moduleFor(name) {
 }
 
 const refusalOf = what => `throw new Error(${ours("refusal.cjs")}.explain(${quote(what)}));`;
-const globalFor = name => `${ours("globals.cjs")}.defineLazily(${quote(name)}, () => ${GLOBALS[name]});`;
+const globalFor = name =>
+  `${ours("globals.cjs")}.defineLazily(${quote(name)}, () => ${GLOBALS[name]});`;
 
 module.exports = {
   globalFor,

@@ -1,6 +1,7 @@
 // Asks esbuild's parser what one file is, and what it needs.
 "use strict";
 const fs = require("node:fs");
+const { createRequire } = require("node:module");
 const path = require("node:path");
 const esbuild = require("esbuild");
 
@@ -71,7 +72,9 @@ async function parse(file, text, mustBeModule) {
       plugins: [{ name: "alone", setup: build => stopAt(build, file, text) }],
     });
     const found = metafile.inputs[path.basename(file)];
-    return { format: format === "esm" ? format : found.format, imports: found.imports };
+    const matches = Object.keys(metafile.inputs).filter(name => name !== path.basename(file));
+    const imports = [...found.imports, ...matches.flatMap(namesFor)];
+    return { format: format === "esm" ? format : found.format, imports };
   };
   try {
     return mustBeModule ? await as("esm") : await as("cjs").catch(() => as("esm"));
@@ -87,14 +90,30 @@ async function parse(file, text, mustBeModule) {
 
 // Files that match a computed name such as `./locale/${name}` are loaded without being resolved.
 function stopAt(build, file, text) {
-  build.onResolve({ filter: /^/ }, ({ kind }) => (kind === "entry-point" ? null : { external: true }));
+  build.onResolve({ filter: /^/ }, ({ kind }) =>
+    kind === "entry-point" ? null : { external: true }
+  );
   build.onLoad({ filter: /^/ }, loaded =>
     loaded.path === file ? { contents: text, loader: loaderOf(file) } : { contents: "" }
   );
 }
 
+// Such a file may be asked for with or without its suffix.
+function namesFor(match) {
+  if (!/\.(c?js|json)$/.test(match) || match.includes("node_modules/")) {
+    return [];
+  }
+  const name = match.startsWith("../") ? match : `./${match}`;
+  return [name, name.replace(/(\/index)?\.\w+$/, "")].map(path => ({ path, kind: "match" }));
+}
+
 function loaderOf(file) {
-  return isJavaScript(file) ? "js" : path.extname(file).toLowerCase().replace(/^\.[cm]?/, "");
+  return isJavaScript(file)
+    ? "js"
+    : path
+        .extname(file)
+        .toLowerCase()
+        .replace(/^\.[cm]?/, "");
 }
 
 // The parser knows the scopes, and leaves alone a name that the file declares.
@@ -118,12 +137,14 @@ function needsNode(code, names, imports, file) {
   }
   const looksFirst = /typeof specmonkey\$free\$|specmonkey\$free\$process\$optional/.test(code);
   const uses = list => list.some(name => names.has(name));
-  return uses(OF_NODE) && !looksFirst && !uses(OF_THE_SHELL);
+  // Without Node, one that works only as the main module would do nothing, and pass.
+  const asksIfMain = code.includes(`${FREE}require.main`);
+  return uses(OF_NODE) && (asksIfMain || !looksFirst) && !uses(OF_THE_SHELL);
 }
 
 function isInstalled(name, importer) {
   try {
-    const found = require("node:module").createRequire(importer).resolve(name);
+    const found = createRequire(importer).resolve(name);
     return path.isAbsolute(found) && !found.startsWith(process.env.NODE_PATH);
   } catch {
     return false;

@@ -4,8 +4,8 @@
 const fs = require("node:fs");
 const path = require("node:path");
 const esbuild = require("esbuild");
-const { TraceMap, decodedMappings } = require("@jridgewell/trace-mapping");
 const { AS_WRITTEN, examine } = require("./examine.cjs");
+const { finish } = require("./output.cjs");
 const { Project } = require("./project.cjs");
 
 async function prepare({ file, isModule }) {
@@ -23,7 +23,7 @@ async function prepare({ file, isModule }) {
     bundle: true,
     format: "esm",
     sourcemap: "external",
-    // An `import()` that is left would be resolved from the bundle's folder. This makes it an error.
+    // An `import()` that is left would start from the bundle's folder. This makes it an error.
     supported: { ...AS_WRITTEN.supported, "dynamic-import": false },
     plugins: [{ name: "specmonkey", setup: build => project.attach(build) }],
   });
@@ -31,29 +31,7 @@ async function prepare({ file, isModule }) {
   if (!project.needsBundle) {
     return { is_module: entry.kind === "module", inputs };
   }
-  const output = suffix => outputFiles.find(each => each.path.endsWith(suffix)).text;
-  const bundle = { code: output(".mjs"), source_map: linesOf(output(".mjs.map"), folder) };
-  return { is_module: true, inputs, bundle };
-}
-
-// A source map with no more than it takes to find an original line.
-function linesOf(json, folder) {
-  const map = new TraceMap(json);
-  const sources = map.sources.map((source, index) => {
-    if (source === "<stdin>" || source.startsWith("specmonkey")) {
-      return { file: "specmonkey:bundle", text: null };
-    }
-    // A package's own map often names sources that it does not ship.
-    const file = path.resolve(folder, decodeURIComponent(source.replace(/%(?![\dA-F]{2})/g, "%25")));
-    return { file, text: fs.existsSync(file) ? null : (map.sourcesContent[index] ?? null) };
-  });
-  const lines = decodedMappings(map).map(segments =>
-    segments
-      .filter(segment => segment.length > 1)
-      .map(([column, source, line]) => [column + 1, source, line + 1])
-      .filter(([, source, line], i, all) => !i || source !== all[i - 1][1] || line !== all[i - 1][2])
-  );
-  return { sources, lines };
+  return { is_module: true, inputs, bundle: finish(outputFiles, folder) };
 }
 
 function describe({ errors }, entry) {

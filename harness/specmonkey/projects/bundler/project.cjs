@@ -59,7 +59,7 @@ class Project {
     if (request.pluginData?.isPlain) {
       return null;
     }
-    if (name.startsWith("specmonkey-")) {
+    if (/^specmonkey-\w+:/.test(name)) {
       const colon = name.indexOf(":");
       return { namespace: name.slice(0, colon), path: name.slice(colon + 1) || "main" };
     }
@@ -72,7 +72,10 @@ class Project {
       return { path: require.resolve(name) };
     }
     const mayBeWasm = name.endsWith(".wasm") || !isPath(name);
-    if (builtins.isSupplied(importer) || (this.needsBundle && kind === "import-statement" && !mayBeWasm)) {
+    if (
+      builtins.isSupplied(importer) ||
+      (this.needsBundle && kind === "import-statement" && !mayBeWasm)
+    ) {
       return null;
     }
     const found = await this.#find(name, kind, resolveDir);
@@ -96,7 +99,10 @@ class Project {
     const key = quote([name, kind, resolveDir]);
     if (!this.#found.has(key)) {
       const asked = this.#build.resolve(name, { kind, resolveDir, pluginData: PLAIN });
-      this.#found.set(key, asked.then(found => (found.errors.length || found.external ? null : found.path)));
+      this.#found.set(
+        key,
+        asked.then(found => (found.errors.length || found.external ? null : found.path))
+      );
     }
     return this.#found.get(key);
   }
@@ -124,6 +130,8 @@ class Project {
     wasm.namedIn(found).forEach(named => this.inputs.add(named));
     const usesNode = ["meta", ...OF_NODE].some(name => found.names.has(name));
     this.needsBundle ||= !isJavaScript(file) || (found.kind !== "classic" && usesNode);
+    // The shell's loader takes `#!` after a byte-order mark for a mistake.
+    this.needsBundle ||= found.kind !== "classic" && hasMarkBeforeHashbang(file);
     const needs = builtins.globalsAmong(found.names).map(name => `specmonkey-global:${name}`);
     const contents =
       found.kind !== "module" && isJavaScript(file)
@@ -135,12 +143,15 @@ class Project {
   // The shell evaluates the file's own text, since a bundle would make it strict and rename things.
   async #commonJs({ file, text, imports }, needs) {
     const named = kind =>
-      imports.filter(each => each.kind === kind).flatMap(each => namesOf(each, file));
-    const dynamic = named("dynamic-import").map(name => `${quote(name)}: () => import(${quote(name)})`);
+      imports.filter(each => [kind, "match"].includes(each.kind)).map(each => each.path);
+    const imported = named("dynamic-import");
+    const dynamic = imported.map(name => `${quote(name)}: () => import(${quote(name)})`);
     const required = await this.#table(file, named("require-call"), text);
     const isMain = file === this.#entry.file;
     // `$mport` keeps the columns. It has this file's own view of names, which `import` would lack.
-    const code = dynamic.length ? text.replace(/(?<![\w$.])import(?=\(\s*["'`])/g, "$mport") : text;
+    const code = text.replace(/(?<![\w$.])import(?=\(\s*["'`]([^"'`$]+))/g, (word, start) =>
+      imported.some(name => name.startsWith(start)) ? "$mport" : word
+    );
     const unit = `{ file: ${quote(file)}, text: ${quote(code)}, isMain: ${isMain} }`;
     const run = `require(${COMMONJS}).run(module, ${unit}, ${required}, {${dynamic}});`;
     return { contents: needs.map(name => `require(${quote(name)});`).join("") + run };
@@ -160,7 +171,7 @@ class Project {
   // esbuild follows no `require` that a module made for itself.
   async #createdRequires(file) {
     const text = fs.readFileSync(file, "utf8");
-    const names = literalsPassedTo(/\w*[rR]equire\w*|createRequire\([^()]*\)/, text);
+    const names = literalsPassedTo(/\b\w*[rR]equire\w*|createRequire\([^()]*\)/, text);
     return `require(${COMMONJS}).declare(${quote(file)}, ${await this.#table(file, names, text)});`;
   }
 
@@ -169,8 +180,12 @@ class Project {
       needs.push(`specmonkey-requires:${file}`);
     }
     const isModule = kind === "module";
-    const loads = needs.map(name => (isModule ? `import ${quote(name)};` : `require(${quote(name)});`));
-    const asksWhereItIs = ["meta", "__dirname", "__filename", "module"].some(name => names.has(name));
+    const loads = needs.map(name =>
+      isModule ? `import ${quote(name)};` : `require(${quote(name)});`
+    );
+    const asksWhereItIs = ["meta", "__dirname", "__filename", "module"].some(name =>
+      names.has(name)
+    );
     if (isModule && !asksWhereItIs) {
       // Imports are hoisted, and at the end they move no line.
       return { contents: `${text}\n${loads.join("")}`, loader: loaderOf(file) };
@@ -203,22 +218,12 @@ function placeOf(file, isModule, isEntry) {
   };
 }
 
-// A computed name was matched against the files, and may be asked for with or without a suffix.
-function namesOf({ path: name, external }, file) {
-  if (external) {
-    return name.includes("*") ? [] : [name];
-  }
-  const match = name.startsWith("../") ? name : `./${name}`;
-  const isCode = SCRIPT.test(match) || match.endsWith(".json");
-  const short = match.replace(/(\/index)?\.\w+$/, "");
-  return isCode && name !== path.basename(file) ? [match, short] : [];
-}
-
 function literalsPassedTo(callee, text) {
   const call = new RegExp(`(?:${callee.source})\\(\\s*["']([^"'\\n]+)["']\\s*\\)`, "g");
   return Array.from(text.matchAll(call), match => match[1]);
 }
 
+const hasMarkBeforeHashbang = file => fs.readFileSync(file, "utf8").startsWith("\ufeff#!");
 const isPath = name => /^\.{0,2}\//.test(name) || /^\.\.?$/.test(name);
 const isInPackage = file => file.includes("/node_modules/");
 const isSame = (found, folder, name) => found === path.resolve(folder, name);

@@ -13,7 +13,9 @@ function isWantedAsBytes({ path: name, importer, kind }) {
   if (kind !== "import-statement") {
     return kind === "require-call";
   }
-  const defaults = fs.readFileSync(importer, "utf8").matchAll(/\bimport\s+[\w$]+\s+from\s*["'](.+?)["']/g);
+  const defaults = fs
+    .readFileSync(importer, "utf8")
+    .matchAll(/\bimport\s+[\w$]+\s+from\s*["'](.+?)["']/g);
   return Array.from(defaults, match => match[1]).includes(name);
 }
 
@@ -27,13 +29,17 @@ function instanceOf(file) {
     ...needed.map((name, i) => `import * as imported${i} from ${quote(name)};`),
     `const imports = {${needed.map((name, i) => `${quote(name)}: imported${i}`)}};`,
     `const { exports } = new WebAssembly.Instance(new WebAssembly.Module(${read(file)}), imports);`,
-    ...exported.map((name, i) => `const wasm${i} = exports[${name}]; export { wasm${i} as ${name} };`),
+    ...exported.map(
+      (name, i) => `const wasm${i} = exports[${name}]; export { wasm${i} as ${name} };`
+    ),
   ].join("\n");
 }
 
 // The .wasm files that a script names, and so may read as it runs.
 function namedIn({ file, text }) {
-  const names = new Set(Array.from(text.matchAll(/["'`]([^"'`\n]{1,200}\.wasm)["'`]/g), match => match[1]));
+  const names = new Set(
+    Array.from(text.matchAll(/["'`]([^"'`\n]{1,200}\.wasm)["'`]/g), match => match[1])
+  );
   return [...names]
     .map(name => path.join(path.dirname(file), name))
     .filter(named => fs.existsSync(named) && fs.statSync(named).isFile());

@@ -87,8 +87,10 @@
   }
 
   let indent = "";
-  const writer = write => (...values) =>
-    void write(indent ? format(values).replace(/^/gm, indent) : format(values));
+  const writer =
+    write =>
+    (...values) =>
+      void write(indent ? format(values).replace(/^/gm, indent) : format(values));
   const log = writer(print);
   const error = writer(printErr);
   const counts = new Map();

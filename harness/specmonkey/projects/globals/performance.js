@@ -19,7 +19,8 @@
   }
 
   function timeOf(mark) {
-    const time = typeof mark === "string" ? entries.findLast(matches("mark", mark))?.startTime : mark;
+    const time =
+      typeof mark === "string" ? entries.findLast(matches("mark", mark))?.startTime : mark;
     if (time === undefined) {
       throw new SyntaxError(`There is no mark named "${mark}"`);
     }

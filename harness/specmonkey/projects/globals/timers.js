@@ -39,7 +39,7 @@
     refresh() {
       this.due = now() + this.delay;
       let low = 0;
-      for (let high = queue.length; low < high; ) {
+      for (let high = queue.length; low < high;) {
         const middle = (low + high) >> 1;
         if (queue[middle].due <= this.due) {
           low = middle + 1;

@@ -1,7 +1,7 @@
 // The shell's functions for files, with the names and errors that Node has.
 "use strict";
 
-const { readFile, listDir } = os.file;
+const { readFile, listDir, writeTypedArrayToFile } = os.file;
 
 function pathOf(place) {
   const name = String(place);
@@ -10,10 +10,10 @@ function pathOf(place) {
 
 const CODES = { "No such file": "ENOENT", "Permission denied": "EACCES", directory: "EISDIR" };
 
-const withCodes = call => place => {
+const withCodes = call => (place, bytes) => {
   const path = pathOf(place);
   try {
-    return call(path);
+    return call(path, bytes);
   } catch (error) {
     const cause = Object.keys(CODES).find(words => error.message.replace(path, "").includes(words));
     throw Object.assign(error, { code: CODES[cause] ?? "EIO", path });
@@ -23,5 +23,10 @@ const withCodes = call => place => {
 module.exports = {
   pathOf,
   readBytes: withCodes(path => readFile(path, "binary")),
-  namesIn: withCodes(path => listDir(path).filter(name => name !== "." && name !== "..").sort()),
+  writeBytes: withCodes(writeTypedArrayToFile),
+  namesIn: withCodes(path =>
+    listDir(path)
+      .filter(name => name !== "." && name !== "..")
+      .sort()
+  ),
 };

@@ -55,7 +55,8 @@ async function fetch(place) {
 
 const bodyOf = async response => (await response).arrayBuffer();
 Object.assign(WebAssembly, {
-  compileStreaming: async (response, ...rest) => WebAssembly.compile(await bodyOf(response), ...rest),
+  compileStreaming: async (response, ...rest) =>
+    WebAssembly.compile(await bodyOf(response), ...rest),
   instantiateStreaming: async (response, ...rest) =>
     WebAssembly.instantiate(await bodyOf(response), ...rest),
 });
@@ -68,7 +69,8 @@ function btoa(input) {
   return Uint8Array.from(text, character => character.charCodeAt(0)).toBase64();
 }
 
-const atob = text => Array.from(Uint8Array.fromBase64(`${text}`), byte => String.fromCharCode(byte)).join("");
+const atob = text =>
+  Array.from(Uint8Array.fromBase64(`${text}`), byte => String.fromCharCode(byte)).join("");
 
 define("global", globalThis);
 define("process", require("./process.cjs"));

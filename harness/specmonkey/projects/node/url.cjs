@@ -13,7 +13,9 @@ module.exports = {
   },
   fileURLToPath: pathOf,
   pathToFileURL(path) {
-    const absolute = require("node:path").resolve(path).replace(/[%?#\\]/g, encodeURIComponent);
+    const absolute = require("node:path")
+      .resolve(path)
+      .replace(/[%?#\\]/g, encodeURIComponent);
     return new (standard().URL)(`file://${absolute}${/.\/$/.test(path) ? "/" : ""}`);
   },
 };

@@ -62,7 +62,7 @@ class ShellRunner:
             return Script(workload.identity.name, workload.root, driver=driver)
         (test,) = tests
         program = workload.programs[test]
-        return Script(test, program.file.parent, program=program)
+        return Script(test, program.folder, program=program)
 
 
 class _ShellWorker:

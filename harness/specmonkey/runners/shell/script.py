@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
-from specmonkey.projects import Program
+from specmonkey.projects import Position, Program
 
 # The compiler that gives each wasm tier.
 WASM_FLAGS = {
@@ -55,3 +55,12 @@ class Script:
     def refusal(self) -> str | None:
         """Why it fails before any shell is started."""
         return self.program.failure if self.program else None
+
+    def locate(self, file: str, line: int, column: int = 0) -> Position:
+        """Where a place that the shell names lies in the sources, from `folder` if it is there."""
+        if not self.program:
+            return Position(file, line)
+        position = self.program.locate(file, line, column)
+        # It may have run in a copy of its folder, whose path ends in that folder's.
+        _, folder, rest = position.file.partition(f"{self.folder.resolve()}/")
+        return position._replace(file=f"./{rest.removeprefix('./')}") if folder else position
