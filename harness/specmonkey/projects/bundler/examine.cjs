@@ -42,7 +42,7 @@ async function examine(file, { isEntry = false, isModule = false } = {}) {
     parsed = await parse(file, text, mustBeModule);
   } catch (error) {
     // The shell has syntax of its own, and otherwise reports the mistake itself.
-    if (mayBeClassic && !IMPORT_OR_EXPORT.test(text)) {
+    if (mayBeClassic && error.errors?.[0].location && !IMPORT_OR_EXPORT.test(text)) {
       return { file, text, kind: "classic", imports: [], names: new Set() };
     }
     throw error;
