@@ -71,6 +71,13 @@ def test_a_stopped_local_run_leaves_nothing_running_and_resumes(processes, tmp_p
     assert load_run(host).measurements[:2] == before
 
 
+def test_resuming_a_run_in_which_every_test_failed_fails_too(processes):
+    assert processes.lab("run", "--out=out", "--", "false", cache="here").status() == 1
+    resumed = processes.lab("run", "--resume=out", cache="here")
+    assert resumed.status() == 1
+    assert "is finished" in resumed.said
+
+
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="it makes a host with fewer CPUs")
 def test_a_lost_part_goes_to_a_worker_of_its_own_host_and_never_to_an_unlike_one(
     processes, tmp_path

@@ -7,13 +7,16 @@ import select
 import shutil
 import sys
 import tempfile
+import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from measuring import resume_run, run_request, specmonkey
 from specmonkey.errors import UserError
 from specmonkey.host import speculation
+from specmonkey.runners.command.family import Family
 
 needs_ssbd = pytest.mark.skipif(
     bool(speculation.why_fixed("store_bypass")), reason="this host cannot toggle SSBD"
@@ -168,3 +171,17 @@ def test_a_script_that_the_kernel_cannot_start_is_refused_with_the_cause(tmp_pat
     script.chmod(0o755)
     with pytest.raises(UserError, match=named):
         run_request(tmp_path, command=["./mon script é"])
+
+
+def test_a_daemon_is_paused_between_turns(tmp_path, log):
+    argv = ["setsid", "-f", "sh", "-c", 'echo $$ > "$0"; while :; do :; done', log]
+    options = {"folder": tmp_path, "environment": os.environ, "restrict": {}, "view": None}
+    with contextlib.closing(Family(argv, **options)) as family:
+        family.await_start()
+        deadline, status = time.monotonic() + 20, None
+        while status != psutil.STATUS_STOPPED:
+            assert time.monotonic() < deadline
+            assert not family.run(0.01)
+            time.sleep(0.1)
+            pid = Path(log).read_text()
+            status = pid and psutil.Process(int(pid)).status()

@@ -16,6 +16,7 @@ def console(*, stderr: bool = False) -> Console:
 
 
 def print_any_name() -> None:
-    """A name that the locale cannot encode, or that is no text at all, is spelled out."""
+    """A path that is not UTF-8 goes out as it came in. What another locale lacks is spelled out."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        is_utf8 = sys.stdout.encoding == "utf-8"
+        sys.stdout.reconfigure(errors="surrogateescape" if is_utf8 else "backslashreplace")

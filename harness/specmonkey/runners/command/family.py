@@ -144,7 +144,12 @@ class Family:
             self._stopped = list(_stop_descendants(self._supervisor.pid))
 
     def close(self) -> None:
+        found: set[int] = set()
         self._pause()
+        # One whose parent ended during the search has moved to where the search had been.
+        while not found.issuperset(self._stopped):
+            found.update(self._stopped)
+            self._pause()
         _signal_each(self._stopped, signal.SIGKILL)
         self._supervisor.close()
 

@@ -16,7 +16,7 @@ from specmonkey.host import libc
 from specmonkey.printable import one_line, readable
 from specmonkey.runners.shell.account import Account
 from specmonkey.runners.shell.engine import options_with_values
-from specmonkey.runners.shell.launch import MARKER, Launch, is_utf8
+from specmonkey.runners.shell.launch import MARKER, Launch, flags_to_start_in, is_utf8
 from specmonkey.runners.shell.script import Script
 from specmonkey.suites.choice import entry_script
 
@@ -34,12 +34,18 @@ def run(shell: Path, flags: Sequence[str], arguments: Sequence[str]) -> int:
     at = _index_of_script(shell, arguments)
     file = None if at is None or _NOT_FOR_HOSTED & {*arguments[:at]} else _file_of(arguments[at])
     if at is None or file is None:
-        _become(shell, [*flags, *arguments])
+        _become(shell, [*flags_to_start_in(Path.cwd()), *flags, *arguments])
     if not is_utf8(file):
         raise UserError(
             f"The name {readable(str(file))} is not UTF-8, so the shell cannot load that file.",
             "Rename it, or run the script from its own folder.",
         )
+    for word in arguments:
+        if readable(word) != word:
+            raise UserError(
+                f"The argument {readable(word)} is not UTF-8, so the shell cannot read it.",
+                "Convert it, as with `iconv -f latin1`.",
+            )
     (program,) = projects.prepare([file.absolute()])
     if program.failure:
         raise UserError(f"{arguments[at]} {program.failure}", "Mend that, and run it again.")

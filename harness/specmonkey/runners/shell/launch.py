@@ -47,9 +47,7 @@ class Launch:
             **self._subject(),
         }
         host = ["-e", f"{_HOST}({json.dumps(configuration)})"]
-        # The shell does not start in a folder whose name it cannot decode, unless it has another.
-        alias = [] if is_utf8(self.script.folder) else ["--module-load-path=/proc/self/cwd"]
-        first = [str(self.shell), *alias, *self.first_flags]
+        first = [str(self.shell), *flags_to_start_in(self.script.folder), *self.first_flags]
         return [*first, *host, *self.script.arguments, *self.last_flags]
 
     def environment(self, inherited: Mapping[str, str]) -> dict[str, str]:
@@ -88,6 +86,11 @@ class Launch:
 
 def is_utf8(path: Path) -> bool:
     return readable(str(path)) == str(path)
+
+
+def flags_to_start_in(folder: Path) -> list[str]:
+    """The shell does not start in a folder whose name it cannot decode, unless it has another."""
+    return [] if is_utf8(folder) else ["--module-load-path=/proc/self/cwd"]
 
 
 def _begins_with_mark(file: Path) -> bool:

@@ -2,9 +2,11 @@
 
 import contextlib
 import time
+from pathlib import Path
 
 from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
+from specmonkey.paths import project_dir
 from specmonkey.plan import Arm
 from specmonkey.runners.base import check_state
 from specmonkey.runners.child import Child
@@ -17,13 +19,17 @@ from specmonkey.runners.view import own_view
 _START_SECONDS = 60
 
 
+def _is_the_users(driver: Path) -> bool:
+    return not driver.is_relative_to(project_dir() / "benchmarks")
+
+
 class ShellProcess:
     def __init__(self, launch: Launch, settings: Settings, workspace: Workspace) -> None:
         self._script = script = launch.script
         self._settings = settings
         with contextlib.ExitStack() as held:
             view = None
-            if script.program:
+            if script.program or (script.driver and _is_the_users(script.driver.path)):
                 view = held.enter_context(own_view(script.folder, workspace))
             self.account = Account(script, view.folder if view else script.folder)
             self.child = Child(
