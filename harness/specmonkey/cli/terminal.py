@@ -6,7 +6,7 @@ import sys
 
 from rich.console import Console
 
-# Wider than any table, so that in a pipe or a file each row is one line.
+# Wider than any table, so that a pipe or a file squeezes no column.
 _UNFOLDED = 10_000
 
 
