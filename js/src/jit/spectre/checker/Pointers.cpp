@@ -6,6 +6,7 @@
 // from, and judges an access by it.
 
 #include <algorithm>
+#include <string_view>
 #include <utility>
 
 #include "irregexp/RegExpTypes.h"
@@ -78,9 +79,14 @@ void Machine::tagRegExpInput() {
 uint16_t Machine::extentOf(uint64_t value, Tag& tag) {
   value = heap_.asLoadAddress(value);
   if (!tag.extent && LooksLikePointer(value)) {
-    // A regular expression has no cells, and a buffer may end where one begins.
-    tag.extent = addExtent(isInRegExp() ? heap_.staticTableAt(value)
-                                        : heap_.extentAt(value));
+    // These have no cells, but point at the end of their input or of a copied
+    // frame, where something else may begin.
+    bool isEnteringLoop =
+        spot_->operation &&
+        std::string_view(spot_->operation->name).starts_with("Osr");
+    tag.extent =
+        addExtent(isInRegExp() || isEnteringLoop ? heap_.staticTableAt(value)
+                                                 : heap_.extentAt(value));
   }
   return tag.extent;
 }
@@ -202,6 +208,13 @@ Access Machine::judge(const Pointer& pointer, size_t size, bool isStore) {
   if (extent.kind == Extent::Kind::NewCell && isStore &&
       newCells_.isHeaderOf(extent, pointer.address)) {
     return Access::Admitted;
+  }
+  // All objects without elements share that header, which is read-only. Only a
+  // decoy that no script could put there leads the right path to write it.
+  if (isStore && !state.model.isSpeculative &&
+      extent.kind == Extent::Kind::Elements &&
+      extent.begin + sizeof(ObjectElements) == uint64_t(emptyObjectElements)) {
+    return Access::Faults;
   }
   Access access = heap_.judge(extent, pointer.address, size, isStore,
                               pointer.tag.taint & Tag::Varied);

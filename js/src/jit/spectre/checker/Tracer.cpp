@@ -294,7 +294,8 @@ void Tracer::tryVariation(const Variation& variation) {
       return;
     }
     if (spot->ins->kind == Kind::Branch &&
-        machine_.state.flagsTag.taint & Tag::Varied) {
+        machine_.state.flagsTag.taint & Tag::Varied &&
+        (!variation.changesWasmType || AsksForWasmType(*spot))) {
       branchesLeft--;
       explorer_.mispredict(*spot, variation, caller);
     }

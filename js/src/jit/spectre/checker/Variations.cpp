@@ -31,8 +31,7 @@ static uint64_t WordOf(const Node& node) {
   return node.kind == Node::Kind::Loaded ? node.word : node.value;
 }
 
-// A cast or a stub asks because it does not know.
-static bool AsksForWasmType(const Spot& branch) {
+bool AsksForWasmType(const Spot& branch) {
   std::string_view op = branch.operation ? branch.operation->name : "";
   auto has = [&](std::string_view part) { return op.find(part) != op.npos; };
   return op.empty() || has("cast") || has("RefCast") || has("ref.test") ||
@@ -155,7 +154,8 @@ bool VariationFinder::visitCell(const Node& node, const Question& question) {
          .decoy = decoy.build,
          .realCell = node.value,
          .isGuess = !isUnchecked,
-         .guessesLayout = !isUnchecked && decoy.hasOtherLayout},
+         .guessesLayout = !isUnchecked && decoy.hasOtherLayout,
+         .changesWasmType = decoy.needsCast},
         true);
   }
   return true;
@@ -370,7 +370,8 @@ void VariationFinder::varyWasmReference(const Node& test) {
   // A barrier asks even where the type rules an i31 out.
   Variation i31{.description = "an i31",
                 .value = FarIndex | 1,
-                .endsWithOperation = !AsksForWasmType(*branch_)};
+                .endsWithOperation = !AsksForWasmType(*branch_),
+                .changesWasmType = true};
   if (!i31.endsWithOperation ||
       (node->spot && node->spot->operation == branch_->operation)) {
     add(*node, i31, true);

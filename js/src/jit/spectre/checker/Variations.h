@@ -45,6 +45,9 @@ struct Variation {
 
   // Later operations may rely on a static type that it breaks.
   bool endsWithOperation = false;
+  // It gives a wasm reference another type. A copy of that reference may have a
+  // static type that rules this out, so only a test of the type may go wrong.
+  bool changesWasmType = false;
 
   Confusion confusion = {};
 
@@ -94,6 +97,9 @@ class VariationFinder {
   void varyWasmReference(const Node& test);
   void add(const Node& node, Variation variation, bool isWholeWord);
 };
+
+// A cast or a stub asks because it does not know.
+bool AsksForWasmType(const Spot& branch);
 
 }  // namespace js::jit::spectre::checker
 
