@@ -99,6 +99,15 @@ void Cells::noteChangeOf(uint64_t cell) {
   }
 }
 
+// Characters may lie just after a stale header of a cell.
+static bool CanBeFlagsOf(JS::TraceKind kind, uint32_t flags) {
+  bool hasIndex =
+      kind == JS::TraceKind::String && flags & StringFlags::INDEX_VALUE_BIT;
+  return kind == JS::TraceKind::Object ||
+         (!(flags & gc::HeaderWord::RESERVED_MASK) &&
+          (hasIndex || !(flags >> StringFlags::INDEX_VALUE_SHIFT)));
+}
+
 Extent::Kind Cells::cellKind(uint64_t pointer) {
   if (pointer - memory_.decoyZone < Memory::ZoneSize) {
     uint64_t kind = memory_.peek(pointer - 8) ^ DecoyMark;
@@ -115,7 +124,9 @@ Extent::Kind Cells::cellKind(uint64_t pointer) {
     uint64_t header = memory_.peek(pointer - sizeof(gc::NurseryCellHeader));
     uint64_t zone = memory_.peek(header & ~KindMask);
     // A site begins with its zone, and a zone with its runtime.
-    if (memory_.peek(zone) == uint64_t(runtime_)) {
+    if (memory_.peek(zone) == uint64_t(runtime_) &&
+        CanBeFlagsOf(JS::TraceKind(header & KindMask),
+                     memory_.peek<uint32_t>(pointer))) {
       kind = header & KindMask;
     }
   }
