@@ -35,6 +35,10 @@ SOUND = {
     "handled.js": "const p = Promise.reject(1); drainJobQueue(); p.catch(() => print('end'));",
     "ignored.js": "ignoreUnhandledRejections(); Promise.reject(1); print('end');",
     "quits.js": "setInterval(() => quit(0), 1); print('end');",
+    "exits.cjs": f"{{ {HOT} }} console.log('end'); process.exit(0);",
+    "quits.mjs": f"{{ {HOT} }} print('end'); quit();",
+    "imports.js": "import('./.part.mjs').catch(() => quit(1));",
+    "imports-by-name.cjs": "const name = 'part'; import(`./.${name}.mjs`).catch(() => quit(1));",
     "redirects.js": "print('end'); os.file.redirect('/dev/null');",
     "shadows.js": "let Object, Math, JSON, quit, Promise; print('end');",
     "thresholds.js": "setJitCompilerOption('ion.warmup.trigger', 30); print('end');",
@@ -50,6 +54,8 @@ FAILING = {
     "reject-ticking.js": (f"setInterval(() => {{ {BOOM} }}, 1);", "Error: boom"),
     "throw-ticking.js": (f"setInterval(() => {{}}, 1); {BOOM}", "Error: boom"),
     "own-name.js": ("throw Object.assign(new Error('boom'), { name: 'Abort' });", "Abort: boom"),
+    "import-throws.js": (f"import('./.part.mjs').finally(() => {{ {BOOM} }});", "Error: boom"),
+    "throws-importing.js": (f"() => import('./.part.mjs'); {BOOM}", "Error: boom"),
     "terminated.js": ("terminate();", "exited with status"),
 }
 # These need threads, which only `measure` and `js` have.
@@ -78,6 +84,7 @@ CHANGED = "changed its own settings as it ran: spectre.index_masking is"
 
 def write(folder, sound, failing):
     folder.mkdir(exist_ok=True)
+    (folder / ".part.mjs").write_text("export const word = 'end'; print(word);")
     for name, text in sound.items():
         (folder / name).write_bytes(f"{text}\n{HOT}".encode())
     for name, (text, _) in failing.items():

@@ -210,18 +210,15 @@
 
   const bare = path => (path.startsWith("./") ? path.slice(2) : path);
 
-  function loadScript({ path, beginsWithMark }) {
-    if (beginsWithMark) {
-      // Unlike the shell's -f, `load` takes no `#!` after a byte-order mark.
-      evaluate(read(path).slice(1), { fileName: path, isRunOnce: true, noScriptRval: true });
-    } else {
-      // Called from here, it would put the working folder into the script's name.
-      evaluate("path => loadRelativeToScript(path)", { fileName: LOADER })(bare(path));
-    }
+  function loadScript({ path }) {
+    // Called from here, it would put the working folder into the script's name.
+    evaluate("path => loadRelativeToScript(path)", { fileName: LOADER })(bare(path));
   }
 
+  let statusOfQuit;
+  let isPending = false;
+
   function runScript() {
-    let isPending = false;
     try {
       if (isWorker) {
         evaluate(worker, { fileName: "worker", isRunOnce: true });
@@ -231,13 +228,22 @@
         moduleLink(importer);
         isPending = true;
         const threw = error => failWith("threw", error);
-        addPromiseReactions(moduleEvaluate(importer), () => (isPending = false), threw);
+        const evaluation = moduleEvaluate(importer);
+        // A module that quits is only rejected, and its importer goes on.
+        if (statusOfQuit !== undefined) {
+          quit(statusOfQuit);
+        }
+        addPromiseReactions(evaluation, () => (isPending = false), threw);
       } else {
         loadScript(script);
       }
     } catch (error) {
       failWith("threw", error);
     }
+    seeToTheEnd();
+  }
+
+  function seeToTheEnd() {
     hasLeftTopLevel = true;
     runEventLoop();
     if (unhandled.size) {
@@ -257,7 +263,10 @@
       } else if (isWorker) {
         fail(`exited with status ${status}`);
       }
-      quit(status);
+      if (!unhandled.size) {
+        globalThis.ignoreUnhandledRejections();
+      }
+      quit((statusOfQuit = status | 0));
     });
   }
 
@@ -349,6 +358,8 @@
   }
   if (suite) {
     runDriver(suite);
+  } else if (script?.isLeftToShell) {
+    globalThis[Symbol.for("specmonkey.seeToTheEnd")] = seeToTheEnd;
   } else if (script || isWorker) {
     runScript();
   }

@@ -4,6 +4,7 @@ import codecs
 import functools
 import json
 import locale
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from specmonkey.printable import readable
 from specmonkey.runners.shell.script import Script
 
 _HOST = Path(__file__).with_name("host.js").read_text()
+_SEE_TO_THE_END = "globalThis[Symbol.for('specmonkey.seeToTheEnd')]()"
 # The same in every run, since it lies in the script's heap.
 MARKER = "\x1especmonkey\x1e"
 
@@ -47,6 +49,8 @@ class Launch:
             **self._subject(),
         }
         host = ["-e", f"{_HOST}({json.dumps(configuration)})"]
+        if (program := self.script.program) and _is_beyond_load(program):
+            host += ["-f", self._path_of(program), "-e", _SEE_TO_THE_END]
         first = [str(self.shell), *flags_to_start_in(self.script.folder), *self.first_flags]
         return [*first, *host, *self.script.arguments, *self.last_flags]
 
@@ -60,7 +64,7 @@ class Launch:
             script = {
                 "path": self._path_of(program),
                 "isModule": program.is_module,
-                "beginsWithMark": _begins_with_mark(program.file),
+                "isLeftToShell": _is_beyond_load(program),
                 "repeats": self.clock == "steady",
                 "typedAs": self.typed_as,
             }
@@ -93,10 +97,12 @@ def flags_to_start_in(folder: Path) -> list[str]:
     return [] if is_utf8(folder) else ["--module-load-path=/proc/self/cwd"]
 
 
-def _begins_with_mark(file: Path) -> bool:
-    start = codecs.BOM_UTF8 + b"#!"
-    with file.open("rb") as content:
-        return content.read(len(start)) == start
+def _is_beyond_load(program: projects.Program) -> bool:
+    """Unlike -f, `load` takes no `#!` after a byte-order mark, and no relative `import()`."""
+    if program.is_module:
+        return False
+    text = program.file.read_bytes()
+    return text.startswith(codecs.BOM_UTF8 + b"#!") or bool(re.search(rb"\bimport\s*\(", text))
 
 
 @functools.cache
