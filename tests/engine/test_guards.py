@@ -17,6 +17,13 @@ FUSED_32 = """
     cmovnbl POOL, <index>d
     ...
 """
+FUSED_TO_FAULT = """
+    mov <index>d, <index>d
+    cmp <length>d, <index>d
+    jnb <bailout>
+    cmovnbq POOL, <index>
+    ...
+"""
 FUSED_64 = """
     cmp <length>, <index>
     jnb <bailout>
@@ -82,8 +89,8 @@ SEARCH_TO_OFFSET = LOOP + "cmovnzq POOL, <entry>\nmovl 0x08(<entry>), <offset>d\
 MOVE_ASIDE = "mov <object>, <copy>\n"
 
 EXPECTED = {
-    ("ion", "denseLoad"): FUSED_32 + "movq (<_>,<index>,8), <_>",
-    ("ion", "denseStore"): FUSED_32 + "movq <_>, (<_>,<index>,8)",
+    ("ion", "denseLoad"): FUSED_TO_FAULT + "movq (<_>,<index>,8), <_>",
+    ("ion", "denseStore"): FUSED_TO_FAULT + "movq <_>, (<_>,<index>,8)",
     ("ion", "typedLoad"): FUSED_64 + "movl (<_>,<index>,4), <_>",
     ("ion", "dataView"): FUSED_64 + "movsxw (<_>,<index>,1), <_>",
     ("ion", "constantLength"): FUSED_32.replace("<length>d", "$0x08"),
