@@ -1,5 +1,6 @@
 """One of the user's scripts, ready for the shell."""
 
+import codecs
 import functools
 import os
 import re
@@ -35,6 +36,14 @@ class Program:
     def path(self) -> str:
         """What the shell is to load, from `folder`."""
         return str(self.bundle) if self.bundle else f"./{self.file.name}"
+
+    @functools.cached_property
+    def is_beyond_load(self) -> bool:
+        """Unlike -f, `load` takes no `#!` after a byte-order mark, and no relative `import()`."""
+        if self.is_module:
+            return False
+        text = self.file.read_bytes()
+        return text.startswith(codecs.BOM_UTF8 + b"#!") or bool(re.search(rb"\bimport\s*\(", text))
 
     def locate(self, file: str, line: int, column: int = 0) -> Position:
         """Where a place that the shell names lies in the sources."""

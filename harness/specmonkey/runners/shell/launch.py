@@ -1,10 +1,8 @@
 """The command line of every shell that runs a script: its flags, `host.js`, and the script."""
 
-import codecs
 import functools
 import json
 import locale
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,7 +47,7 @@ class Launch:
             **self._subject(),
         }
         host = ["-e", f"{_HOST}({json.dumps(configuration)})"]
-        if (program := self.script.program) and _is_beyond_load(program):
+        if (program := self.script.program) and program.is_beyond_load:
             host += ["-f", self._path_of(program), "-e", _SEE_TO_THE_END]
         first = [str(self.shell), *flags_to_start_in(self.script.folder), *self.first_flags]
         return [*first, *host, *self.script.arguments, *self.last_flags]
@@ -64,7 +62,7 @@ class Launch:
             script = {
                 "path": self._path_of(program),
                 "isModule": program.is_module,
-                "isLeftToShell": _is_beyond_load(program),
+                "isLeftToShell": program.is_beyond_load,
                 "repeats": self.clock == "steady",
                 "typedAs": self.typed_as,
             }
@@ -95,14 +93,6 @@ def is_utf8(path: Path) -> bool:
 def flags_to_start_in(folder: Path) -> list[str]:
     """The shell does not start in a folder whose name it cannot decode, unless it has another."""
     return [] if is_utf8(folder) else ["--module-load-path=/proc/self/cwd"]
-
-
-def _is_beyond_load(program: projects.Program) -> bool:
-    """Unlike -f, `load` takes no `#!` after a byte-order mark, and no relative `import()`."""
-    if program.is_module:
-        return False
-    text = program.file.read_bytes()
-    return text.startswith(codecs.BOM_UTF8 + b"#!") or bool(re.search(rb"\bimport\s*\(", text))
 
 
 @functools.cache
