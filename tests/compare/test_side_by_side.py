@@ -8,12 +8,11 @@ from compare.hosts import costing, cpu, host, os_suite, save
 from simulated import joined
 from specmonkey import report
 from specmonkey.analysis import analyse
-from specmonkey.analysis.estimates import Interval
 from specmonkey.compare.fleet import more_machines
 from specmonkey.compare.sections import compose
 from specmonkey.compare.session import compare_runs
 from specmonkey.host.hypervisor import EMULATOR
-from specmonkey.records import EngineIdentity, load_run
+from specmonkey.records import EngineIdentity, Interval, load_run
 
 
 def on_cpus(folder, *percents):

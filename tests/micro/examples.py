@@ -3,10 +3,9 @@
 import random
 from datetime import UTC, datetime
 
-from specmonkey.analysis.estimates import Interval
 from specmonkey.host import describe_host
-from specmonkey.micro.model import MODES, MULTIPLY, ONE_CYCLE, MicroRun, Poison, Sample, Use
-from specmonkey.records import EngineIdentity
+from specmonkey.records import EngineIdentity, Interval
+from specmonkey.records.micro import MODES, MULTIPLY, ONE_CYCLE, MicroRun, Poison, Sample, Use
 
 HOST = describe_host().model_copy(update={"always_restricted": [], "hypervisor": None})
 BASE_CYCLES = 5

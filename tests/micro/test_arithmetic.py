@@ -10,7 +10,7 @@ from specmonkey.micro import agreement
 from specmonkey.micro.costs import estimate
 from specmonkey.micro.explanation import explain
 from specmonkey.micro.findings import conclude
-from specmonkey.micro.model import MULTIPLY, CountedJob, Executed, Sample, Work
+from specmonkey.records.micro import MULTIPLY, CountedJob, Executed, Sample, Work
 
 COSTS = st.floats(0, 500)
 INTERVALS = st.builds(exactly, st.floats(-10, 100), st.floats(0, 5))

@@ -12,9 +12,10 @@ from micro.examples import HOST, made_up_run
 from specmonkey.cli.micro import micro
 from specmonkey.errors import UserError
 from specmonkey.host import speculation
-from specmonkey.micro import store
 from specmonkey.micro.executed import count_executed
 from specmonkey.micro.recorded import open_recorded
+from specmonkey.records import versioned
+from specmonkey.records.micro import MICRO_RUN, load_micro
 
 # `with` keeps Ion from inlining `get` into its caller, and so from hoisting its guard.
 GETS = """
@@ -40,7 +41,7 @@ def invoke(*words):
 
 def stored(folder, run):
     folder.mkdir()
-    store.save(folder, run)
+    versioned.save(folder / MICRO_RUN, run)
     return folder
 
 
@@ -80,7 +81,7 @@ def test_a_step_executes_one_poison_of_its_kind(measured, use, op):
 
 
 def test_each_arm_read_its_state_back(measured):
-    states = store.load_micro(measured[0]).states
+    states = load_micro(measured[0]).states
     on = {name for name, value in states["value_masking.upstream"].items() if value is True}
     assert {"spectre.ion.value_masking", "spectre.upstream_codegen"} <= on
     assert "spectre.index_masking" not in on
@@ -90,8 +91,8 @@ def test_each_arm_read_its_state_back(measured):
 
 def test_a_copy_that_an_editor_saved_is_redrawn_the_same(measured, tmp_path):
     folder, findings = measured
-    text = (folder / store.RUN).read_text()
-    (tmp_path / store.RUN).write_text(text, encoding="utf-8-sig", newline="\r\n")
+    text = (folder / MICRO_RUN).read_text()
+    (tmp_path / MICRO_RUN).write_text(text, encoding="utf-8-sig", newline="\r\n")
     assert json.loads(invoke(f"{tmp_path}/", "--json").stdout) == findings
     assert (tmp_path / "report.md").read_text() == (folder / "report.md").read_text()
 
@@ -121,7 +122,7 @@ def test_the_status_tells_whether_two_runs_agree(tmp_path):
     ],
 )
 def test_a_damaged_run_is_refused(tmp_path, damage, message):
-    file = stored(tmp_path / "run", made_up_run({"a": (2, 1)})) / store.RUN
+    file = stored(tmp_path / "run", made_up_run({"a": (2, 1)})) / MICRO_RUN
     file.write_text(damage(file.read_text()))
     with pytest.raises(UserError, match=message):
         invoke(file.parent)
@@ -172,7 +173,7 @@ def recorded(shell, tmp_path_factory):
 
 def test_only_the_timed_work_is_counted_and_set_against_all_of_its_time(shell, measured, recorded):
     folder, run = recorded
-    micro_run = store.load_micro(measured[0])
+    micro_run = load_micro(measured[0])
     places = [str(folder / "ours"), str(folder / "app.js")]
     opened = open_recorded(folder / "run", micro_run.host, places, None)
     executed = count_executed(opened, micro_run, shell.absolute(), None)
@@ -187,7 +188,7 @@ def test_only_the_timed_work_is_counted_and_set_against_all_of_its_time(shell, m
 
 def test_an_explanation_is_kept_with_the_run(shell, measured, recorded, tmp_path, monkeypatch):
     monkeypatch.chdir(recorded[0])
-    shutil.copy(measured[0] / store.RUN, tmp_path)
+    shutil.copy(measured[0] / MICRO_RUN, tmp_path)
     invoke(tmp_path, "--explain", "run", "--workload", "./ours", "--engine", shell.absolute())
     explanations = json.loads(invoke(tmp_path, "--json").stdout)["explanations"]
     assert [(each["preset"], *each["tests"]) for each in explanations] == [

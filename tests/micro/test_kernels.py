@@ -11,9 +11,9 @@ from specmonkey.errors import UserError
 from specmonkey.host import describe_host, speculation
 from specmonkey.micro import counter, sampling
 from specmonkey.micro.bench import Benches, ensure_native_program
-from specmonkey.micro.model import MULTIPLY, ONE_CYCLE, all_cases
 from specmonkey.micro.poisons import COUNTER
 from specmonkey.micro.uses import uses_on
+from specmonkey.records.micro import MULTIPLY, ONE_CYCLE, all_cases
 from specmonkey.runners import janitor
 from specmonkey.runners.child import on_one_cpu
 

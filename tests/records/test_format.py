@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 
 from specmonkey.analysis import analyse
 from specmonkey.errors import UserError
-from specmonkey.records import Manifest, load_run, store
+from specmonkey.records import Manifest, load_run, store, versioned
 from specmonkey.report import compose
 
 ROOT = Path(__file__).parents[2]
@@ -96,7 +96,7 @@ def test_a_finished_run_that_lost_lines_is_refused(copy, kept):
 @pytest.mark.parametrize("name", [store.MANIFEST, store.SAMPLES])
 def test_a_file_past_the_limit_is_refused(copy, name):
     with (copy / name).open("ab") as file:
-        file.truncate(store.MAX_FILE_MIB * 2**20 + 1)
+        file.truncate(versioned.MAX_FILE_MIB * 2**20 + 1)
     with pytest.raises(UserError, match="the limit"):
         load_run(copy)
 

@@ -6,14 +6,13 @@ from specmonkey.analysis.estimates import (
     Comparison,
     Estimates,
     Finding,
-    Interval,
     JobEstimates,
     ScoreLost,
     Spread,
 )
 from specmonkey.host import Host
 from specmonkey.plan import Arm, Plan
-from specmonkey.records import EngineIdentity, Job, Manifest, WorkloadIdentity
+from specmonkey.records import EngineIdentity, Interval, Job, Manifest, WorkloadIdentity
 from specmonkey.records.store import SAMPLES, write_manifest
 
 SHARES = {

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from report.examples import HOST, SHARES, around, changed, inconclusive, job, ladder, run
-from specmonkey.analysis.estimates import Comparison, Interval
+from specmonkey.analysis.estimates import Comparison
+from specmonkey.records import Interval
 from specmonkey.report import compose, wording
 from specmonkey.report.formats import markdown
 

@@ -1,8 +1,8 @@
 """Records and results as the checker might give them."""
 
 from specmonkey.records import EngineIdentity
+from specmonkey.records.matrix import Bounds
 from specmonkey.verify.log import Branches, Finding, Site, Summary
-from specmonkey.verify.matrix import Bounds
 from specmonkey.verify.results import Result, Verification
 
 ENGINE = EngineIdentity(title="SpiderMonkey 153", digest="f" * 64, patched=True)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from specmonkey.records.matrix import ELSEWHERE
 from specmonkey.verify.corpus import TIERS, load_corpus
-from specmonkey.verify.matrix import ELSEWHERE
 from specmonkey.verify.results import Verification
 
 SURVIVORS = Path(__file__).parents[2] / "docs" / "survivors.md"

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from specmonkey.errors import UserError
+from specmonkey.records.matrix import load_matrix
 from specmonkey.verify.log import Poison
-from specmonkey.verify.matrix import load_matrix
 from specmonkey.verify.record import Record, record_of
 from specmonkey.verify.results import Mutation
 from verify.examples import HOT, finding, result, site, verification

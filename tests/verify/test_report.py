@@ -6,7 +6,8 @@ from report.examples import save
 from simulated import simulated_run
 from specmonkey.cli.report import present
 from specmonkey.errors import UserError
-from specmonkey.verify.matrix import Bounds, Cell, Matrix, Row, load_matrix, save_matrix
+from specmonkey.records import versioned
+from specmonkey.records.matrix import Bounds, Cell, Matrix, Row, load_matrix
 from verify.examples import ENGINE
 
 
@@ -26,7 +27,7 @@ def matrix(engine):
 def test_a_redraw_keeps_the_matrix(tmp_path, capsys, same_engine):
     run = simulated_run(rounds=0)
     folder, file = save(tmp_path / "run", run), tmp_path / "matrix.json"
-    save_matrix(file, matrix(run.manifest.jobs[0].engine if same_engine else ENGINE))
+    versioned.save(file, matrix(run.manifest.jobs[0].engine if same_engine else ENGINE))
     present(folder, as_json=False, verified=file)
     file.write_text("{}")
     with pytest.raises(UserError, match="Cannot read a matrix"):

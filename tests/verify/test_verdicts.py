@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from specmonkey.records.matrix import Bounds, Matrix
 from specmonkey.verify.cells import rows_of
 from specmonkey.verify.corpus import parse_case
 from specmonkey.verify.log import Poison, Unchecked
-from specmonkey.verify.matrix import Bounds, Matrix
 from specmonkey.verify.results import LEAKED_AS_PAIR, NEVER_ACTED, Mutation
 from specmonkey.verify.text import render
 from verify.examples import ENGINE, HARDENED, finding, result, site, summary, verification

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from specmonkey.analysis.estimates import Interval
 from specmonkey.analysis.fit import TooFewSamples
 from specmonkey.analysis.intervals import MAX_MARGIN
 from specmonkey.analysis.table import tabulate
 from specmonkey.plan import BASELINE, CONTROL
-from specmonkey.records import Job, Run
+from specmonkey.records import Interval, Job, Run
 
 # The log times of one boot's rounds.
 Boot = Sequence[float]

@@ -5,20 +5,10 @@ A cost is extra time over the `off` arm, in percent, unless its comment says oth
 
 from pydantic import BaseModel
 
+from specmonkey.records import Interval
+
 # By how many percent a test may be slower under `hardened` than under `upstream`.
 TOLERATED_SLOWDOWN = 2
-
-
-class Interval(BaseModel, frozen=True):
-    """An estimate with its 95% confidence interval."""
-
-    value: float
-    low: float
-    high: float
-
-    @property
-    def excludes_zero(self) -> bool:
-        return self.low > 0 or self.high < 0
 
 
 class Finding(Interval, frozen=True):

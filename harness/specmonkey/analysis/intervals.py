@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from scipy import special
 
 from specmonkey.analysis.doubts import MAX_RATIO
-from specmonkey.analysis.estimates import Interval
 from specmonkey.analysis.fit import Fit
 from specmonkey.analysis.regression import Array
+from specmonkey.records import Interval
 
 # The extra time of what takes no time at all, in percent.
 NO_TIME = -100

@@ -11,7 +11,6 @@ from specmonkey.analysis.estimates import (
     Comparison,
     Estimates,
     Finding,
-    Interval,
     JobEstimates,
     Need,
     ScoreLost,
@@ -25,7 +24,7 @@ from specmonkey.analysis.regression import Array
 from specmonkey.analysis.table import Table, tabulate
 from specmonkey.catalogue import DIRECT_BRANCHES, ON_REQUEST, complete
 from specmonkey.plan import BASELINE, PRESETS_PAIR, Pair, Plan
-from specmonkey.records import Job, Run
+from specmonkey.records import Interval, Job, Run
 
 # The first column is the suite's geometric mean, and the tests follow.
 _SUITE = 0

@@ -16,11 +16,12 @@ from specmonkey.environment import stray_variables
 from specmonkey.errors import UserError
 from specmonkey.host import describe_host
 from specmonkey.measure.options import parse_duration
-from specmonkey.micro import document, files, session, store
+from specmonkey.micro import document, files, session
 from specmonkey.micro.executed import count_executed
 from specmonkey.micro.findings import conclude
-from specmonkey.micro.model import MIN_ROUNDS
 from specmonkey.micro.recorded import open_recorded
+from specmonkey.records import versioned
+from specmonkey.records.micro import EXECUTED, MIN_ROUNDS, load_executed, load_micro
 from specmonkey.report import print_summary, print_tables
 
 COMMAND_SETTINGS = {
@@ -94,17 +95,17 @@ def micro(
         typer.echo(f"Ignoring {', '.join(stray)}, which would change every arm.", err=True)
 
     # Whatever can be refused is refused before the wait.
-    other = store.load_micro(against.expanduser()) if against else None
-    host = store.load_micro(folder).host if stored else describe_host()
+    other = load_micro(against.expanduser()) if against else None
+    host = load_micro(folder).host if stored else describe_host()
     recorded = None
     if explain:
         recorded = open_recorded(explain.expanduser(), host, workload or [], source)
     if not stored:
         session.measure(request, folder)
-    run = store.load_micro(folder)
+    run = load_micro(folder)
     if recorded:
-        store.save(folder, count_executed(recorded, run, request.engine, source))
-    executed = store.load_executed(folder)
+        versioned.save(folder / EXECUTED, count_executed(recorded, run, request.engine, source))
+    executed = load_executed(folder)
 
     findings = conclude(run, executed, other)
     report = document.compose(run, findings)

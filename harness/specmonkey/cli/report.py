@@ -7,7 +7,8 @@ import typer
 
 from specmonkey.cli import terminal
 from specmonkey.cli.examples import epilog
-from specmonkey.records import Run, load_run
+from specmonkey.records import Run, load_run, versioned
+from specmonkey.records.matrix import load_matrix
 
 # The run folder's copy of the matrix.
 _VERIFIED = "verified.json"
@@ -34,12 +35,10 @@ def report(
 
 def present(folder: Path, *, as_json: bool, verified: Path | None = None) -> Run:
     """Writes the report's files into `folder`, and prints the tables or the JSON."""
-    from specmonkey.verify.matrix import load_matrix, save_matrix
-
     run = load_run(folder)
     kept = folder / _VERIFIED
     if verified:
-        save_matrix(kept, load_matrix(verified))
+        versioned.save(kept, load_matrix(verified))
     matrix = load_matrix(kept) if kept.exists() else None
 
     # SciPy and Altair take seconds to import, which no other command should pay.

@@ -15,9 +15,9 @@ from specmonkey.cli.js import PRESET_NAMES
 from specmonkey.environment import stray_variables
 from specmonkey.errors import UserError
 from specmonkey.measure.options import parse_duration
+from specmonkey.records.matrix import Bounds
 from specmonkey.scripts.interruption import deferrable
 from specmonkey.verify import session, text
-from specmonkey.verify.matrix import Bounds
 from specmonkey.verify.record import save_record
 
 COMMAND_SETTINGS = {

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
-from specmonkey.analysis.estimates import Interval
 from specmonkey.compare.entries import Entry
 from specmonkey.compare.model import TOTAL, Contrast, Cost, Outcome
+from specmonkey.records import Interval
 from specmonkey.report.wording import mitigation_of
 
 _ByPlatform = dict[str, list[Interval]]

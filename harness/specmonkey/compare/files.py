@@ -7,7 +7,8 @@ from specmonkey.compare.folders import COMPARISON
 from specmonkey.compare.model import Comparison, Cost
 from specmonkey.compare.sections import compose
 from specmonkey.errors import UserError
-from specmonkey.records.store import MANIFEST, write_atomically
+from specmonkey.records.store import MANIFEST
+from specmonkey.records.versioned import write_atomically
 from specmonkey.report import files
 from specmonkey.report.formats import spreadsheet
 

@@ -2,8 +2,8 @@
 
 import math
 
-from specmonkey.analysis.estimates import Interval
 from specmonkey.compare.model import Machines
+from specmonkey.records import Interval
 
 DEFAULT_FLEET = 1000
 MAX_FLEET = 10**9

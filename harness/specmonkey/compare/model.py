@@ -8,8 +8,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from specmonkey.analysis.estimates import Interval, Need
+from specmonkey.analysis.estimates import Need
 from specmonkey.host import Host
+from specmonkey.records import Interval
 
 TOTAL = "total"
 

@@ -11,7 +11,7 @@ from specmonkey.host import Host, command_line
 from specmonkey.lab.site import Site
 from specmonkey.measure import pacing
 from specmonkey.measure.request import Request
-from specmonkey.records import Run, load_run, store
+from specmonkey.records import Run, load_run, store, versioned
 
 LEDGER = "lab.json"
 # It holds this machine's paths and the hosts' logins, so it is removed when the run is finished.
@@ -68,7 +68,7 @@ class Ledger:
         self.parts = self._entries.parts
 
     def save(self) -> None:
-        store.write_atomically(
+        versioned.write_atomically(
             self._folder / LEDGER, self._entries.model_dump_json(indent=1) + "\n"
         )
 
@@ -111,7 +111,7 @@ class Ledger:
             begun = {each.job.name: each.first_gap()[0] for each in pacing.standings(run)}
             whole = [m for m in run.measurements if m.round < begun.get(m.job, m.round + 1)]
             lines = [line.model_dump_json(exclude_none=True) for line in (*whole, *run.failures)]
-            store.write_atomically(
+            versioned.write_atomically(
                 self.folder_of(part) / store.SAMPLES, "".join(f"{line}\n" for line in lines)
             )
             part.borrowed = [b for b in part.borrowed if b.round < begun.get(b.job, b.round + 1)]
@@ -146,7 +146,7 @@ def alike(one: Host, other: Host) -> bool:
 
 
 def save_undertaking(folder: Path, undertaking: Undertaking) -> None:
-    store.write_atomically(folder / UNFINISHED, undertaking.model_dump_json(indent=1))
+    versioned.write_atomically(folder / UNFINISHED, undertaking.model_dump_json(indent=1))
 
 
 def load_undertaking(folder: Path) -> Undertaking | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from specmonkey.errors import UserError
 from specmonkey.host import Host
 from specmonkey.measure.request import Request
-from specmonkey.records import Job, Manifest, store
+from specmonkey.records import Job, Manifest, store, versioned
 
 # It holds this machine's paths, so it is removed when the run is finished.
 REQUEST = "resume.json"
@@ -45,7 +45,7 @@ def claimed(folder: Path) -> Iterator[None]:
 
 
 def save_request(folder: Path, request: Request) -> None:
-    store.write_atomically(folder / REQUEST, request.model_dump_json(indent=1))
+    versioned.write_atomically(folder / REQUEST, request.model_dump_json(indent=1))
 
 
 def load_request(folder: Path) -> Request:

@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from specmonkey.analysis.estimates import Interval
 from specmonkey.errors import UserError
 from specmonkey.micro.costs import estimate
-from specmonkey.micro.model import MicroRun, Mode
+from specmonkey.records import Interval
+from specmonkey.records.micro import MicroRun, Mode
 
 TOLERANCE = 0.10
 

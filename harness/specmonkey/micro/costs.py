@@ -6,10 +6,10 @@ import numpy as np
 from pydantic import BaseModel
 from scipy import special
 
-from specmonkey.analysis.estimates import Interval
 from specmonkey.analysis.regression import Array
-from specmonkey.micro.model import MODES, MULTIPLY, ONE_CYCLE, MicroRun, Mode, Poison, Use
 from specmonkey.plan import Codegen
+from specmonkey.records import Interval
+from specmonkey.records.micro import MODES, MULTIPLY, ONE_CYCLE, MicroRun, Mode, Poison, Use
 
 
 class Price(BaseModel, frozen=True):

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from specmonkey.analysis.estimates import Interval
 from specmonkey.micro.agreement import Agreement
 from specmonkey.micro.costs import Costs, Price, UseCost
 from specmonkey.micro.explanation import Account, Explanation
 from specmonkey.micro.findings import Findings
-from specmonkey.micro.model import MODES, MicroRun
 from specmonkey.plan import CONTROL
-from specmonkey.records import Manifest
+from specmonkey.records import Interval, Manifest
+from specmonkey.records.micro import MODES, MicroRun
 from specmonkey.report import wording
 from specmonkey.report.document import (
     Alert,

@@ -9,10 +9,10 @@ from specmonkey import build
 from specmonkey.count.log import read_log
 from specmonkey.count.model import FENCE
 from specmonkey.errors import UserError
-from specmonkey.micro.model import CountedJob, Executed, MicroRun, Work
 from specmonkey.micro.poisons import COUNTER
 from specmonkey.micro.recorded import Recorded, RecordedJob
 from specmonkey.plan import BASELINE
+from specmonkey.records.micro import CountedJob, Executed, MicroRun, Work
 from specmonkey.report import wording
 from specmonkey.runners import janitor
 from specmonkey.runners.shell.script import Driver, Script

@@ -7,12 +7,12 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel
 
-from specmonkey.analysis.estimates import Interval
 from specmonkey.analysis.regression import Array
 from specmonkey.count.model import FENCE
 from specmonkey.micro.costs import extra_nanoseconds, over_rounds
-from specmonkey.micro.model import MODES, CountedJob, Executed, MicroRun, Mode
 from specmonkey.plan import Codegen
+from specmonkey.records import Interval
+from specmonkey.records.micro import MODES, CountedJob, Executed, MicroRun, Mode
 
 Verdict = Literal["below", "within", "above"]
 

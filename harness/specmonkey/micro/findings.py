@@ -9,9 +9,9 @@ from specmonkey.micro import agreement
 from specmonkey.micro.agreement import Agreement
 from specmonkey.micro.costs import Costs, estimate
 from specmonkey.micro.explanation import Explanation, explain
-from specmonkey.micro.model import Executed, MicroRun
 from specmonkey.plan import CONTROL
 from specmonkey.records import EngineIdentity
+from specmonkey.records.micro import Executed, MicroRun
 from specmonkey.report import wording
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from specmonkey.count.log import read_log
 from specmonkey.errors import UserError
 from specmonkey.micro.bench import Benches
-from specmonkey.micro.model import MODES, Poison, Use, split_case
+from specmonkey.records.micro import MODES, Poison, Use, split_case
 from specmonkey.runners.shell.script import Script
 from specmonkey.scripts.launcher import Instrument, Outcome
 

@@ -13,7 +13,7 @@ from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
 from specmonkey.micro.bench import Bench, Benches
 from specmonkey.micro.counter import Counter, Event
-from specmonkey.micro.model import Sample, split_case
+from specmonkey.records.micro import Sample, split_case
 
 # Short enough to fit between disturbances, and far longer than a request and its answer.
 _SLICE_NANOSECONDS = 200_000

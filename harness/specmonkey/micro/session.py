@@ -13,11 +13,12 @@ from specmonkey.build import progress
 from specmonkey.errors import UserError
 from specmonkey.host import describe_host
 from specmonkey.measure import folder as run_folder
-from specmonkey.micro import counter, sampling, store
+from specmonkey.micro import counter, sampling
 from specmonkey.micro.bench import Benches, ensure_native_program
-from specmonkey.micro.model import MIN_ROUNDS, MicroRun, Sample, all_cases
 from specmonkey.micro.poisons import COUNTER, count_poisons
 from specmonkey.micro.uses import uses_on
+from specmonkey.records import versioned
+from specmonkey.records.micro import MICRO_RUN, MIN_ROUNDS, MicroRun, Sample, all_cases
 from specmonkey.runners import janitor
 from specmonkey.runners.child import on_one_cpu
 
@@ -83,4 +84,4 @@ def _measure(request: Request, benches: Benches, folder: Path) -> None:
                     poisons=poisons,
                     rounds=rounds,
                 )
-                store.save(folder, run)
+                versioned.save(folder / MICRO_RUN, run)

@@ -4,8 +4,8 @@ from specmonkey import catalogue
 from specmonkey.catalogue import Prefs
 from specmonkey.count.model import FENCE
 from specmonkey.host import Host, speculation
-from specmonkey.micro.model import Use
 from specmonkey.plan import BASELINE, CONTROL, Codegen
+from specmonkey.records.micro import Use
 
 CODEGENS: tuple[Codegen, ...] = ("upstream", "hardened")
 

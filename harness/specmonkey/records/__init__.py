@@ -1,8 +1,10 @@
-"""Run folders: the only thing that passes from measuring to analysis."""
+"""What is stored: run folders, `micro`'s results and the checker's matrix.
 
-from specmonkey.records.model import (
+Nothing else passes from measuring to analysis.
+"""
+
+from specmonkey.records.run import (
     SHORTEST_MS,
-    EngineIdentity,
     Failure,
     Job,
     Manifest,
@@ -14,11 +16,13 @@ from specmonkey.records.model import (
     WorkloadIdentity,
 )
 from specmonkey.records.store import load_run
+from specmonkey.records.values import EngineIdentity, Interval
 
 __all__ = [
     "SHORTEST_MS",
     "EngineIdentity",
     "Failure",
+    "Interval",
     "Job",
     "Manifest",
     "Measurement",

@@ -1,22 +1,21 @@
 """Reads and writes a run folder, so that a crash at any moment loses no finished line."""
 
 import codecs
-import json
 import os
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import Annotated
 
 from pydantic import Field, TypeAdapter
 
 from specmonkey.errors import UserError
-from specmonkey.records.model import FORMAT_VERSION, Failure, Manifest, Measurement, Run
+from specmonkey.records import versioned
+from specmonkey.records.run import Failure, Manifest, Measurement, Run
 
 MANIFEST = "manifest.json"
 SAMPLES = "samples.jsonl"
-MAX_FILE_MIB = 256
 
 _COPY_AGAIN = f'Copy it again. To use it as it is, set "lines" to null in {MANIFEST}.'
 
@@ -33,17 +32,8 @@ class NoSamples(UserError):
         self.manifest = manifest
 
 
-def write_atomically(path: Path, text: str) -> None:
-    draft = path.with_name(f".{path.name}.draft")
-    with draft.open("w", encoding="utf-8") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
-
-
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    write_atomically(folder / MANIFEST, manifest.model_dump_json(indent=1) + "\n")
+    versioned.save(folder / MANIFEST, manifest)
 
 
 def append(folder: Path, line: Measurement | Failure) -> None:
@@ -60,15 +50,6 @@ def drop_torn_line(folder: Path) -> None:
         log.truncate(log.read().rfind(b"\n") + 1)
 
 
-def _open(path: Path) -> BinaryIO:
-    if path.stat().st_size > MAX_FILE_MIB * 2**20:
-        raise UserError(
-            f"{path} is larger than {MAX_FILE_MIB} MiB, the limit for a file of a run.",
-            "Give a folder that `specmonkey measure` wrote, or measure fewer tests in one run.",
-        )
-    return path.open("rb")
-
-
 def _load_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     if not path.is_file():
@@ -76,24 +57,7 @@ def _load_manifest(folder: Path) -> Manifest:
             f"{folder} is not a run folder: it has no {MANIFEST}.",
             "Give the folder that `specmonkey measure` wrote.",
         )
-    try:
-        with _open(path) as file:
-            fields = json.load(file)
-        if fields["format_version"] > FORMAT_VERSION:
-            raise UserError(
-                f"{folder} has format {fields['format_version']}, and this specmonkey reads up to "
-                f"{FORMAT_VERSION}.",
-                "Upgrade specmonkey.",
-            )
-        manifest = Manifest.model_validate(fields)
-        if not all(job.plan.is_coherent() for job in manifest.jobs):
-            raise ValueError("a plan's arms, blocks and factors do not fit together")
-        return manifest
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
-        raise UserError(
-            f"{path} is damaged, or is not specmonkey's: {error}",
-            "Restore it from a copy, or measure again.",
-        ) from error
+    return versioned.load(path, Manifest, "Restore it from a copy, or measure again.")
 
 
 def _check_belongs(line: Measurement | Failure, manifest: Manifest) -> None:
@@ -107,7 +71,7 @@ def _check_belongs(line: Measurement | Failure, manifest: Manifest) -> None:
 
 
 def _lines(log: Path, manifest: Manifest, *, ended: bool) -> Iterator[Measurement | Failure]:
-    with _open(log) as file:
+    with versioned.open_limited(log) as file:
         for number, text in enumerate(file, 1):
             text = text.removeprefix(codecs.BOM_UTF8)
             # While a run goes on, what follows the last newline was never finished.

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from specmonkey.analysis.estimates import Finding, Interval
+from specmonkey.analysis.estimates import Finding
+from specmonkey.records import Interval
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from pathlib import Path
 from specmonkey.analysis.estimates import Estimates
 from specmonkey.errors import UserError
 from specmonkey.records import Manifest
-from specmonkey.records.store import write_atomically
+from specmonkey.records.matrix import Matrix
+from specmonkey.records.versioned import write_atomically
 from specmonkey.report.document import Report
 from specmonkey.report.formats import chart, markdown, page, spreadsheet
 from specmonkey.report.formats.vega import CannotDraw
 from specmonkey.report.sections import compose
-from specmonkey.verify.matrix import Matrix
 
 PAGE = "report.html"
 _MARKDOWN = "report.md"

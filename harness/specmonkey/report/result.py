@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from specmonkey import catalogue
-from specmonkey.analysis.estimates import Interval, JobEstimates
-from specmonkey.records import Job
+from specmonkey.analysis.estimates import JobEstimates
+from specmonkey.records import Interval, Job
 from specmonkey.report import wording
 
 # Stands in `Job.unmeasurable` for the split by tier.

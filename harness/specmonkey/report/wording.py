@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 
 from specmonkey import catalogue
-from specmonkey.analysis.estimates import Interval, JobEstimates
-from specmonkey.records import Job
+from specmonkey.analysis.estimates import JobEstimates
+from specmonkey.records import Interval, Job
 
 NOT_MEASURABLE = "not measurable here"
 EMULATED = "the CPU was emulated in software, so its times are no costs"

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from specmonkey.records.matrix import ELSEWHERE, Cell, Row
 from specmonkey.scripts.site import Site
 from specmonkey.verify.corpus import Case
-from specmonkey.verify.matrix import ELSEWHERE, Cell, Row
 from specmonkey.verify.results import Result, unfollowed
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from specmonkey.records.matrix import Bounds
 from specmonkey.runners.janitor import Workspace
 from specmonkey.runners.shell import Shell
 from specmonkey.runners.shell.script import WASM_FLAGS, Script
@@ -13,7 +14,6 @@ from specmonkey.scripts.launcher import Instrument, Launcher, Outcome
 from specmonkey.verify import own_code, seeds
 from specmonkey.verify.audit import AUDITOR, Audit, audit_all
 from specmonkey.verify.log import Log, read_log
-from specmonkey.verify.matrix import Bounds
 from specmonkey.verify.results import Result
 
 CHECKER = Instrument("checker", "--spectre-check", has_steady_clock=True)

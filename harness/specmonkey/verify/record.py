@@ -13,10 +13,10 @@ from pydantic import BaseModel
 
 from specmonkey.host import describe_host
 from specmonkey.records import EngineIdentity
-from specmonkey.records.store import write_atomically
+from specmonkey.records.matrix import Bounds, Row
+from specmonkey.records.versioned import Versioned, save
 from specmonkey.verify.coverage import Coverage
 from specmonkey.verify.log import Outcome
-from specmonkey.verify.matrix import FORMAT_VERSION, Bounds, Row
 from specmonkey.verify.omissions import Omission, by_cause
 from specmonkey.verify.results import Mutation, Result, Verification, alike_findings
 
@@ -74,8 +74,7 @@ class MutationTotals(BaseModel, frozen=True):
     survivors: list[Survivor]
 
 
-class Record(BaseModel, frozen=True):
-    format_version: int = FORMAT_VERSION
+class Record(Versioned, frozen=True):
     specmonkey_version: str
     engine: EngineIdentity
     cpu: str
@@ -95,7 +94,7 @@ class Record(BaseModel, frozen=True):
 
 
 def save_record(path: Path, verification: Verification, subjects: Sequence[str]) -> None:
-    write_atomically(path, record_of(verification, subjects).model_dump_json(indent=1) + "\n")
+    save(path, record_of(verification, subjects))
 
 
 def record_of(verification: Verification, subjects: Sequence[str]) -> Record:

@@ -7,10 +7,10 @@ from typing import get_args
 from pydantic import BaseModel, Field, computed_field
 
 from specmonkey.records import EngineIdentity
+from specmonkey.records.matrix import Bounds, Matrix
 from specmonkey.verify.audit import Audit
 from specmonkey.verify.coverage import Coverage
 from specmonkey.verify.log import Finding, Outcome, Poison, Summary, Unchecked
-from specmonkey.verify.matrix import Bounds, Matrix
 from specmonkey.verify.omissions import Omission
 from specmonkey.verify.own_code import is_users
 

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from specmonkey import build, catalogue, names
+from specmonkey.records.matrix import Bounds, Matrix
 from specmonkey.runners import janitor
 from specmonkey.runners.shell import Shell
 from specmonkey.runners.shell.script import Script
@@ -16,7 +17,6 @@ from specmonkey.suites.choice import Choice
 from specmonkey.verify import cells, corpus, coverage, folders, op_scripts
 from specmonkey.verify.checker import CHECKER, Checker, options_for
 from specmonkey.verify.corpus import Case
-from specmonkey.verify.matrix import Bounds, Matrix
 from specmonkey.verify.results import Mutation, Verification
 
 # A sample that is larger than the suite takes all of it.

@@ -4,10 +4,10 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from specmonkey.records.matrix import Matrix
 from specmonkey.scripts.site import Site
 from specmonkey.verify import audit_text, coverage_text
 from specmonkey.verify.log import Finding
-from specmonkey.verify.matrix import Matrix
 from specmonkey.verify.omissions import Omission, by_cause
 from specmonkey.verify.results import (
     CLEAN,

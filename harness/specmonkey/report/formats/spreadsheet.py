@@ -4,10 +4,10 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from specmonkey.analysis.estimates import Estimates, Interval, JobEstimates
+from specmonkey.analysis.estimates import Estimates, JobEstimates
 from specmonkey.plan import PRESETS_PAIR
 from specmonkey.printable import one_line
-from specmonkey.records import Job, Manifest
+from specmonkey.records import Interval, Job, Manifest
 from specmonkey.report.wording import NO_RATIO, inconclusive
 
 _COLUMNS = (

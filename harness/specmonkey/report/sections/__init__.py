@@ -2,6 +2,7 @@
 
 from specmonkey.analysis.estimates import Estimates
 from specmonkey.records import Manifest
+from specmonkey.records.matrix import Matrix
 from specmonkey.report.document import Chapter, Report
 from specmonkey.report.result import Result
 from specmonkey.report.sections import (
@@ -17,7 +18,6 @@ from specmonkey.report.sections import (
     versus,
 )
 from specmonkey.report.wording import listed
-from specmonkey.verify.matrix import Matrix
 
 
 def compose(manifest: Manifest, estimates: Estimates, matrix: Matrix | None = None) -> Report:

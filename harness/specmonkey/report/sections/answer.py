@@ -1,7 +1,7 @@
 """The sentence that a report opens with."""
 
 from specmonkey import catalogue
-from specmonkey.analysis.estimates import Interval
+from specmonkey.records import Interval
 from specmonkey.report import wording
 from specmonkey.report.result import Result
 from specmonkey.report.sections import versus

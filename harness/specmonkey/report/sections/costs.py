@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from specmonkey import catalogue
-from specmonkey.analysis.estimates import Comparison, Interval
+from specmonkey.analysis.estimates import Comparison
 from specmonkey.plan import Design
+from specmonkey.records import Interval
 from specmonkey.report import wording
 from specmonkey.report.document import (
     Alert,

@@ -1,9 +1,9 @@
 """What the presets protect: the matrix from `specmonkey verify`, beside what they cost."""
 
 from specmonkey.records import Manifest
+from specmonkey.records.matrix import Matrix
 from specmonkey.report import wording
 from specmonkey.report.document import Alert, Chapter, Facts, Paragraph, Row, Section, Table
-from specmonkey.verify.matrix import Matrix
 
 
 def alerts(manifest: Manifest, matrix: Matrix) -> list[Alert]:

@@ -4,7 +4,8 @@ import csv
 from collections.abc import Iterator
 
 from specmonkey import catalogue, paths
-from specmonkey.analysis.estimates import Interval, ScoreLost
+from specmonkey.analysis.estimates import ScoreLost
+from specmonkey.records import Interval
 from specmonkey.report import wording
 from specmonkey.report.document import Bar, Bullets, Figure, Panel, Paragraph, Row, Section, Table
 from specmonkey.report.result import Result

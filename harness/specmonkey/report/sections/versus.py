@@ -1,8 +1,9 @@
 """The versus design: hardened's cost as a ratio of upstream's, row by row and test by test."""
 
 from specmonkey import catalogue
-from specmonkey.analysis.estimates import TOLERATED_SLOWDOWN, Interval, Versus
+from specmonkey.analysis.estimates import TOLERATED_SLOWDOWN, Versus
 from specmonkey.plan import PRESETS_PAIR, SSBD_PAIR
+from specmonkey.records import Interval
 from specmonkey.report import wording
 from specmonkey.report.document import Bar, Paragraph, Row, Section, Table
 from specmonkey.report.result import Result

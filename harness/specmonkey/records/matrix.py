@@ -1,16 +1,13 @@
-"""The stored matrix of access kind by tier by preset: all that passes from here to a report."""
+"""The stored matrix of access kind by tier by preset: all that passes from `verify` to a report."""
 
-import json
 from pathlib import Path
 from typing import Self
 
 from pydantic import BaseModel, NonNegativeInt, model_validator
 
-from specmonkey.errors import UserError
-from specmonkey.records import EngineIdentity
-from specmonkey.records.store import write_atomically
+from specmonkey.records.values import EngineIdentity
+from specmonkey.records.versioned import Versioned, load
 
-FORMAT_VERSION = 1
 # In place of a tier: the case's code other than the access under test.
 ELSEWHERE = "elsewhere"
 
@@ -64,13 +61,19 @@ class Row(BaseModel, frozen=True):
     cells: dict[str, Cell]
 
 
-class Matrix(BaseModel, frozen=True):
-    format_version: int = FORMAT_VERSION
+class Matrix(Versioned, frozen=True):
     specmonkey_version: str
     engine: EngineIdentity
     bounds: Bounds
     presets: list[str]
     rows: list[Row]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _had_the_corpus(cls, fields: object) -> object:
+        if isinstance(fields, dict) and "totals" in fields and not fields.get("rows"):
+            raise ValueError("it is the record of a run without the corpus, and has no matrix")
+        return fields
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -88,27 +91,6 @@ class Matrix(BaseModel, frozen=True):
         )
 
 
-def save_matrix(path: Path, matrix: Matrix) -> None:
-    write_atomically(path, matrix.model_dump_json(indent=1) + "\n")
-
-
 def load_matrix(path: Path) -> Matrix:
-    try:
-        fields = json.loads(path.read_bytes())
-        if fields["format_version"] > FORMAT_VERSION:
-            raise UserError(
-                f"{path} has format {fields['format_version']}, and this specmonkey reads up to "
-                f"{FORMAT_VERSION}.",
-                "Upgrade specmonkey.",
-            )
-        if "totals" in fields and not fields.get("rows"):
-            raise UserError(
-                f"{path} is the record of a run without the corpus, and has no matrix.",
-                "Write one with `specmonkey verify --out FILE.json`, and name no script.",
-            )
-        return Matrix.model_validate(fields)
-    except (OSError, ValueError, LookupError, TypeError) as error:
-        raise UserError(
-            f"Cannot read a matrix from {path}: {error}",
-            "Write one with `specmonkey verify --out FILE.json`.",
-        ) from error
+    remedy = "Write one with `specmonkey verify --out FILE.json`, and name no script."
+    return load(path, Matrix, remedy, cause=f"Cannot read a matrix from {path}")

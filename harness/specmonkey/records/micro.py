@@ -1,18 +1,20 @@
 """What a folder of `specmonkey micro` holds."""
 
 from datetime import datetime
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from specmonkey.analysis.estimates import Interval
 from specmonkey.catalogue import Prefs
+from specmonkey.errors import UserError
 from specmonkey.host import Host
 from specmonkey.plan import Codegen
-from specmonkey.records import EngineIdentity
-from specmonkey.records.model import Positive
+from specmonkey.records.values import EngineIdentity, Interval, Positive
+from specmonkey.records.versioned import Versioned, load
 
-FORMAT_VERSION = 1
+MICRO_RUN = "micro.json"
+EXECUTED = "executed.json"
 MIN_ROUNDS = 3
 
 # No measurement lies outside this, and arithmetic on one that did could overflow.
@@ -66,8 +68,7 @@ class Sample(BaseModel, frozen=True):
     cycles: Size | None = None
 
 
-class MicroRun(BaseModel, frozen=True):
-    format_version: int = FORMAT_VERSION
+class MicroRun(Versioned, frozen=True):
     specmonkey_version: str
     started: datetime
     # Wall time, without building.
@@ -124,11 +125,24 @@ class CountedJob(BaseModel, frozen=True):
         return self
 
 
-class Executed(BaseModel, frozen=True):
+class Executed(Versioned, frozen=True):
     """The poisons that a recorded run of `measure` executed."""
 
-    format_version: int = FORMAT_VERSION
     # When that run began.
     started: datetime
     warnings: list[str]
     jobs: list[CountedJob]
+
+
+def load_micro(folder: Path) -> MicroRun:
+    if not (folder / MICRO_RUN).is_file():
+        raise UserError(
+            f"{folder} is not a run of `micro`: it has no {MICRO_RUN}.",
+            "Give a folder that `specmonkey micro --out` wrote.",
+        )
+    return load(folder / MICRO_RUN, MicroRun, "Restore it from a copy, or measure again.")
+
+
+def load_executed(folder: Path) -> Executed | None:
+    path = folder / EXECUTED
+    return load(path, Executed, "Delete it, and use --explain again.") if path.exists() else None

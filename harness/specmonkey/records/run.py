@@ -2,34 +2,24 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import pydantic.dataclasses
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from specmonkey.catalogue import Prefs
 from specmonkey.host import Host
 from specmonkey.plan import Plan
-
-FORMAT_VERSION = 1
+from specmonkey.records.values import EngineIdentity, Positive
+from specmonkey.records.versioned import Versioned
 
 Venue = Literal["shell", "firefox", "command"]
 Schedule = Literal["interleaved", "sequential", "official"]
-Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Seconds = Annotated[float, Field(ge=0, le=1e9)]
 
 # The least time of the user's own workload that can show a cost. Under it, much of the time is a
 # process's start and exit, or the browser's loading of any page.
 SHORTEST_MS: dict[Venue, float] = {"shell": 20, "firefox": 50, "command": 10}
-
-
-class EngineIdentity(BaseModel, frozen=True):
-    # Such as "SpiderMonkey 153.9.0", "Firefox 153.9.0" or a command's program.
-    title: str
-    # SHA-256 of the binary that holds the JIT, or of the command's program.
-    digest: str
-    # False for a stock engine, which has upstream's five switches and sequences alone.
-    patched: bool
 
 
 class WorkloadIdentity(BaseModel, frozen=True):
@@ -68,8 +58,7 @@ class Job(BaseModel, frozen=True):
         return self.schedule == "official" or bool(self.workload.unofficial)
 
 
-class Manifest(BaseModel, frozen=True):
-    format_version: int = FORMAT_VERSION
+class Manifest(Versioned, frozen=True):
     specmonkey_version: str
     started: datetime
     host: Host
@@ -79,6 +68,12 @@ class Manifest(BaseModel, frozen=True):
     finished: bool = False
     # How many lines the log had when the run finished, so that a copy cut short is noticed.
     lines: int | None = None
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        if not all(job.plan.is_coherent() for job in self.jobs):
+            raise ValueError("a plan's arms, blocks and factors do not fit together")
+        return self
 
 
 # A long run has a million of these, and a BaseModel takes over twice the memory.
