@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from simulated import simulated_run
 from specmonkey.records import Failure, Measurement, Sample
-from specmonkey.runners.base import Stop, WorkloadFailure
+from specmonkey.runners.protocol import Stop, WorkloadFailure
 from specmonkey.scheduler import Block
 
 JOB = simulated_run(rounds=1).manifest.jobs[0]

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from specmonkey import plan
 from specmonkey.catalogue import Prefs
 from specmonkey.records import Failure, Job, Measurement, Sample
-from specmonkey.runners import set_time
-from specmonkey.runners.base import Runner, Stop, Worker, WorkloadFailure
+from specmonkey.runners import fixed_duration
+from specmonkey.runners.protocol import Runner, Stop, Worker, WorkloadFailure
 
 # Short enough that all arms meet the same noise, long enough that refilling caches costs little.
 SLICE_SECONDS = 0.004
@@ -129,11 +129,11 @@ class Block:
         if self.job.is_suite or self.job.venue == "firefox":
             return False
         with self._launch(plan.BASELINE) as worker:
-            return set_time.runs_for_a_set_time(self.job, test, samples, worker, self.timeout)
+            return fixed_duration.runs_for_a_set_time(self.job, test, samples, worker, self.timeout)
 
     def _measurement(self, test: str, samples: dict[str, Sample]) -> Measurement:
         if self.round == self.index == 0 and self._runs_for_a_set_time(test, samples):
-            samples[plan.BASELINE] = replace(samples[plan.BASELINE], doubt=set_time.DOUBT)
+            samples[plan.BASELINE] = replace(samples[plan.BASELINE], doubt=fixed_duration.DOUBT)
         return Measurement(
             job=self.job.name,
             round=self.round,

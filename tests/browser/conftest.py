@@ -11,7 +11,8 @@ from playwright.sync_api import sync_playwright
 
 from specmonkey.build import browser
 from specmonkey.catalogue import BROWSER_PREFIX
-from specmonkey.runners.firefox import application, profile
+from specmonkey.runners.firefox import application
+from specmonkey.runners.firefox.prefs import shared_prefs
 from specmonkey.runners.firefox.server import HOST, serve
 
 # Gives workers `getJSTestingFunctions`. Firefox allows it only with the network cut off.
@@ -79,7 +80,7 @@ def start(hardened_firefox, tmp_path):
             (folder / "distribution").mkdir()
             (folder / "distribution/policies.json").write_text(policies)
         with serve(tmp_path / "site") as server, sync_playwright() as playwright:
-            shared = profile.shared_prefs(
+            shared = shared_prefs(
                 HOST, server.server_port, hardened_firefox.parent, times_loads=False
             )
             own = {BROWSER_PREFIX + name: value for name, value in prefs.items()}

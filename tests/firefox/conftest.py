@@ -6,9 +6,9 @@ import pytest
 
 from specmonkey.plan import Arm
 from specmonkey.records import WorkloadIdentity
-from specmonkey.runners import janitor
-from specmonkey.runners.base import Stop
 from specmonkey.runners.firefox import FirefoxRunner
+from specmonkey.runners.protocol import Stop
+from specmonkey.runners.workspace import open_workspace
 from specmonkey.suites.workload import Workload
 
 
@@ -64,7 +64,7 @@ def launch(firefox):
     def launch(root, *, kind="suite", driver=None, options=None, prefs=None, interleaved=True):
         identity = WorkloadIdentity(name="trial", title="Trial", digest="", tests=[])
         workload = Workload(identity, kind, root, driver, options or {})
-        with janitor.workspace() as workspace:
+        with open_workspace() as workspace:
             runner = FirefoxRunner(firefox, workload, workspace, interleaved=interleaved)
             with runner.launch(Arm(name="trial", prefs=prefs or {}), 0) as worker:
                 worker.begin([])

@@ -14,11 +14,11 @@ HARNESS = """
 import sys, time
 from pathlib import Path
 from specmonkey.plan import Arm
-from specmonkey.runners import janitor
+from specmonkey.runners.workspace import open_workspace
 from specmonkey.runners.firefox import FirefoxRunner
 from specmonkey.suites.workload import Workload
 
-with janitor.workspace() as workspace:
+with open_workspace() as workspace:
     workload = Workload(None, "page", Path.cwd())
     runner = FirefoxRunner(Path(sys.argv[1]), workload, workspace, interleaved=True)
     print(workspace.scratch, flush=True)

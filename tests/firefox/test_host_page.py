@@ -10,7 +10,7 @@ import pytest
 from specmonkey import catalogue
 from specmonkey.host import speculation
 from specmonkey.records import Sample
-from specmonkey.runners.base import Stop, WorkloadFailure
+from specmonkey.runners.protocol import Stop, WorkloadFailure
 
 HAS_SSBD = speculation.why_fixed("store_bypass") is None
 PREFS = {

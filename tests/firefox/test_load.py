@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from specmonkey.runners.base import WorkloadFailure
-from specmonkey.runners.firefox.load import PATIENCE, Load, Pulse
+from specmonkey.runners.firefox.page_load import PATIENCE, Load, Pulse
+from specmonkey.runners.protocol import WorkloadFailure
 
 STEP = 250
 

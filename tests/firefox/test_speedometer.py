@@ -6,7 +6,7 @@ import tomllib
 import pytest
 
 from specmonkey import paths
-from specmonkey.runners.base import WorkloadFailure
+from specmonkey.runners.protocol import WorkloadFailure
 
 # Two quick sub-suites of three steps, and the product of a score and its time.
 SUITES = {

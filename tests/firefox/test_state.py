@@ -9,15 +9,16 @@ from specmonkey import catalogue
 from specmonkey.catalogue import UNBOX_MASKING
 from specmonkey.errors import UserError
 from specmonkey.plan import Arm
-from specmonkey.runners.firefox import application, state
+from specmonkey.runners.firefox import application
+from specmonkey.runners.firefox.prefs import Reading, for_patched, for_stock
 
 FIVE = [mitigation.pref for mitigation in catalogue.UPSTREAM_FIVE]
 
 
 def honest_reading(arm):
-    prefs = state.for_stock(arm).browser_prefs()
+    prefs = for_stock(arm).browser_prefs()
     jit = {name.replace("_", "-"): prefs[catalogue.BROWSER_PREFIX + name] for name in FIVE}
-    return state.Reading(pid=os.getpid(), jit_options=jit, prefs=prefs)
+    return Reading(pid=os.getpid(), jit_options=jit, prefs=prefs)
 
 
 def test_disable_for_isolated_content_stops_the_run(launch, tmp_path):
@@ -39,7 +40,7 @@ def test_a_pref_that_firefox_lacks_is_refused(launch, tmp_path):
 
 
 def test_nothing_is_left_to_the_browsers_defaults():
-    prefs = state.for_stock(Arm(name="off", prefs={})).browser_prefs()
+    prefs = for_stock(Arm(name="off", prefs={})).browser_prefs()
     names = [*FIVE, catalogue.DISABLE_FOR_ISOLATED_CONTENT]
     assert prefs == {catalogue.BROWSER_PREFIX + name: False for name in names}
 
@@ -48,9 +49,7 @@ def test_spellings_of_one_arm_give_the_same_prefs():
     short = catalogue.PRESETS["upstream"]
     full = {catalogue.BROWSER_PREFIX + name: value for name, value in short.items()}
     spellings = [short, full, catalogue.complete(short), catalogue.PRESETS["hardened"]]
-    first, *others = (
-        state.for_stock(Arm(name="a", prefs=prefs)).browser_prefs() for prefs in spellings
-    )
+    first, *others = (for_stock(Arm(name="a", prefs=prefs)).browser_prefs() for prefs in spellings)
     assert sum(first.values()) == 4
     assert others == [first] * 3
 
@@ -59,10 +58,10 @@ def test_spellings_of_one_arm_give_the_same_prefs():
 def test_the_jit_is_believed_and_not_the_pref(pref):
     arm = Arm(name="a", prefs={pref: True})
     reading = honest_reading(arm)
-    assert state.for_stock(arm).check(reading)[pref] is True
+    assert for_stock(arm).check(reading)[pref] is True
     reading.jit_options[pref.replace("_", "-")] = 0
     with pytest.raises(UserError, match=f"{pref} is false, not true"):
-        state.for_stock(arm).check(reading)
+        for_stock(arm).check(reading)
 
 
 def test_a_users_pref_is_checked_too():
@@ -70,17 +69,17 @@ def test_a_users_pref_is_checked_too():
     reading = honest_reading(arm)
     reading.prefs["dom.maxHardwareConcurrency"] = 128
     with pytest.raises(UserError, match="is 128, not 1"):
-        state.for_stock(arm).check(reading)
+        for_stock(arm).check(reading)
 
 
 def test_a_patched_browser_is_held_to_the_engines_own_read_back(shell):
     arm = Arm(name="a", prefs={"spectre.index_masking": True, "spectre.ion.index_masking": False})
-    settings = state.for_patched(arm, 7)
+    settings = for_patched(arm, 7)
     engine_prefs = {name: settings.prefs[name] for name in catalogue.PREFS}
 
     def reading(prefs):
         held = js_shell.state(shell, prefs=prefs)
-        return state.Reading(
+        return Reading(
             pid=os.getpid(),
             jit_options={name.replace("_", "-"): held[name] for name in FIVE},
             spectre_state={name.removeprefix("spectre."): value for name, value in held.items()},
@@ -95,7 +94,7 @@ def test_a_patched_browser_is_held_to_the_engines_own_read_back(shell):
 
 
 def patched_reading(settings, held):
-    return state.Reading(
+    return Reading(
         pid=os.getpid(),
         jit_options={name.replace("_", "-"): held[name] for name in FIVE},
         spectre_state={name.removeprefix("spectre."): value for name, value in held.items()},
@@ -104,7 +103,7 @@ def patched_reading(settings, held):
 
 
 def test_a_browser_on_a_cpu_that_needs_unbox_masking_must_have_it():
-    settings = state.for_patched(Arm(name="a", prefs=catalogue.PRESETS["hardened"]), 0)
+    settings = for_patched(Arm(name="a", prefs=catalogue.PRESETS["hardened"]), 0)
     held = settings.expected | {catalogue.CPU_NEEDS_UNBOX_MASKING: True}
     assert settings.check(patched_reading(settings, held | {UNBOX_MASKING: True}))[UNBOX_MASKING]
     with pytest.raises(UserError, match="unbox_masking is false, not true"):
@@ -113,7 +112,7 @@ def test_a_browser_on_a_cpu_that_needs_unbox_masking_must_have_it():
 
 def test_a_browser_from_before_unbox_masking_runs_the_arms_that_lack_it():
     def check(preset):
-        settings = state.for_patched(Arm(name="a", prefs=catalogue.preset_changes(preset)), 0)
+        settings = for_patched(Arm(name="a", prefs=catalogue.preset_changes(preset)), 0)
         held = {name: value for name, value in settings.expected.items() if name != UNBOX_MASKING}
         return settings.check(patched_reading(settings, held))
 

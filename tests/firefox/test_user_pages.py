@@ -4,8 +4,8 @@ import pytest
 
 from simulated import simulated_browser_run
 from specmonkey.analysis import analyse
-from specmonkey.runners.base import Stop, WorkloadFailure
 from specmonkey.runners.firefox import page_worker
+from specmonkey.runners.protocol import Stop, WorkloadFailure
 
 # Counts its loads, and fails the last one unless its late work was given time to run in the others.
 LATE_WORK = """<!doctype html><meta charset="utf-8"><img src="missing.png"><script>

@@ -16,7 +16,7 @@ import pytest
 from measuring import resume_run, run_request, specmonkey
 from specmonkey.errors import UserError
 from specmonkey.host import speculation
-from specmonkey.runners.command.family import Family
+from specmonkey.runners.command.process_tree import ProcessTree
 
 needs_ssbd = pytest.mark.skipif(
     bool(speculation.why_fixed("store_bypass")), reason="this host cannot toggle SSBD"
@@ -176,7 +176,7 @@ def test_a_script_that_the_kernel_cannot_start_is_refused_with_the_cause(tmp_pat
 def test_a_daemon_is_paused_between_turns(tmp_path, log):
     argv = ["setsid", "-f", "sh", "-c", 'echo $$ > "$0"; while :; do :; done', log]
     options = {"folder": tmp_path, "environment": os.environ, "restrict": {}, "view": None}
-    with contextlib.closing(Family(argv, **options)) as family:
+    with contextlib.closing(ProcessTree(argv, **options)) as family:
         family.await_start()
         deadline, status = time.monotonic() + 20, None
         while status != psutil.STATUS_STOPPED:

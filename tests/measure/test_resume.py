@@ -15,7 +15,6 @@ from specmonkey.errors import UserError
 from specmonkey.measure import folder as run_folder
 from specmonkey.measure.request import Limits
 from specmonkey.records import load_run
-from specmonkey.runners import room
 
 WORK = "for (var i = 0, s = 0; i < 1e7; i++) s ^= i;"
 
@@ -87,7 +86,7 @@ def test_a_write_that_fails_halfway_loses_nothing(tmp_path):
 
 
 def test_a_test_that_met_a_full_disk_is_not_marked_as_failed(tmp_path, shell, monkeypatch):
-    monkeypatch.setattr(room, "_is_full", lambda folder: True)
+    monkeypatch.setattr("specmonkey.runners.workspace._is_full", lambda folder: True)
     (tmp_path / "a.js").write_text("throw new Error('cannot write')")
     with pytest.raises(OSError, match=f"{os.strerror(errno.ENOSPC)}.*cannot write"):
         run_request(tmp_path, workloads=["a.js"], engines=[shell])

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from confinement import without_namespaces
-from specmonkey.runners.view import landlock, mirror
+from specmonkey.runners import view
+from specmonkey.runners.view import landlock
 
 NOBODY = 65534
 # Runs each command in a view of its own.
@@ -19,7 +20,7 @@ import contextlib, json, os, sys, time
 from pathlib import Path
 from specmonkey.host import libc
 from specmonkey.runners.child import Child
-from specmonkey.runners.janitor import Workspace
+from specmonkey.runners.workspace import Workspace
 from specmonkey.runners.view import own_view
 
 user, scratch, folder, *commands = sys.argv[1:]
@@ -110,11 +111,11 @@ def test_packages_are_not_copied(project):
 
 
 def test_a_copy_links_what_is_past_its_limits(tmp_path, monkeypatch):
-    monkeypatch.setattr(mirror, "MAX_COPIED_ENTRIES", 3)
-    monkeypatch.setattr(mirror, "MAX_COPIED_MIB", 1)
+    monkeypatch.setattr(view, "MAX_COPIED_ENTRIES", 3)
+    monkeypatch.setattr(view, "MAX_COPIED_MIB", 1)
     (folder := tmp_path / "work").mkdir()
     for name, size in {"a": 2**19, "b": 2**20, "c": 1, "d": 1}.items():
         (folder / name).write_bytes(bytes(size))
-    copy = mirror.copy_near(folder, tmp_path / "copy", skipped=tmp_path)
+    copy = view.copy_near(folder, tmp_path / "copy", skipped=tmp_path)
     assert [name for name in "abcd" if (copy / name).is_symlink()] == ["b", "d"]
     assert all((copy / name).read_bytes() == (folder / name).read_bytes() for name in "abcd")

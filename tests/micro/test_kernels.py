@@ -14,8 +14,8 @@ from specmonkey.micro.bench import Benches, ensure_native_program
 from specmonkey.micro.poisons import COUNTER
 from specmonkey.micro.uses import uses_on
 from specmonkey.records.micro import MULTIPLY, ONE_CYCLE, all_cases
-from specmonkey.runners import janitor
 from specmonkey.runners.child import on_one_cpu
+from specmonkey.runners.workspace import open_workspace
 
 # Every kernel has it, and it is read as the counter of cycles is.
 TASK_CLOCK = counter.Event(type=1, config=1)
@@ -23,7 +23,7 @@ TASK_CLOCK = counter.Event(type=1, config=1)
 
 @pytest.fixture(scope="module")
 def workspace():
-    with janitor.workspace() as workspace:
+    with open_workspace() as workspace:
         yield workspace
 
 

@@ -15,7 +15,7 @@ from specmonkey import catalogue
 from specmonkey.compare import compare_folders
 from specmonkey.printable import one_line
 from specmonkey.report import write_files
-from specmonkey.runners.firefox.profile import shared_prefs
+from specmonkey.runners.firefox.prefs import shared_prefs
 
 TIERED = {f"{tier}.{m.name}": 1.5 for m in catalogue.UPSTREAM_FIVE for tier in m.tiers}
 RUNS = {

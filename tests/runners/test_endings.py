@@ -8,9 +8,9 @@ import pytest
 from measuring import run_request, specmonkey, write_suite
 from specmonkey.errors import UserError
 from specmonkey.plan import Arm
-from specmonkey.runners import janitor
-from specmonkey.runners.base import Stop, WorkloadFailure
+from specmonkey.runners.protocol import Stop, WorkloadFailure
 from specmonkey.runners.shell import ShellRunner, probe_shell
+from specmonkey.runners.workspace import open_workspace
 from specmonkey.suites.choice import choose
 from specmonkey.suites.prepare import prepare_own
 from verify.examples import HOT
@@ -103,7 +103,7 @@ def test_an_arm_of_measure(tmp_path, shell):
     folder = write(tmp_path / "mes scripts é", sound, failing)
     (choice,) = choose([folder.name], [], [], [], tmp_path)
     failures = {}
-    with janitor.workspace() as workspace:
+    with open_workspace() as workspace:
         engine = probe_shell(shell.absolute(), workspace.environment)
         runner = ShellRunner(engine, prepare_own(choice, tmp_path), workspace, official=False)
         with runner.launch(Arm(name="off", prefs={}), placement_seed=1) as worker:

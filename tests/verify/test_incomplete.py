@@ -9,9 +9,9 @@ import time
 import pytest
 
 from measuring import COMMAND
-from specmonkey.runners import janitor
 from specmonkey.runners.shell import probe_shell
 from specmonkey.runners.shell.script import Script
+from specmonkey.runners.workspace import open_workspace
 from specmonkey.scripts import launcher
 from specmonkey.verify.checker import CHECKER
 from specmonkey.verify.results import Verification
@@ -37,7 +37,7 @@ def test_a_shell_that_ignores_the_request_is_killed(tmp_path, monkeypatch):
     deaf.write_text('#!/bin/sh\n[ $# = 1 ] && exit\ntrap "" TERM\nsleep 600\n')
     deaf.chmod(0o755)
     monkeypatch.setattr(launcher, "_GRACE_SECONDS", 0.1)
-    with janitor.workspace() as workspace:
+    with open_workspace() as workspace:
         shell = probe_shell(deaf, workspace.environment)
         (outcome,) = launcher.Launcher(shell, workspace, CHECKER, timeout=1, jobs=1).run_all(
             [(Script("x", tmp_path), "off")], "Running"

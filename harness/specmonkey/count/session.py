@@ -11,7 +11,7 @@ from specmonkey.count.log import read_log
 from specmonkey.count.model import Counts
 from specmonkey.errors import UserError
 from specmonkey.printable import readable
-from specmonkey.runners import janitor
+from specmonkey.runners.workspace import open_workspace
 from specmonkey.scripts import workloads
 from specmonkey.scripts.launcher import Instrument, Launcher
 
@@ -39,7 +39,7 @@ def run(request: Request) -> Counts:
                 "Count without them. `specmonkey measure --arm` times them.",
             )
     path = request.engine or build.ensure_shell(request.source).path
-    with janitor.workspace() as workspace:
+    with open_workspace() as workspace:
         shell = _COUNTER.probe(path, workspace)
         found = [
             script

@@ -106,7 +106,7 @@ async def receive(token: str) -> str | None:
 
 
 def stop(token: str) -> None:
-    """The measurer's janitor ends its children."""
+    """The cleaner of its workspace ends its children."""
     if measurer := _measurers.pop(token, None):
         measurer.lease.cancel()
         measurer.errors.close()

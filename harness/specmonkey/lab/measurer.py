@@ -20,8 +20,7 @@ from specmonkey.measure.request import Request
 from specmonkey.measure.setup import ReadyJob, set_up
 from specmonkey.paths import cache_dir
 from specmonkey.records import Failure
-from specmonkey.runners import janitor
-from specmonkey.runners.room import check_room
+from specmonkey.runners.workspace import check_disk_space, open_workspace
 from specmonkey.scheduler import Block
 
 # Not under TMPDIR or the cache: every user and every worker of a machine must meet at one place.
@@ -50,7 +49,7 @@ def main() -> None:
 
 def _serve(say: Say) -> None:
     orders = messages.SetUp.model_validate_json(sys.stdin.buffer.readline()).jobs
-    with janitor.workspace() as workspace:
+    with open_workspace() as workspace:
         ready: dict[str, ReadyJob] = {}
         for order in orders:
             (each,) = set_up(_with_own_paths(order), workspace)
@@ -114,7 +113,7 @@ def _run(
         streams = ready.job.schedule == "interleaved"
         for batch in ([line] for line in lines) if streams else [list(lines)]:
             if reasons := [line.reason for line in batch if isinstance(line, Failure)]:
-                check_room(scratch, "\n".join(reasons))
+                check_disk_space(scratch, "\n".join(reasons))
                 # A shutdown may end the workload a moment before us. To report that as a failure
                 # would drop the test from all the finished rounds.
                 time.sleep(_DOUBT_SECONDS)

@@ -14,9 +14,8 @@ from specmonkey.measure.journal import Journal
 from specmonkey.measure.request import Request
 from specmonkey.measure.setup import set_up
 from specmonkey.records import Failure, Measurement, Run, store
-from specmonkey.runners import janitor
-from specmonkey.runners.base import Runner
-from specmonkey.runners.room import check_room
+from specmonkey.runners.protocol import Runner
+from specmonkey.runners.workspace import check_disk_space, open_workspace
 from specmonkey.scheduler import Block
 
 # Told of the run so far, and of the line just written; at the start there is none.
@@ -26,7 +25,7 @@ Listener = Callable[[Run, Measurement | Failure | None], None]
 def measure(request: Request, folder: Path, listener: Listener, *, resume: bool = False) -> None:
     if not resume:
         run_folder.check_unused(folder)
-    with janitor.workspace() as workspace:
+    with open_workspace() as workspace:
         engines = Engines(folder / run_folder.REQUEST, [folder] if resume else [])
         ready = set_up(request, workspace, engines)
         with run_folder.claimed(folder):
@@ -77,7 +76,7 @@ class _Session:
         with contextlib.closing(block.run(tests)) as lines:
             for line in lines:
                 if isinstance(line, Failure):
-                    check_room(self.scratch, line.reason)
+                    check_disk_space(self.scratch, line.reason)
                 self.journal.record(line)
                 self.listener(self.journal.run, line)
                 # Under the other schedules, a block's lines all come at its end.

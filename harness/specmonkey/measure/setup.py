@@ -10,12 +10,12 @@ from specmonkey.measure.planning import plan_job
 from specmonkey.measure.request import Request
 from specmonkey.printable import readable
 from specmonkey.records import Job, Schedule, Venue
-from specmonkey.runners.base import Runner
-from specmonkey.runners.command import CommandRunner, Routine
+from specmonkey.runners.command import CommandRunner, UntimedRuns
 from specmonkey.runners.firefox import FirefoxRunner, application
-from specmonkey.runners.janitor import Workspace
 from specmonkey.runners.native import NativeRunner
+from specmonkey.runners.protocol import Runner
 from specmonkey.runners.shell import Shell, ShellRunner, probe_shell
+from specmonkey.runners.workspace import Workspace
 from specmonkey.suites import prepare
 from specmonkey.suites.choice import Choice
 from specmonkey.suites.workload import Workload
@@ -126,7 +126,7 @@ class _Setup:
             case "command":
                 assert choice.path
                 request = self._request
-                routine = Routine(request.warmup, request.prepare, request.timeout)
+                routine = UntimedRuns(request.warmup, request.prepare, request.timeout)
                 interleaved = schedule == "interleaved"
                 return CommandRunner(
                     choice.path, workload, self._workspace, routine, interleaved=interleaved

@@ -14,13 +14,13 @@ from specmonkey.errors import UserError
 from specmonkey.micro.uses import NATIVE_ARMS, SHELL_ARMS
 from specmonkey.paths import project_dir
 from specmonkey.plan import Arm
-from specmonkey.runners.base import check_state
 from specmonkey.runners.child import Child, controls_for, expected_kernel_state
-from specmonkey.runners.janitor import Workspace
+from specmonkey.runners.protocol import check_state
 from specmonkey.runners.shell import Shell
 from specmonkey.runners.shell.launch import MARKER, Launch
 from specmonkey.runners.shell.process import ShellProcess
 from specmonkey.runners.shell.script import Script
+from specmonkey.runners.workspace import Workspace
 
 _KERNELS = project_dir() / "benchmarks/micro"
 # Without entry in mid-loop, a kernel that ends in Ion has run there from its start.

@@ -14,8 +14,8 @@ from specmonkey.micro.recorded import Recorded, RecordedJob
 from specmonkey.plan import BASELINE
 from specmonkey.records.micro import CountedJob, Executed, MicroRun, Work
 from specmonkey.report import wording
-from specmonkey.runners import janitor
 from specmonkey.runners.shell.script import Driver, Script
+from specmonkey.runners.workspace import open_workspace
 from specmonkey.scripts.launcher import Launcher, Outcome
 from specmonkey.scripts.workloads import scripts_of
 
@@ -36,7 +36,7 @@ class _Part:
 def count_executed(
     recorded: Recorded, micro: MicroRun, engine: Path | None, source: Path | None
 ) -> Executed:
-    with janitor.workspace() as workspace:
+    with open_workspace() as workspace:
         shell = COUNTER.probe(engine or build.ensure_shell(source).path, workspace)
         cpus = len(os.sched_getaffinity(0))
         launcher = Launcher(shell, workspace, COUNTER, _TIMEOUT_SECONDS, cpus)

@@ -19,8 +19,8 @@ from specmonkey.micro.poisons import COUNTER, count_poisons
 from specmonkey.micro.uses import uses_on
 from specmonkey.records import versioned
 from specmonkey.records.micro import MICRO_RUN, MIN_ROUNDS, MicroRun, Sample, all_cases
-from specmonkey.runners import janitor
 from specmonkey.runners.child import on_one_cpu
+from specmonkey.runners.workspace import open_workspace
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def measure(request: Request, folder: Path) -> None:
             "Use `specmonkey measure` here.",
         )
     run_folder.check_unused(folder)
-    with janitor.workspace() as workspace:
+    with open_workspace() as workspace:
         path = request.engine or build.ensure_shell(request.source).path
         benches = Benches(COUNTER.probe(path, workspace), ensure_native_program(), workspace)
         with run_folder.claimed(folder):

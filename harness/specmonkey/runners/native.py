@@ -10,9 +10,9 @@ from specmonkey.catalogue import Prefs
 from specmonkey.digests import digest_files
 from specmonkey.plan import Arm
 from specmonkey.records import EngineIdentity, Sample
-from specmonkey.runners.base import Stop, Worker, WorkloadFailure, check_state, parse_sample
 from specmonkey.runners.child import Child, controls_for, expected_kernel_state, on_one_cpu
-from specmonkey.runners.janitor import Workspace
+from specmonkey.runners.protocol import Stop, Worker, WorkloadFailure, check_state, parse_sample
+from specmonkey.runners.workspace import Workspace
 from specmonkey.suites.workload import Workload
 
 _MARKER = b"@"

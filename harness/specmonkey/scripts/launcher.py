@@ -13,15 +13,15 @@ from specmonkey import catalogue
 from specmonkey.build import progress
 from specmonkey.errors import UserError
 from specmonkey.plan import Arm
-from specmonkey.runners.base import check_state
 from specmonkey.runners.child import wait_for_an_end
-from specmonkey.runners.janitor import Workspace
+from specmonkey.runners.protocol import check_state
 from specmonkey.runners.shell import Shell, probe_shell
 from specmonkey.runners.shell.account import Span
 from specmonkey.runners.shell.engine import Settings
 from specmonkey.runners.shell.launch import Launch
 from specmonkey.runners.shell.process import ShellProcess
 from specmonkey.runners.shell.script import Script
+from specmonkey.runners.workspace import Workspace
 from specmonkey.scripts.interruption import Interruption
 
 _NOT_STARTED = "was not started before the interruption"

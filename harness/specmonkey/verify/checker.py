@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from specmonkey.records.matrix import Bounds
-from specmonkey.runners.janitor import Workspace
 from specmonkey.runners.shell import Shell
 from specmonkey.runners.shell.script import WASM_FLAGS, Script
+from specmonkey.runners.workspace import Workspace
 from specmonkey.scripts.interruption import Interruption
 from specmonkey.scripts.launcher import Instrument, Launcher, Outcome
 from specmonkey.verify import own_code, seeds

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from specmonkey import build, catalogue, names
 from specmonkey.records.matrix import Bounds, Matrix
-from specmonkey.runners import janitor
 from specmonkey.runners.shell import Shell
 from specmonkey.runners.shell.script import Script
+from specmonkey.runners.workspace import open_workspace
 from specmonkey.scripts import jit_tests, workloads
 from specmonkey.scripts.interruption import Interruption
 from specmonkey.suites.choice import Choice
@@ -121,7 +121,7 @@ def run(request: Request, interruption: Interruption | None = None) -> Verificat
     ]
 
     path = request.engine or build.ensure_shell(request.source).path
-    with janitor.workspace() as workspace:
+    with open_workspace() as workspace:
         bounds = request.bounds
         shell = CHECKER.probe(path, workspace, options_for(bounds))
         if request.models_this_cpu and shell.needs_unbox_masking(workspace.environment):

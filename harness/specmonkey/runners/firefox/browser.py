@@ -14,12 +14,12 @@ import psutil
 
 from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
-from specmonkey.runners.base import WorkloadFailure
-from specmonkey.runners.firefox import load, profile, state
+from specmonkey.runners.firefox import page_load, prefs
 from specmonkey.runners.firefox.application import Application
 from specmonkey.runners.firefox.processes import Processes
 from specmonkey.runners.firefox.server import HOST, Message, Server
-from specmonkey.runners.janitor import Workspace
+from specmonkey.runners.protocol import WorkloadFailure
+from specmonkey.runners.workspace import Workspace
 
 _EMPTY_PAGE = b'<!doctype html><link rel="icon" href="data:,">'
 _LAUNCH_SECONDS = 180
@@ -35,7 +35,7 @@ class Browser:
     def __init__(
         self,
         application: Application,
-        settings: state.Settings,
+        settings: prefs.ArmPrefs,
         server: Server,
         workspace: Workspace,
         *,
@@ -56,12 +56,12 @@ class Browser:
         """Returns at once, so that the browsers of a block start side by side."""
         self._ready = False
         home = Path(tempfile.mkdtemp(prefix="browser-", dir=self._workspace.scratch))
-        # A process that is still dying may add a file. The janitor sweeps up after it.
+        # A process that is still dying may add a file. It goes with the workspace.
         self._cleanup.callback(shutil.rmtree, home, ignore_errors=True)
         ssbd = self._settings.inherits_ssbd
         self.processes = Processes(home, self._workspace.environment, ssbd=ssbd)
         self._cleanup.callback(self.processes.kill)
-        self.processes.tell_pilot(json.dumps(self._launch_options(home)))
+        self.processes.tell_playwright(json.dumps(self._launch_options(home)))
 
     def _wait_until_ready(self) -> None:
         """Leaves a new browser frozen on an empty page, with its state checked."""
@@ -120,7 +120,7 @@ class Browser:
 
     def open(self, path: str, deadline: float) -> None:
         """Returns once the process that holds the new page has shown the arm's state."""
-        self.processes.tell_pilot(self._server.origin + path)
+        self.processes.tell_playwright(self._server.origin + path)
         while (message := self._next_message(deadline)).kind != "state":
             self._early.append(message)
 
@@ -138,20 +138,20 @@ class Browser:
                 continue
             if message.page == self._page:
                 if message.kind == "state":
-                    self._check(state.Reading.model_validate(message.body))
+                    self._check(prefs.Reading.model_validate(message.body))
                 elif message.kind == "guest":
-                    self._check_guest(state.Reading.model_validate(message.body))
+                    self._check_guest(prefs.Reading.model_validate(message.body))
                 return message
         raise TimeoutError
 
-    def _check(self, reading: state.Reading) -> None:
+    def _check(self, reading: prefs.Reading) -> None:
         try:
             self.processes.follow_page(reading.pid)
             self.state = self._settings.check(reading)
         except (psutil.NoSuchProcess, ProcessLookupError, FileNotFoundError) as error:
             raise WorkloadFailure(_CRASHED) from error
 
-    def _check_guest(self, reading: state.Reading) -> None:
+    def _check_guest(self, reading: prefs.Reading) -> None:
         """Another process that runs some of the page. It may be gone already."""
         with contextlib.suppress(psutil.NoSuchProcess, ProcessLookupError, FileNotFoundError):
             self._settings.check(reading)
@@ -163,7 +163,7 @@ class Browser:
             "prefix": self._server.prefix,
             "prefs": list(arm_prefs),
             "timesLoads": self._times_loads,
-            "patience": load.PATIENCE,
+            "patience": page_load.PATIENCE,
         }
         inherited = self._workspace.environment
         return {
@@ -181,7 +181,7 @@ class Browser:
                 **self._server.browser_environment(),
             },
             "firefox_user_prefs": {
-                **profile.shared_prefs(
+                **prefs.shared_prefs(
                     HOST,
                     self._server.server_port,
                     self._application.installed_folder,

@@ -9,11 +9,11 @@ from urllib.parse import quote
 
 from specmonkey.catalogue import Prefs
 from specmonkey.records import SHORTEST_MS, Sample
-from specmonkey.runners.base import Stop, WorkloadFailure, parse_sample
 from specmonkey.runners.firefox.browser import Browser
-from specmonkey.runners.firefox.load import Load, Pulse
+from specmonkey.runners.firefox.page_load import Load, Pulse
 from specmonkey.runners.firefox.server import Server
-from specmonkey.runners.set_time import DOUBT, SHRUNK
+from specmonkey.runners.fixed_duration import DOUBT, SHRUNK
+from specmonkey.runners.protocol import Stop, WorkloadFailure, parse_sample
 from specmonkey.suites.workload import Workload
 
 # One more comes first and is not counted: it fills the browser's caches.
@@ -22,7 +22,7 @@ _TICK_MS = 1
 
 
 @dataclass
-class Habits:
+class PageTraits:
     """What the first loads showed of one page. It holds for all arms and rounds."""
 
     patience: float
@@ -31,14 +31,14 @@ class Habits:
 
 class PageWorker:
     def __init__(
-        self, browser: Browser, server: Server, workload: Workload, habits: dict[str, Habits]
+        self, browser: Browser, server: Server, workload: Workload, traits: dict[str, PageTraits]
     ) -> None:
         self.state: Prefs = {}
         self.samples: dict[str, Sample] = {}
         self._browser = browser
         self._server = server
         self._workload = workload
-        self._habits = habits
+        self._traits = traits
         self._waiting: list[str] = []
         self._loads: list[Load] = []
         self._under_way = False
@@ -63,13 +63,13 @@ class PageWorker:
     def _take_turn(self, test: str, deadline: float) -> None:
         load = self._load(test, deadline, is_timed=bool(self._loads))
         self._loads.append(load)
-        habits = self._habits.setdefault(test, Habits(load.patience_needed))
+        traits = self._traits.setdefault(test, PageTraits(load.patience_needed))
         timed = self._loads[1:]
         if len(timed) < _TIMED_LOADS:
             return
-        if habits.runs_for_set_time is None:
-            habits.runs_for_set_time = self._runs_for_set_time(test, timed, deadline)
-        doubts = (DOUBT if habits.runs_for_set_time else each.doubt for each in timed)
+        if traits.runs_for_set_time is None:
+            traits.runs_for_set_time = self._runs_for_set_time(test, timed, deadline)
+        doubts = (DOUBT if traits.runs_for_set_time else each.doubt for each in timed)
         self.samples[self._waiting.pop(0)] = parse_sample(
             {
                 "time": statistics.fmean(each.cost for each in timed),
@@ -102,8 +102,8 @@ class PageWorker:
             pass
         processes = self._browser.processes
         processes.settle(quiet_seconds=0.02, limit_seconds=0.5)
-        habits = self._habits.get(test)
-        load = Load(habits.patience if habits else None, grace=1000 * starve_seconds)
+        traits = self._traits.get(test)
+        load = Load(traits.patience if traits else None, grace=1000 * starve_seconds)
         with processes.starved(starve_seconds) if starve_seconds else contextlib.nullcontext():
             self._browser.open(self._path(test), deadline)
             self._follow(load, deadline)

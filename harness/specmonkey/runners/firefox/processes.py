@@ -17,7 +17,7 @@ from specmonkey.catalogue import SSBD
 from specmonkey.host import clock, speculation
 from specmonkey.runners.child import controls_for
 
-_PILOT = Path(__file__).with_name("pilot.py")
+_MAIN = Path(__file__).with_name("playwright_main.py")
 # Below this share of one CPU, a browser is only keeping its timers.
 IDLE_SHARE = 0.1
 # A starved browser runs and is frozen by turns, for this long.
@@ -26,14 +26,14 @@ _STARVED_SECONDS = 0.034
 
 
 class Processes:
-    """The pilot, Playwright's driver and Firefox. All that they write goes into `home`."""
+    """`playwright_main`, Playwright's driver and Firefox. All that they write goes into `home`."""
 
     def __init__(self, home: Path, environment: Mapping[str, str], *, ssbd: bool) -> None:
-        self._log = home / "pilot.log"
+        self._log = home / "playwright.log"
         # The control belongs to a thread and passes to its children, so one thread is spent on it.
         with ThreadPoolExecutor(1) as thread:
-            self._pilot = thread.submit(self._spawn, home, environment, ssbd).result()
-        self._groups = {self._pilot.pid}
+            self._main = thread.submit(self._spawn, home, environment, ssbd).result()
+        self._groups = {self._main.pid}
         self._page: psutil.Process | None = None
         self._watched: list[int] = []
 
@@ -44,7 +44,7 @@ class Processes:
             speculation.restrict(control, restricted)
         with self._log.open("wb") as log:
             return subprocess.Popen(
-                [sys.executable, "-P", _PILOT],
+                [sys.executable, "-P", _MAIN],
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=log,
@@ -53,16 +53,16 @@ class Processes:
                 start_new_session=True,
             )
 
-    def tell_pilot(self, line: str) -> None:
-        assert self._pilot.stdin
+    def tell_playwright(self, line: str) -> None:
+        assert self._main.stdin
         with contextlib.suppress(BrokenPipeError):  # `have_crashed` reports it.
-            self._pilot.stdin.write(f"{line}\n".encode())
+            self._main.stdin.write(f"{line}\n".encode())
 
     def follow_page(self, pid: int) -> None:
         """Notes which process holds the page. Playwright made its Firefox a group leader."""
         page = psutil.Process(pid)
         # Its group will be signalled, so a number that has passed to a stranger must not do.
-        if self._pilot.pid not in (parent.pid for parent in page.parents()):
+        if self._main.pid not in (parent.pid for parent in page.parents()):
             raise psutil.NoSuchProcess(pid)
         self._page = page
         firefox = os.getpgid(pid)
@@ -74,7 +74,7 @@ class Processes:
             page_is_gone = self._page is not None and self._page.status() == psutil.STATUS_ZOMBIE
         except psutil.NoSuchProcess:
             page_is_gone = True
-        return page_is_gone or self._pilot.poll() is not None
+        return page_is_gone or self._main.poll() is not None
 
     def last_words(self) -> str:
         return "\n".join(self._log.read_text(errors="replace").strip().splitlines()[-12:])
@@ -121,14 +121,14 @@ class Processes:
     def kill(self) -> None:
         """There is nothing to save, and a graceful close can stall."""
         self.freeze()
-        is_alive = self._pilot.poll() is None
-        family = psutil.Process(self._pilot.pid).children(recursive=True) if is_alive else []
+        is_alive = self._main.poll() is None
+        family = psutil.Process(self._main.pid).children(recursive=True) if is_alive else []
         # Before its first page Firefox is known only as a descendant.
         for process in family:
             with contextlib.suppress(ProcessLookupError):
                 self._groups.add(os.getpgid(process.pid))
         _signal(self._groups, signal.SIGKILL)
-        self._pilot.communicate()
+        self._main.communicate()
 
 
 def _signal(groups: Iterable[int], number: signal.Signals) -> None:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from specmonkey.catalogue import Prefs
 from specmonkey.records import Sample
-from specmonkey.runners.base import Stop, WorkloadFailure, parse_sample
 from specmonkey.runners.firefox.application import ASSETS
 from specmonkey.runners.firefox.browser import Browser
 from specmonkey.runners.firefox.processes import IDLE_SHARE
 from specmonkey.runners.firefox.server import Message, Server
+from specmonkey.runners.protocol import Stop, WorkloadFailure, parse_sample
 from specmonkey.suites.workload import Workload
 
 # An uncaught error is fatal if the browser then does nothing for this long.

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import BaseModel, Field, Json, TypeAdapter
 
 from specmonkey import catalogue
-from specmonkey.runners.base import WorkloadFailure, differences, parse_sample
+from specmonkey.runners.protocol import WorkloadFailure, differences, parse_sample
 from specmonkey.runners.shell.script import Script
 
 

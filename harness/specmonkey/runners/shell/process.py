@@ -8,13 +8,13 @@ from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
 from specmonkey.paths import project_dir
 from specmonkey.plan import Arm
-from specmonkey.runners.base import check_state
 from specmonkey.runners.child import Child
-from specmonkey.runners.janitor import Workspace
+from specmonkey.runners.protocol import check_state
 from specmonkey.runners.shell.account import Account
 from specmonkey.runners.shell.engine import Settings
 from specmonkey.runners.shell.launch import MARKER, Launch
 from specmonkey.runners.view import own_view
+from specmonkey.runners.workspace import Workspace
 
 _START_SECONDS = 60
 

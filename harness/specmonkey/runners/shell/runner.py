@@ -8,13 +8,13 @@ from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
 from specmonkey.plan import Arm
 from specmonkey.records import Sample
-from specmonkey.runners.base import Stop, Worker, WorkloadFailure, parse_sample
 from specmonkey.runners.child import on_one_cpu
-from specmonkey.runners.janitor import Workspace
+from specmonkey.runners.protocol import Stop, Worker, WorkloadFailure, parse_sample
 from specmonkey.runners.shell.engine import Settings, Shell
 from specmonkey.runners.shell.launch import Launch
 from specmonkey.runners.shell.process import ShellProcess
 from specmonkey.runners.shell.script import Driver, Script
+from specmonkey.runners.workspace import Workspace
 from specmonkey.suites.workload import Workload
 
 

@@ -16,10 +16,10 @@ import psutil
 from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
 from specmonkey.printable import readable
-from specmonkey.runners.base import WorkloadFailure
 from specmonkey.runners.child import Child, how_it_ended, kernel_state_in
-from specmonkey.runners.room import check_room
+from specmonkey.runners.protocol import WorkloadFailure
 from specmonkey.runners.view import View
+from specmonkey.runners.workspace import check_disk_space
 
 _SUPERVISOR = Path(__file__).with_name("supervisor.py")
 _MARKER = b"@"
@@ -37,7 +37,7 @@ class Times:
     cpu: float
 
 
-class Family:
+class ProcessTree:
     def __init__(
         self,
         argv: Sequence[str],
@@ -125,7 +125,7 @@ class Family:
 
     def _failure(self, subject: str, code: int) -> WorkloadFailure:
         said = self._last_words()
-        check_room(self._folder, said)
+        check_disk_space(self._folder, said)
         return WorkloadFailure(subject + how_it_ended(code, said))
 
     def _check_worked(self) -> None:

@@ -12,7 +12,7 @@ import sys
 from playwright.async_api import Error, Page, async_playwright
 
 
-async def _fly() -> None:
+async def _main() -> None:
     launch = json.loads(sys.stdin.readline())
     async with async_playwright() as playwright:
         # A persistent context uses the window that Firefox opens anyway; any other adds a second.
@@ -37,6 +37,6 @@ async def _open(page: Page, url: str) -> None:
 
 if __name__ == "__main__":
     try:
-        asyncio.run(_fly())
+        asyncio.run(_main())
     except Error as error:
         sys.exit(error.message)

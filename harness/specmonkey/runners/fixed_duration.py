@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 from specmonkey.plan import BASELINE
 from specmonkey.records import SHORTEST_MS, Job, Sample
-from specmonkey.runners.base import Stop, Worker, WorkloadFailure
+from specmonkey.runners.protocol import Stop, Worker, WorkloadFailure
 
 DOUBT = (
     "runs for a set time, not on a set task, so a slower engine only gets less done. "

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from specmonkey.runners.base import WorkloadFailure
+from specmonkey.runners.protocol import WorkloadFailure
 
 # All times are in milliseconds.
 # How long a page that does no work is waited for, if something may yet wake it.

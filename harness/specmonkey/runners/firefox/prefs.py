@@ -1,7 +1,8 @@
-"""What an arm asks of Firefox, and the check that the page's process has it."""
+"""The prefs that Firefox is started with, and the check that the page's process has the arm's."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from pydantic import BaseModel, JsonValue
 
@@ -16,12 +17,48 @@ from specmonkey.catalogue import (
 from specmonkey.errors import UserError
 from specmonkey.host import speculation
 from specmonkey.plan import Arm
-from specmonkey.runners.base import check_state
+from specmonkey.runners.protocol import check_state
 
 SSBD_CONTROL = "store_bypass"
 # A stock browser always emits upstream's sequences, and the kernel gives it SSBD.
 _NOT_STOCK_PREFS = (catalogue.UPSTREAM_CODEGEN, catalogue.PLACEMENT_SEED, SSBD)
 _FIVE = tuple(mitigation.pref for mitigation in catalogue.UPSTREAM_FIVE)
+
+# Playwright and WebDriver already switch off updates, safe browsing and most of telemetry.
+_NO_BACKGROUND_WORK = {
+    "app.normandy.enabled": False,
+    "app.shield.optoutstudies.enabled": False,
+    "browser.aboutwelcome.enabled": False,
+    "browser.preonboarding.enabled": False,
+    "browser.region.update.enabled": False,
+    "browser.sessionstore.interval": 2**31 - 1,
+    "browser.urlbar.quicksuggest.enabled": False,
+    "extensions.blocklist.enabled": False,
+    "messaging-system.rsexperimentloader.enabled": False,
+    "network.captive-portal-service.enabled": False,
+    "places.history.enabled": False,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+    "toolkit.telemetry.unified": False,
+    "toolkit.telemetry.archive.enabled": False,
+}
+
+_FEW_PROCESSES = {
+    "browser.newtab.preload": False,
+    "browser.sessionhistory.max_total_viewers": 0,
+    "browser.startup.homepage.abouthome_cache.enabled": False,
+    "browser.tabs.remote.separatePrivilegedContentProcess": False,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "extensions.webextensions.remote": False,
+}
+
+# A process remembers which scripts were hot, and compiles them early, on thinner type data, when
+# they come again. The same page then takes up to three times as long from one load to the next.
+_EACH_LOAD_IS_A_FIRST_VISIT = {"javascript.options.jithints": False}
+
+# Firefox collects a few seconds into a wait. That would be timed in a page whose work comes late.
+_NO_COLLECTION_BY_THE_CLOCK = {
+    f"javascript.options.gc_delay{kind}": 3_600_000 for kind in ("", ".first", ".full")
+}
 
 
 class Reading(BaseModel):
@@ -36,7 +73,7 @@ class Reading(BaseModel):
 
 
 @dataclass(frozen=True)
-class Settings:
+class ArmPrefs:
     """How to start Firefox for one arm, and what it must then read back."""
 
     arm: Arm
@@ -80,7 +117,39 @@ class Settings:
         return check_state(self.arm, expected, found)
 
 
-def for_stock(arm: Arm) -> Settings:
+def shared_prefs(
+    host: str, port: int, installed_folder: Path, *, times_loads: bool
+) -> dict[str, object]:
+    """Those of every arm."""
+    return {
+        **(_EACH_LOAD_IS_A_FIRST_VISIT | _NO_COLLECTION_BY_THE_CLOCK if times_loads else {}),
+        **_NO_BACKGROUND_WORK,
+        **_FEW_PROCESSES,
+        **_offline(host, port),
+        # The sandbox must let content processes follow the private copy's links.
+        "security.sandbox.content.read_path_whitelist": f"{installed_folder}/",
+    }
+
+
+def _offline(host: str, port: int) -> dict[str, object]:
+    """Makes our server the proxy for every other address. It refuses them all."""
+    return {
+        "network.proxy.type": 1,
+        "network.proxy.http": host,
+        "network.proxy.http_port": port,
+        "network.proxy.ssl": host,
+        "network.proxy.ssl_port": port,
+        "network.proxy.no_proxies_on": f"{host}:{port}",
+        "network.proxy.allow_hijacking_localhost": True,
+        "network.proxy.allow_bypass": False,
+        "network.proxy.failover_direct": False,
+        "network.dns.disabled": True,
+        "network.trr.mode": 5,
+        "media.peerconnection.ice.proxy_only": True,
+    }
+
+
+def for_stock(arm: Arm) -> ArmPrefs:
     asked = _in_shell_spelling(arm)
     off = catalogue.complete({})
     prefs = dict.fromkeys((*_FIVE, DISABLE_FOR_ISOLATED_CONTENT), False) | {
@@ -89,14 +158,14 @@ def for_stock(arm: Arm) -> Settings:
         if name not in _NOT_STOCK_PREFS and off.get(name) != value
     }
     ssbd = bool(asked.get(SSBD))
-    return Settings(arm, prefs, {**prefs, SSBD: ssbd}, inherits_ssbd=ssbd)
+    return ArmPrefs(arm, prefs, {**prefs, SSBD: ssbd}, inherits_ssbd=ssbd)
 
 
-def for_patched(arm: Arm, placement_seed: int) -> Settings:
+def for_patched(arm: Arm, placement_seed: int) -> ArmPrefs:
     """The engine asks for SSBD itself, as it does for a user."""
     usual = {catalogue.PLACEMENT_SEED: placement_seed, DISABLE_FOR_ISOLATED_CONTENT: False}
     prefs = catalogue.complete(usual | _in_shell_spelling(arm))
-    return Settings(arm, prefs, catalogue.in_force(prefs), inherits_ssbd=False)
+    return ArmPrefs(arm, prefs, catalogue.in_force(prefs), inherits_ssbd=False)
 
 
 def _in_shell_spelling(arm: Arm) -> Prefs:
