@@ -16,7 +16,7 @@ def test_the_shell_has_exactly_the_catalogues_prefs_and_defaults(shell):
 
 @pytest.mark.parametrize("pref", catalogue.PREFS.values(), ids=lambda pref: pref.name)
 def test_the_prefs_page_has_the_catalogues_row(pref):
-    page = (project_dir() / "docs/prefs.md").read_text()
+    page = (project_dir() / "docs/harden/prefs.md").read_text()
     assert f"| `{pref.name}` | {str(pref.default).lower()} | {pref.meaning} |" in page
 
 

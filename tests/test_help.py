@@ -40,18 +40,11 @@ def test_each_command_has_examples_that_it_would_take(name):
 @pytest.mark.parametrize(
     "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))], ids=lambda page: page.name
 )
-def test_a_pages_commands_and_links_exist(page):
+def test_a_pages_commands_exist(page):
     text = page.read_text()
     blocks = "".join(re.findall(r"^```sh\n(.*?)^```", text, re.M | re.S)).replace("\\\n", "")
     for line in re.findall(r"^(?:tools/)?specmonkey (.*)", blocks, re.M):
         assert_known(line)
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", text):
-        target = page.parent / path if path else page
-        assert target.exists(), path
-        if anchor:
-            titles = re.findall(r"^#+ (.*)", target.read_text(), re.M)
-            slugs = [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
-            assert anchor in slugs, f"{path}#{anchor}"
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Times `specmonkey report` at the limit on rounds, and exits with 1 if it takes too much.
 
-    python tools/benchmark_report.py results/default
+    python tools/benchmark_report.py results/jetstream-firefox
 
 The first round of each given run is repeated, with fresh noise, until every job is at the limit.
 """
@@ -58,7 +58,7 @@ def is_within_limits(source: Path, folder: Path) -> bool:
 
 if __name__ == "__main__":
     verdicts = []
-    for given in sys.argv[1:] or ["results/default"]:
+    for given in sys.argv[1:] or ["results/jetstream-firefox"]:
         with tempfile.TemporaryDirectory() as scratch:
             verdicts.append(is_within_limits(Path(given), Path(scratch)))
     sys.exit(0 if all(verdicts) else 1)

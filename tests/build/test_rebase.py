@@ -1,4 +1,4 @@
-"""Another major version of Firefox, and the steps that docs/contributing.md gives for it."""
+"""Another major version of Firefox, and the steps that docs/contribute/engine.md gives for it."""
 
 import subprocess
 

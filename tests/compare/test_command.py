@@ -18,7 +18,7 @@ from specmonkey.paths import project_dir
 
 
 def test_recorded_runs_are_compared_and_gated(tmp_path):
-    runs = [project_dir() / "results" / name for name in ("versus-octane", "closing-gaps")]
+    runs = [project_dir() / "results" / name for name in ("versus-octane", "unbox-masking")]
     gate = ("--gate", "hardened", "--fail-above")
     passed = specmonkey("compare", *runs, *gate, "50%", cwd=tmp_path)
     assert passed.returncode == 0, passed.stderr

@@ -10,7 +10,7 @@ from specmonkey.catalogue import PRESETS, UPSTREAM_CODEGEN, UPSTREAM_FIVE, shell
 
 ALL_ON = {m.pref: True for m in UPSTREAM_FIVE}
 WHOLE_RUNS = json.loads((RECORDED / "whole-runs.json").read_text())
-REMEDY = f"recorded from {WHOLE_RUNS['version']}; docs/engine.md tells how to record again"
+REMEDY = f"recorded from {WHOLE_RUNS['version']}; docs/contribute/testing.md tells how to redo it"
 
 each_compiler = pytest.mark.parametrize("compiler", COMPILERS)
 each_state = pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Generated programs under the checker. To run more: docs/contributing.md."""
+"""Generated programs under the checker. To run more: docs/contribute/testing.md."""
 
 import subprocess
 import sys

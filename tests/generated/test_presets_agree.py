@@ -1,4 +1,4 @@
-"""Generated programs compute the same under each preset. To run more: docs/contributing.md."""
+"""Generated programs compute the same under each preset. See docs/contribute/testing.md."""
 
 import subprocess
 import sys

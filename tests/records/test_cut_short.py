@@ -38,7 +38,7 @@ def test_half_of_any_shipped_result_is_refused(tmp_path, at_newline):
 
 
 @pytest.mark.parametrize("at_newline", [True, False])
-@pytest.mark.parametrize("name", ["default", "closing-gaps", "jetstream-shell"])
+@pytest.mark.parametrize("name", ["versus-memory64-and-compile", "fences", "jetstream-firefox"])
 def test_a_finished_run_with_no_count_is_known_by_its_rounds(tmp_path, name, at_newline):
     folder = halved(RESULTS / name, tmp_path / "a half é", at_newline=at_newline)
     edit_manifest(folder)
@@ -59,7 +59,7 @@ def test_every_finished_run_opens_whole_with_no_count(tmp_path):
 
 @pytest.mark.parametrize("finished", [True, False])
 def test_a_stopped_run_or_one_whose_count_was_waived_is_unfinished(tmp_path, finished):
-    folder = halved(RESULTS / "closing-gaps", tmp_path / "run", at_newline=False)
+    folder = halved(RESULTS / "fences", tmp_path / "run", at_newline=False)
     edit_manifest(folder, finished=finished, lines=None)
     run = load_run(folder)
     assert not run.manifest.finished

@@ -72,7 +72,8 @@ def test_the_fixture_opens_whole():
 
 
 def test_the_notebook_example_prints_the_readmes_figure():
-    code = re.search(r"```python\n(.*?)```", (ROOT / "docs/format.md").read_text(), re.S)[1]
+    page = (ROOT / "docs/measure/reports.md").read_text()
+    code = re.search(r"```python\n(.*?)```", page, re.S)[1]
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
     figure = re.search(r"hardened: \+([\d.]+%)", printed)[1]
     assert f"adds {figure}" in (ROOT / "README.md").read_text()

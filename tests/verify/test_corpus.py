@@ -9,7 +9,7 @@ from specmonkey.records.matrix import ELSEWHERE
 from specmonkey.verify.corpus import TIERS, load_corpus
 from specmonkey.verify.results import Verification
 
-SURVIVORS = Path(__file__).parents[2] / "docs" / "survivors.md"
+SURVIVORS = Path(__file__).parents[2] / "docs/verify/survivors.md"
 
 
 def surprises(run, preset, has_findings):

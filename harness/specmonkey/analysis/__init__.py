@@ -1,4 +1,4 @@
-"""Samples in, estimates out. Pure: docs/statistics.md explains the method."""
+"""Samples in, estimates out. Pure: docs/measure/statistics.md explains the method."""
 
 from specmonkey.analysis.estimates import Estimates, JobEstimates
 from specmonkey.analysis.fit import minimum_rounds

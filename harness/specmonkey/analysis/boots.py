@@ -1,4 +1,4 @@
-"""Compares absolute times across boots, which cannot be interleaved. See docs/compare.md."""
+"""Compares absolute times across boots, which cannot take turns. See docs/measure/comparing.md."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Sets runs side by side: hosts, engines, and boots of one machine. See docs/compare.md."""
+"""Sets runs side by side: hosts, engines, and a machine's boots. See docs/measure/comparing.md."""
 
 from specmonkey.compare.model import Comparison
 from specmonkey.compare.session import compare_folders

@@ -1,1 +1,1 @@
-"""Prices one use of each mitigation on this CPU. docs/micro.md explains the method."""
+"""Prices one use of each mitigation on this CPU. docs/measure/poisons.md explains the method."""

@@ -67,7 +67,7 @@ def read_description(folder: Path) -> Description:
     except (ValueError, TypeError) as error:
         raise UserError(
             f"{path} is not a suite's description: {error}",
-            "Correct it; docs/workloads.md gives the format.",
+            "Correct it; docs/measure/workloads.md gives the format.",
         ) from error
 
 

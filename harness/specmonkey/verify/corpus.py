@@ -68,7 +68,7 @@ def parse_case(path: Path, text: str) -> Case:
     except ValueError as error:
         raise UserError(
             f"The header of {path} is wrong: {error}.",
-            "Correct it; docs/verify.md gives the format.",
+            "Correct it; docs/verify/checker.md gives the format.",
         ) from error
 
 

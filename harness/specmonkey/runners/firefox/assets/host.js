@@ -1,4 +1,5 @@
-// The host page's side of the driver API (docs/browser.md): defines `harness`, and runs the suite.
+// The host page's side of the driver API (docs/measure/in-firefox.md): defines `harness`, and
+// runs the suite.
 "use strict";
 
 {
