@@ -4,9 +4,9 @@ import subprocess
 import sys
 import textwrap
 
-from specmonkey.measure.folder import load_request
-from specmonkey.measure.request import Limits, Request
-from specmonkey.measure.session import measure
+from specmonkey.measure.request import Limits, MeasureRequest
+from specmonkey.measure.rounds import measure
+from specmonkey.measure.run_folder import load_request
 from specmonkey.records import load_run
 
 COMMAND = [sys.executable, "-m", "specmonkey"]
@@ -20,7 +20,7 @@ var mixed = mix(0);
 def run_request(folder, *, rounds=1, listener=lambda run, line: None, resume=False, **fields):
     """Measures into `folder / "run"`, with no mitigation toggled unless asked."""
     defaults = {"seed": 1, "mitigations": [], "limits": Limits(rounds=rounds)}
-    request = Request(working_folder=folder, **{**defaults, **fields})
+    request = MeasureRequest(working_folder=folder, **{**defaults, **fields})
     measure(request, folder / "run", listener, resume=resume)
     return load_run(folder / "run")
 

@@ -3,6 +3,7 @@
 Pref names are written as the shell takes them; Firefox adds `BROWSER_PREFIX`.
 """
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -30,6 +31,8 @@ DISABLE_FOR_ISOLATED_CONTENT = "spectre.disable_for_isolated_content"
 INDIRECT_BRANCH = "kernel.indirect_branch"
 # No pref either: the read-back has it on a CPU where a non-canonical load can yield data.
 CPU_NEEDS_UNBOX_MASKING = "spectre.cpu_needs_unbox_masking"
+# Environment variables that change how the engine compiles or collects, behind the prefs' back.
+_STRAY_PREFIXES = ("JIT_OPTION_", "JS_GC_", "JSGC_", "IONFLAGS", "IONFILTER", "IONPERF")
 
 
 @dataclass(frozen=True)
@@ -332,6 +335,14 @@ def where_cpu_needs_unbox_masking(state: Mapping[str, PrefValue]) -> Prefs:
 
 def shell_flags(prefs: Mapping[str, PrefValue]) -> list[str]:
     return [f"--setpref={name}={str(value).lower()}" for name, value in prefs.items()]
+
+
+def stray_variables(environment: Mapping[str, str]) -> list[str]:
+    return sorted(name for name in environment if name.startswith(_STRAY_PREFIXES))
+
+
+def without_stray_variables() -> dict[str, str]:
+    return {name: text for name, text in os.environ.items() if not name.startswith(_STRAY_PREFIXES)}
 
 
 def title(name: str) -> str:

@@ -21,7 +21,7 @@ from simulated import (
 from specmonkey.analysis.costs import Costs
 from specmonkey.analysis.intervals import holm, ratio
 from specmonkey.plan import Pair
-from specmonkey.plan.versus import DEFAULT_MITIGATIONS
+from specmonkey.plan.designs import VERSUS_MITIGATIONS
 
 # Of 1,000 runs, chance alone would put one of these many rates outside the band.
 RUNS = 4000
@@ -153,7 +153,7 @@ def versus_hits(plan, costs):
     ],
 )
 def test_versus_intervals_cover_the_truth(rounds, noise, changes):
-    plan = simulated_plan("versus", **({"mitigations": DEFAULT_MITIGATIONS} | changes))
+    plan = simulated_plan("versus", **({"mitigations": VERSUS_MITIGATIONS} | changes))
     costs = simulated_costs(plan, rounds, noise)
     assert all(np.isnan(row.ratio.value).mean() < 0.02 for row in costs.pairs.values())
     assert_nominal(versus_hits(plan, costs))
@@ -181,7 +181,7 @@ def test_a_cost_of_zero_seldom_gets_a_ratio():
 
 
 def test_the_intervals_of_all_tests_hold_at_once():
-    plan, runs = simulated_plan("versus", mitigations=DEFAULT_MITIGATIONS), 1000
+    plan, runs = simulated_plan("versus", mitigations=VERSUS_MITIGATIONS), 1000
     logs = simulated_logs(plan, [0] * 8, np.random.default_rng(0), runs=runs, cost=lambda _: 0)
     costs = Costs(plan, [0] * 8, logs.reshape(len(logs), -1))
     slowdowns = costs.hardened_over_upstream(Pair(), among=len(OCTANE))

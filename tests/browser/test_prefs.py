@@ -7,7 +7,7 @@ import pytest
 from engine.js_shell import expected_state
 from engine.preload import compile_preload
 from engine.test_ssbd import is_forced, is_offered, needs_ssbd
-from specmonkey import catalogue, user_js
+from specmonkey import catalogue, firefox_prefs
 from specmonkey.catalogue import FENCES, PLACEMENT_SEED, RANDPOLINE_SLOTS, SSBD
 
 pytestmark = pytest.mark.timeout(120)
@@ -76,6 +76,6 @@ def test_a_refused_ssbd_is_shown_and_the_rest_holds(start, tmp_path, monkeypatch
 
 
 def test_a_policy_overrules_the_user(start):
-    policies = user_js.render_policies("hardened+randpoline", stock=False)
+    policies = firefox_prefs.policies("hardened+randpoline", stock=False)
     with start({"spectre.index_masking": False}, policies) as window:
         assert_in_force(window, catalogue.preset_prefs("hardened+randpoline"))

@@ -7,7 +7,7 @@ from simulated import joined
 from specmonkey.compare.gate import judge, parse_limit
 from specmonkey.compare.session import compare_runs
 from specmonkey.errors import UserError
-from specmonkey.host.hypervisor import EMULATOR
+from specmonkey.host.facts import EMULATOR
 
 NO_SSBD = {"ssbd": "the kernel has no such control"}
 

@@ -11,7 +11,7 @@ from specmonkey.analysis import analyse
 from specmonkey.compare.fleet import more_machines
 from specmonkey.compare.sections import compose
 from specmonkey.compare.session import compare_runs
-from specmonkey.host.hypervisor import EMULATOR
+from specmonkey.host.facts import EMULATOR
 from specmonkey.records import EngineIdentity, Interval, load_run
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from measuring import specmonkey
-from specmonkey import browser_profile, user_js
+from specmonkey import firefox_prefs
 from specmonkey.errors import UserError
 
 
@@ -16,7 +16,7 @@ def data_folder(tmp_path, monkeypatch):
 
 
 def folder_for(preset):
-    flag, folder = browser_profile.flags(preset, ["example.html"])
+    flag, folder = firefox_prefs.profile_flags(preset, ["example.html"])
     assert flag == "--profile"
     return Path(folder)
 
@@ -28,7 +28,9 @@ def test_nothing_undoes_about_config_without_a_preset():
 def test_a_preset_has_one_profile_however_it_is_spelled():
     folder = folder_for("Hardened+Retpoline")
     assert folder == folder_for("hardened+retpoline") != folder_for("hardened")
-    assert (folder / "user.js").read_text() == user_js.render("hardened+retpoline", stock=False)
+    assert (folder / "user.js").read_text() == firefox_prefs.user_js(
+        "hardened+retpoline", stock=False
+    )
 
 
 def test_the_users_own_lines_are_kept():
@@ -36,14 +38,14 @@ def test_the_users_own_lines_are_kept():
     mine = 'user_pref("browser.startup.page", 3);'
     script.write_bytes(f"\ufeff{script.read_text()}{mine}".replace("\n", "\r\n").encode())
     folder_for("off")
-    assert script.read_text() == f"{mine}\n{user_js.render('off', stock=False)}"
+    assert script.read_text() == f"{mine}\n{firefox_prefs.user_js('off', stock=False)}"
 
 
 @pytest.mark.parametrize("option", ["-P", "--profile", "-profile", "--ProfileManager"])
 def test_the_users_own_profile_is_never_written_to(option):
-    assert browser_profile.flags(None, [option, "mine"]) == []
+    assert firefox_prefs.profile_flags(None, [option, "mine"]) == []
     with pytest.raises(UserError, match="Leave one out"):
-        browser_profile.flags("strict", [option, "mine"])
+        firefox_prefs.profile_flags("strict", [option, "mine"])
 
 
 def test_starting_the_browser_never_starts_its_build(tmp_path):

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from measuring import specmonkey
-from specmonkey import catalogue, user_js
+from specmonkey import catalogue, firefox_prefs
 from specmonkey.catalogue import BROWSER_PREFIX, DISABLE_FOR_ISOLATED_CONTENT
 
 FIVE = [mitigation.pref for mitigation in catalogue.UPSTREAM_FIVE]
@@ -19,7 +19,7 @@ def parse(text):
 
 
 def test_the_stock_prefs_exist_and_reach_a_pages_process(launch, tmp_path):
-    prefs = parse(user_js.render("upstream", stock=True))
+    prefs = parse(firefox_prefs.user_js("upstream", stock=True))
     assert len(prefs) == 6
     assert prefs[BROWSER_PREFIX + DISABLE_FOR_ISOLATED_CONTENT] is False
     with launch(tmp_path, kind="page", prefs=prefs) as session:
@@ -30,7 +30,7 @@ def test_the_stock_prefs_exist_and_reach_a_pages_process(launch, tmp_path):
 def test_every_spectre_pref_of_the_patched_browser_is_set(source_tree):
     listed = (source_tree / "modules/libpref/init/StaticPrefList.yaml").read_text()
     declared = re.findall(r"name: (javascript\.options\.spectre\.\S+)", listed)
-    prefs = parse(user_js.render("Hardened+randpoline", stock=False))
+    prefs = parse(firefox_prefs.user_js("Hardened+randpoline", stock=False))
     assert sorted(prefs) == sorted(declared)
     assert prefs[BROWSER_PREFIX + catalogue.RANDPOLINE] is True
     assert prefs[BROWSER_PREFIX + catalogue.RANDPOLINE_SLOTS] == 1024
@@ -57,7 +57,7 @@ def test_lost_protection_is_named_in_the_file_and_beside_it(preset, lacking):
 
 @pytest.mark.parametrize("preset", ["off", "upstream", "upstream+jit_to_cxx_calls"])
 def test_a_preset_that_a_stock_browser_has_whole_gets_no_warning(preset):
-    assert user_js.stock_warning(preset) is None
+    assert firefox_prefs.stock_warning(preset) is None
 
 
 def test_a_refused_preset_prints_no_file():
@@ -70,7 +70,7 @@ def test_a_policy_locks_what_the_user_js_sets():
     result = specmonkey("prefs", "strict", "--policies")
     entries = json.loads(result.stdout)["policies"]["Preferences"]
     values = {pref: entry["Value"] for pref, entry in entries.items()}
-    assert values == parse(user_js.render("strict", stock=False))
+    assert values == parse(firefox_prefs.user_js("strict", stock=False))
     assert {entry["Status"] for entry in entries.values()} == {"locked"}
     assert entries[BROWSER_PREFIX + catalogue.PLACEMENT_SEED]["Type"] == "number"
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from generated import programs
 from specmonkey import catalogue
-from specmonkey.environment import without_stray_variables
+from specmonkey.catalogue import without_stray_variables
 
 # Each with the compiler for its wasm.
 PRESETS = {

@@ -8,7 +8,7 @@ import pytest
 from specmonkey.errors import UserError
 from specmonkey.lab import parcels
 from specmonkey.lab.cargo import Cargo
-from specmonkey.measure.request import Request
+from specmonkey.measure.request import MeasureRequest
 
 
 @pytest.fixture(autouse=True)
@@ -56,7 +56,7 @@ def test_a_script_goes_alone_and_a_folder_without_hidden_files_or_runs(
     for name in ("a.js", "lib/data.bin", ".env", ".git/config", "run/samples.jsonl", "run/b.js"):
         (path := tmp_path / "my app" / name).parent.mkdir(parents=True, exist_ok=True)
         path.touch()
-    request = Request(working_folder=tmp_path, seed=1, workloads=[workload], engines=[shell])
+    request = MeasureRequest(working_folder=tmp_path, seed=1, workloads=[workload], engines=[shell])
     with contextlib.closing(Cargo(request)) as cargo:
         (order,) = cargo.set_up.jobs
         (parcel,) = [each for each in cargo.parcels if order.workload.startswith(each.digest)]

@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from confinement import ERRNO, GET_SPECULATION, KILL, SET_SPECULATION, answering
+from measure.confinement import ERRNO, GET_SPECULATION, KILL, SET_SPECULATION, answering
 from measuring import specmonkey
 from specmonkey.host import speculation
 from specmonkey.records import load_run

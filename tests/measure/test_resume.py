@@ -12,7 +12,7 @@ import pytest
 
 from measuring import COMMAND, run_request, specmonkey
 from specmonkey.errors import UserError
-from specmonkey.measure import folder as run_folder
+from specmonkey.measure import run_folder
 from specmonkey.measure.request import Limits
 from specmonkey.records import load_run
 

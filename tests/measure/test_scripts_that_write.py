@@ -2,7 +2,7 @@
 
 import pytest
 
-from confinement import without_namespaces
+from measure.confinement import without_namespaces
 from measuring import run_request, specmonkey, write_suite
 
 WRITES = """

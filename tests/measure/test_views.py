@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from confinement import without_namespaces
+from measure.confinement import without_namespaces
 from specmonkey.runners import view
 from specmonkey.runners.view import landlock
 

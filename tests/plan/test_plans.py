@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from simulated import SIX, simulated_plan
 from specmonkey import catalogue
 from specmonkey.errors import UserError
-from specmonkey.plan import MAX_CUSTOM_ARMS, Plan, placement_seed, turn_order
+from specmonkey.plan import Plan, placement_seed, turn_order
+from specmonkey.plan.custom_arms import MAX_CUSTOM_ARMS
 
 
 @st.composite

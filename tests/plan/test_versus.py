@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from simulated import SIX, simulated_plan
 from specmonkey.catalogue import UPSTREAM_CODEGEN
-from specmonkey.plan.versus import DEFAULT_MITIGATIONS
+from specmonkey.plan.designs import VERSUS_MITIGATIONS
 
 
-@pytest.mark.parametrize(("mitigations", "arms"), [((), 4), (DEFAULT_MITIGATIONS, 11)])
+@pytest.mark.parametrize(("mitigations", "arms"), [((), 4), (VERSUS_MITIGATIONS, 11)])
 def test_the_usual_plans_are_one_block(mitigations, arms):
     assert list(map(len, simulated_plan("versus", mitigations=mitigations).blocks)) == [arms]
 

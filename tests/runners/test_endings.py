@@ -11,8 +11,8 @@ from specmonkey.plan import Arm
 from specmonkey.runners.protocol import Stop, WorkloadFailure
 from specmonkey.runners.shell import ShellRunner, probe_shell
 from specmonkey.runners.workspace import open_workspace
-from specmonkey.suites.choice import choose
-from specmonkey.suites.prepare import prepare_own
+from specmonkey.suites.lookup import look_up
+from specmonkey.suites.workload import prepare_own
 from verify.examples import HOT
 
 CELL = "const cell = new Int32Array(new SharedArrayBuffer(4));"
@@ -101,7 +101,7 @@ def assert_failures(found, expected):
 def test_an_arm_of_measure(tmp_path, shell):
     sound, failing = SOUND | SOUND_WITH_WORKERS, FAILING | FAILING_WITH_WORKERS
     folder = write(tmp_path / "mes scripts é", sound, failing)
-    (choice,) = choose([folder.name], [], [], [], tmp_path)
+    (choice,) = look_up([folder.name], [], [], [], tmp_path)
     failures = {}
     with open_workspace() as workspace:
         engine = probe_shell(shell.absolute(), workspace.environment)

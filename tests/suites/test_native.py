@@ -8,8 +8,8 @@ import pytest
 from measuring import run_request, specmonkey
 from specmonkey import build, catalogue
 from specmonkey.host import speculation
-from specmonkey.suites.choice import choose
 from specmonkey.suites.description import bundled_suites
+from specmonkey.suites.lookup import look_up
 
 OS = bundled_suites()["os"]
 # The least that one step of each test must ask of the kernel.
@@ -55,7 +55,7 @@ def test_every_test_runs_under_the_kernels_toggles(tmp_path, schedule):
 
 
 def test_the_choice_of_an_engine_does_not_bar_it(tmp_path):
-    choices = choose(["OS", "octane"], [], ["firefox"], [], tmp_path)
+    choices = look_up(["OS", "octane"], [], ["firefox"], [], tmp_path)
     assert [choice.venues for choice in choices] == [("command",), ("firefox",)]
 
 

@@ -10,7 +10,7 @@ from measuring import specmonkey, write_suite
 from specmonkey.records.matrix import load_matrix
 from specmonkey.scripts import jit_tests
 from specmonkey.scripts.workloads import choose_workloads
-from specmonkey.suites.choice import MAX_TESTS
+from specmonkey.suites.lookup import MAX_TESTS
 from specmonkey.verify.corpus import load_corpus
 from specmonkey.verify.session import ALL_JIT_TESTS
 from verify.examples import HOT

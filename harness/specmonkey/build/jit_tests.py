@@ -16,7 +16,7 @@ from specmonkey.build.module import Module
 from specmonkey.build.products import Product
 from specmonkey.build.shell import ensure_shell
 from specmonkey.build.unpack import SourceTree
-from specmonkey.environment import without_stray_variables
+from specmonkey.catalogue import without_stray_variables
 from specmonkey.errors import UserError
 from specmonkey.paths import project_dir
 

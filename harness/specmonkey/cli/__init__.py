@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from specmonkey.cli import interrupts, terminal
+from specmonkey.cli import terminal
 from specmonkey.errors import UserError
 
 # Each lives in the module of its name, as a function of that name or as a Typer `app`.
@@ -66,7 +66,7 @@ def _make_app(first_word: str) -> typer.Typer:
 def main() -> None:
     if sys.platform != "linux":
         sys.exit("specmonkey runs on Linux only. Use a Linux machine, or a virtual one.")
-    interrupts.install()
+    terminal.catch_interrupts()
     terminal.print_any_name()
     try:
         _make_app("".join(sys.argv[1:2]))(prog_name="specmonkey")

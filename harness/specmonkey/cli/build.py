@@ -10,17 +10,12 @@ from specmonkey.build import ensure_browser, ensure_library, ensure_shell, libra
 from specmonkey.build.browser import require_browser
 from specmonkey.build.shell import require_shell
 from specmonkey.build.unpack import ensure_tree
-from specmonkey.cli.examples import epilog
+from specmonkey.cli.options import (
+    SourceOption,
+    epilog,
+)
 from specmonkey.errors import UserError
 
-SourceOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--source",
-        help="A folder or archive of Firefox's source, to copy in place of a download.",
-        show_default=False,
-    ),
-]
 UnpatchedOption = Annotated[
     bool, typer.Option("--unpatched", help="Upstream's engine, without our patches.")
 ]

@@ -6,7 +6,9 @@ import typer
 
 from specmonkey.build import cache
 from specmonkey.build.resources import GIB
-from specmonkey.cli.examples import epilog
+from specmonkey.cli.options import (
+    epilog,
+)
 
 app = typer.Typer(epilog=epilog("cache", "cache clear trees/unpatched"))
 

@@ -8,7 +8,9 @@ import typer
 
 from specmonkey import names
 from specmonkey.cli import terminal
-from specmonkey.cli.examples import epilog
+from specmonkey.cli.options import (
+    epilog,
+)
 from specmonkey.errors import UserError
 from specmonkey.printable import one_line
 

@@ -1,19 +1,21 @@
 """`specmonkey count`: its options."""
 
-import os
-import shutil
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from specmonkey import catalogue, names
-from specmonkey.cli.build import SourceOption
-from specmonkey.cli.examples import epilog
-from specmonkey.cli.js import PRESET_NAMES
+from specmonkey import names
+from specmonkey.cli.options import (
+    PRESET_NAMES,
+    EngineOption,
+    SourceOption,
+    engine_path,
+    epilog,
+    parse_duration,
+    parse_presets,
+    warn_of_stray_variables,
+)
 from specmonkey.count import session, text
-from specmonkey.environment import stray_variables
-from specmonkey.measure.options import parse_duration
 
 COMMAND_SETTINGS = {
     "epilog": epilog("count app.js", "count octane --tests richards --preset upstream,hardened")
@@ -43,24 +45,20 @@ def count(
         typer.Option(min=1, help=f"Rows in each table. Default: {_DEFAULT_TOP}, or all in JSON."),
     ] = None,
     timeout: Annotated[str, typer.Option(help="When one run counts as hung.")] = "10m",
-    engine: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Use this patched shell, and build nothing.")
-    ] = None,
+    engine: EngineOption = None,
     source: SourceOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the counts as JSON.")] = False,
 ) -> None:
     """Count the poisons that a script executes, by kind and by line."""
-    presets = map(catalogue.resolve_preset, names.split_list(preset or []))
     request = session.Request(
         workloads=workloads,
         tests=names.split_list(tests or []),
-        presets=list(dict.fromkeys(presets)) or ["hardened"],
-        engine=Path(shutil.which(engine) or engine).expanduser().absolute() if engine else None,
+        presets=parse_presets(preset) or ["hardened"],
+        engine=engine_path(engine) if engine else None,
         source=source,
         timeout=parse_duration(timeout, "--timeout"),
     )
-    if stray := stray_variables(os.environ):
-        typer.echo(f"Ignoring {', '.join(stray)}, which would change the presets.", err=True)
+    warn_of_stray_variables("the presets")
 
     counts = session.run(request)
     if as_json:

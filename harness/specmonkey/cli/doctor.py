@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
-from specmonkey.cli.examples import epilog
+from specmonkey.cli.options import (
+    epilog,
+)
 from specmonkey.doctor import examine
 
 COMMAND_SETTINGS = {"epilog": epilog("doctor", "doctor --json")}

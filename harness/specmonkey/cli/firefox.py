@@ -5,11 +5,14 @@ from typing import Annotated
 
 import typer
 
-from specmonkey import browser_profile
+from specmonkey import firefox_prefs
 from specmonkey.build.browser import require_browser, warn_if_browser_is_behind
 from specmonkey.cli import js
-from specmonkey.cli.build import SourceOption
-from specmonkey.cli.examples import epilog
+from specmonkey.cli.options import (
+    PRESET_NAMES,
+    SourceOption,
+    epilog,
+)
 
 COMMAND_SETTINGS = {
     **js.COMMAND_SETTINGS,
@@ -25,14 +28,14 @@ def firefox(
     preset: Annotated[
         str | None,
         typer.Option(
-            help=f"One of {js.PRESET_NAMES}. Each has a profile of its own.",
+            help=f"One of {PRESET_NAMES}. Each has a profile of its own.",
             show_default="hardened, with your changes in about:config",
         ),
     ] = None,
     source: SourceOption = None,
 ) -> None:
     """Start the browser that `build firefox` made."""
-    profile = browser_profile.flags(preset, arguments or [])
+    profile = firefox_prefs.profile_flags(preset, arguments or [])
     browser = require_browser(source)
     warn_if_browser_is_behind(source)
     os.execv(browser, [str(browser), *profile, *(arguments or [])])

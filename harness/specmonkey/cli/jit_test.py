@@ -8,9 +8,12 @@ import typer
 
 from specmonkey import catalogue
 from specmonkey.build import heavy_tests, jit_tests
-from specmonkey.cli.build import DebugOption, SourceOption
-from specmonkey.cli.examples import epilog
-from specmonkey.cli.js import PresetOption
+from specmonkey.cli.build import DebugOption
+from specmonkey.cli.options import (
+    PresetOption,
+    SourceOption,
+    epilog,
+)
 from specmonkey.errors import UserError
 
 COMMAND_SETTINGS = {"epilog": epilog("jit-test spectre", "jit-test --preset strict --slice 500")}

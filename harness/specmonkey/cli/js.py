@@ -1,15 +1,12 @@
 """`specmonkey js`: runs the hardened shell."""
 
-import shutil
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from specmonkey import catalogue
 from specmonkey.build import ensure_shell, warn_if_shell_is_behind
-from specmonkey.cli.build import SourceOption
-from specmonkey.cli.examples import epilog
+from specmonkey.cli.options import EngineOption, PresetOption, SourceOption, engine_path, epilog
 from specmonkey.runners.shell import foreground
 
 # The shell's own options pass through.
@@ -19,10 +16,6 @@ COMMAND_SETTINGS = {
         "js app.js", "js my-project/", "js --preset hardened+retpoline -e 'print(6 * 7)'"
     ),
 }
-
-PRESET_NAMES = f"{', '.join(catalogue.PRESETS)}, or one with additions such as hardened+retpoline"
-
-PresetOption = Annotated[str, typer.Option("--preset", help=f"One of {PRESET_NAMES}.")]
 
 
 def js(
@@ -34,15 +27,13 @@ def js(
         ),
     ] = None,
     preset: PresetOption = "hardened",
-    engine: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Use this patched shell, and build nothing.")
-    ] = None,
+    engine: EngineOption = None,
     source: SourceOption = None,
 ) -> None:
     """Run the JS shell under a preset, building it first if need be."""
     flags = catalogue.shell_flags(catalogue.preset_prefs(preset))
     if engine:
-        shell = Path(shutil.which(engine) or engine).expanduser().absolute()
+        shell = engine_path(engine)
     else:
         shell = ensure_shell(source).path
         warn_if_shell_is_behind(source)

@@ -10,21 +10,24 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from specmonkey.cli.examples import epilog
-from specmonkey.cli.lab_run_progress import LabProgress, say
 from specmonkey.cli.measure_options import (
     MeasureCommand,
     MeasureOptions,
     option,
     takes_measure_options,
 )
+from specmonkey.cli.options import (
+    epilog,
+    parse_duration,
+)
+from specmonkey.cli.progress import ProgressLines, say
 from specmonkey.errors import UserError
 from specmonkey.lab import ledger
 from specmonkey.lab.addresses import DEFAULT_PORT, parse_address
 from specmonkey.lab.extra import require_extra
 from specmonkey.lab.site import Site, choose_site
 from specmonkey.lab.ssh_hosts import MAX_HOSTS
-from specmonkey.measure import options, pacing
+from specmonkey.measure import pacing
 from specmonkey.records import load_run
 
 if TYPE_CHECKING:
@@ -93,7 +96,7 @@ def run(
         scheduler=scheduler,
         certs=certs,
         expect=expect,
-        wait=None if wait is None else options.parse_duration(wait, "--wait"),
+        wait=None if wait is None else parse_duration(wait, "--wait"),
         stand_ins=stand_ins,
     )
     _run(ledger.Undertaking(request=request, site=site), folder, given)
@@ -104,7 +107,7 @@ def _run(undertaking: ledger.Undertaking, folder: Path, given: MeasureOptions) -
     from specmonkey.lab.session import run_lab
 
     go_on = f"specmonkey lab run --resume {shlex.quote(str(folder))}"
-    progress = LabProgress(undertaking.request.limits)
+    progress = ProgressLines(undertaking.request.limits)
     try:
         outcome = run_lab(undertaking, folder, progress, resume=bool(given.resume))
     except (KeyboardInterrupt, OSError, UserError):

@@ -1,22 +1,22 @@
 """`specmonkey measure`."""
 
 import contextlib
-import os
 import shlex
 import sys
 from pathlib import Path
 
 import typer
 
-from specmonkey.cli.examples import epilog
 from specmonkey.cli.measure_options import MeasureCommand, MeasureOptions, takes_measure_options
-from specmonkey.cli.measure_progress import MeasureProgress
+from specmonkey.cli.options import (
+    epilog,
+    warn_of_stray_variables,
+)
+from specmonkey.cli.progress import ProgressBar
 from specmonkey.cli.report import present
-from specmonkey.environment import stray_variables
 from specmonkey.errors import UserError
-from specmonkey.measure import folder as run_folder
-from specmonkey.measure import pacing, session
-from specmonkey.measure.request import Request
+from specmonkey.measure import pacing, rounds, run_folder
+from specmonkey.measure.request import MeasureRequest
 from specmonkey.records import load_run
 
 _EXAMPLES = epilog(
@@ -47,13 +47,12 @@ def measure(given: MeasureOptions) -> None:
         raise typer.Exit(1)
 
 
-def _run(request: Request, folder: Path, *, resume: bool) -> None:
-    if stray := stray_variables(os.environ):
-        print(f"Ignoring {', '.join(stray)}, which would change every arm.", file=sys.stderr)
+def _run(request: MeasureRequest, folder: Path, *, resume: bool) -> None:
+    warn_of_stray_variables("every arm")
     go_on = f"specmonkey measure --resume {shlex.quote(str(folder))}"
-    with contextlib.closing(MeasureProgress(request.limits)) as progress:
+    with contextlib.closing(ProgressBar(request.limits)) as progress:
         try:
-            session.measure(request, folder, progress, resume=resume)
+            rounds.measure(request, folder, progress, resume=resume)
         except KeyboardInterrupt:
             if progress.started:
                 print(f"\nStopped. To go on: {go_on}", file=sys.stderr)

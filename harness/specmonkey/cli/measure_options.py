@@ -2,8 +2,6 @@
 
 import functools
 import inspect
-import secrets
-import shutil
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from datetime import datetime
@@ -14,16 +12,19 @@ import typer
 from typer.core import TyperCommand
 
 from specmonkey import catalogue, names
+from specmonkey.cli.options import engine_path, parse_duration, parse_points, seed_or_random
 from specmonkey.errors import UserError
-from specmonkey.measure import options, pacing
-from specmonkey.measure.request import DEFAULT_WARMUP, Limits, Request
-from specmonkey.plan import Codegen, Design, versus
+from specmonkey.measure import pacing
+from specmonkey.measure.request import DEFAULT_WARMUP, Limits, MeasureRequest
+from specmonkey.plan import Codegen, Design
+from specmonkey.plan.custom_arms import parse_arms
+from specmonkey.plan.designs import VERSUS_MITIGATIONS
 from specmonkey.records import Schedule
 
 _WHAT, _ARMS, _LENGTH, _OUTPUT = "What to run", "What to compare", "How long", "Output"
 _ALLOWED_WITH_RESUME = {"context", "resume", "rounds", "precision", "budget", "timeout", "as_json"}
 
-Choice = TypeVar("Choice", bound=str)
+Word = TypeVar("Word", bound=str)
 
 
 class MeasureCommand(TyperCommand):
@@ -77,7 +78,7 @@ class MeasureOptions:
             _ARMS,
             f"Some of {', '.join(catalogue.MITIGATIONS)}; or none. Default: all "
             "before fences, or for "
-            f"--design versus {', '.join(versus.DEFAULT_MITIGATIONS)}.",
+            f"--design versus {', '.join(VERSUS_MITIGATIONS)}.",
         ),
     ] = None
     tiers: Annotated[bool, option(_ARMS, "Split each cost by JIT tier.", "--tiers")] = False
@@ -123,7 +124,7 @@ class MeasureOptions:
         given = self.resume or self.out
         return given.expanduser() if given else Path(f"specmonkey-runs/{datetime.now():%F-%H%M%S}")
 
-    def new_request(self) -> Request:
+    def new_request(self) -> MeasureRequest:
         design: Design = _one_of(self.design or "factorial", get_args(Design), "design")
         venues = names.split_list(self.venues or [])
         codegen, schedule = self.codegen, self.schedule
@@ -133,9 +134,9 @@ class MeasureOptions:
                 "--prepare and --warmup are for a command, and none follows `--`.",
                 "Leave them out: each sample of a script, a page or a suite starts afresh.",
             )
-        request = Request(
+        request = MeasureRequest(
             working_folder=Path.cwd(),
-            seed=secrets.randbelow(2**31) if self.seed is None else abs(self.seed),
+            seed=seed_or_random(self.seed),
             workloads=self.workloads or [],
             command=command,
             warmup=DEFAULT_WARMUP if self.warmup is None else self.warmup,
@@ -146,25 +147,25 @@ class MeasureOptions:
             by_tier=self.tiers,
             design=design,
             codegen=_one_of(codegen, get_args(Codegen), "codegen") if codegen else None,
-            arms=options.parse_arms(self.arm or [], own_engine=bool(self.engine)),
+            arms=parse_arms(self.arm or [], own_engine=bool(self.engine)),
             schedule=_one_of(schedule, get_args(Schedule), "schedule") if schedule else None,
             quick=self.quick,
-            engines=[_absolute(Path(shutil.which(each) or each)) for each in self.engine or []],
+            engines=[engine_path(each) for each in self.engine or []],
             source=self.source and _absolute(self.source),
             suite_dir=self.suite_dir and _absolute(self.suite_dir),
         )
         return self.with_limits(request)
 
-    def with_limits(self, request: Request) -> Request:
+    def with_limits(self, request: MeasureRequest) -> MeasureRequest:
         """`request`, with the limits that were given in place of its own."""
         given = Limits(
             rounds=self.rounds,
             fewest_rounds=self.quick,
-            precision=None if self.precision is None else options.parse_points(self.precision),
-            budget=None if self.budget is None else options.parse_duration(self.budget, "--budget"),
+            precision=None if self.precision is None else parse_points(self.precision),
+            budget=None if self.budget is None else parse_duration(self.budget, "--budget"),
         )
         limits = request.limits.model_copy(update=given.model_dump(exclude_defaults=True))
-        timeout = self.timeout and options.parse_duration(self.timeout, "--timeout")
+        timeout = self.timeout and parse_duration(self.timeout, "--timeout")
         return request.model_copy(update={"limits": limits, "timeout": timeout or request.timeout})
 
     def check_resumable(self) -> None:
@@ -192,8 +193,8 @@ def takes_measure_options(command: Callable[..., None]) -> Callable[..., None]:
     return spread
 
 
-def _one_of(typed: str, known: tuple[Choice, ...], kind: str) -> Choice:
-    return cast(Choice, names.resolve(typed, known, kind))
+def _one_of(typed: str, known: tuple[Word, ...], kind: str) -> Word:
+    return cast(Word, names.resolve(typed, known, kind))
 
 
 def _mitigations(given: list[str] | None, design: Design) -> list[str] | None:

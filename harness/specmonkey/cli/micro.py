@@ -1,8 +1,5 @@
 """`specmonkey micro`: its options."""
 
-import os
-import secrets
-import shutil
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -10,12 +7,17 @@ from typing import Annotated
 import typer
 
 from specmonkey.cli import terminal
-from specmonkey.cli.build import SourceOption
-from specmonkey.cli.examples import epilog
-from specmonkey.environment import stray_variables
+from specmonkey.cli.options import (
+    EngineOption,
+    SourceOption,
+    engine_path,
+    epilog,
+    parse_duration,
+    seed_or_random,
+    warn_of_stray_variables,
+)
 from specmonkey.errors import UserError
 from specmonkey.host import describe_host
-from specmonkey.measure.options import parse_duration
 from specmonkey.micro import document, files, session
 from specmonkey.micro.executed import count_executed
 from specmonkey.micro.findings import conclude
@@ -68,9 +70,7 @@ def micro(
         list[str] | None,
         typer.Option(metavar="PATH", help="Where that run's own script, folder or suite is."),
     ] = None,
-    engine: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Use this patched shell, and build nothing.")
-    ] = None,
+    engine: EngineOption = None,
     source: SourceOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
 ) -> None:
@@ -85,14 +85,14 @@ def micro(
     request = session.Request(
         rounds=rounds or _ROUNDS,
         budget=_seconds(budget),
-        seed=secrets.randbelow(2**31) if seed is None else abs(seed),
-        engine=Path(shutil.which(engine) or engine).expanduser().absolute() if engine else None,
+        seed=seed_or_random(seed),
+        engine=engine_path(engine) if engine else None,
         source=source,
     )
     new = Path(f"specmonkey-runs/micro-{datetime.now():%F-%H%M%S}")
     folder = (stored or out or new).expanduser()
-    if (explain or not stored) and (stray := stray_variables(os.environ)):
-        typer.echo(f"Ignoring {', '.join(stray)}, which would change every arm.", err=True)
+    if explain or not stored:
+        warn_of_stray_variables("every arm")
 
     # Whatever can be refused is refused before the wait.
     other = load_micro(against.expanduser()) if against else None

@@ -11,7 +11,9 @@ from rich.table import Table
 
 from specmonkey import catalogue
 from specmonkey.cli import terminal
-from specmonkey.cli.examples import epilog
+from specmonkey.cli.options import (
+    epilog,
+)
 
 COMMAND_SETTINGS = {"epilog": epilog("mitigations", "mitigations --json")}
 

@@ -11,8 +11,10 @@ from specmonkey.build.export import export as export_series
 from specmonkey.build.module import Module
 from specmonkey.build.refresh import refresh as refresh_series
 from specmonkey.build.unpack import ensure_tree
-from specmonkey.cli.build import SourceOption
-from specmonkey.cli.examples import epilog
+from specmonkey.cli.options import (
+    SourceOption,
+    epilog,
+)
 from specmonkey.paths import project_dir
 
 app = typer.Typer(

@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
-from specmonkey import user_js
-from specmonkey.cli.examples import epilog
-from specmonkey.cli.js import PRESET_NAMES
+from specmonkey import firefox_prefs
+from specmonkey.cli.options import (
+    PRESET_NAMES,
+    epilog,
+)
 
 COMMAND_SETTINGS = {"epilog": epilog("prefs upstream --stock", "prefs strict --policies")}
 
@@ -23,7 +25,7 @@ def prefs(
     ] = False,
 ) -> None:
     """Print a preset as a user.js for a Firefox profile, or as a policies.json."""
-    render = user_js.render_policies if policies else user_js.render
+    render = firefox_prefs.policies if policies else firefox_prefs.user_js
     print(render(preset, stock=stock), end="")
-    if stock and (warning := user_js.stock_warning(preset)):
+    if stock and (warning := firefox_prefs.stock_warning(preset)):
         print(f"warning: {warning}", file=sys.stderr)

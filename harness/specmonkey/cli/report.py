@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from specmonkey.cli import terminal
-from specmonkey.cli.examples import epilog
+from specmonkey.cli.options import (
+    epilog,
+)
 from specmonkey.records import Run, load_run, versioned
 from specmonkey.records.matrix import load_matrix
 

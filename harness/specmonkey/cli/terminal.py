@@ -1,13 +1,15 @@
-"""Where tables are printed."""
+"""The user's terminal: where tables and names are printed, and what Ctrl-C does."""
 
 import io
 import os
+import signal
 import sys
 
 from rich.console import Console
 
 # Wider than any table, so that a pipe or a file squeezes no column.
 _UNFOLDED = 10_000
+_RETRY_SECONDS = 0.01
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -20,3 +22,18 @@ def print_any_name() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         is_utf8 = sys.stdout.encoding == "utf-8"
         sys.stdout.reconfigure(errors="surrogateescape" if is_utf8 else "backslashreplace")
+
+
+def catch_interrupts() -> None:
+    """Turns Ctrl-C and a polite kill into a KeyboardInterrupt that is never lost."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.unraisablehook = _interrupt_again
+
+
+def _interrupt_again(dropped: "sys.UnraisableHookArgs") -> None:
+    """Python drops an exception in a finaliser, or in the hooks that run at each fork."""
+    if dropped.exc_type is KeyboardInterrupt:
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        signal.setitimer(signal.ITIMER_REAL, _RETRY_SECONDS)
+    else:
+        sys.__unraisablehook__(dropped)

@@ -2,19 +2,23 @@
 
 import contextlib
 import os
-import shutil
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from specmonkey import catalogue, names
-from specmonkey.cli.build import SourceOption
-from specmonkey.cli.examples import epilog
-from specmonkey.cli.js import PRESET_NAMES
-from specmonkey.environment import stray_variables
+from specmonkey import names
+from specmonkey.cli.options import (
+    PRESET_NAMES,
+    EngineOption,
+    SourceOption,
+    engine_path,
+    epilog,
+    parse_duration,
+    parse_presets,
+    warn_of_stray_variables,
+)
 from specmonkey.errors import UserError
-from specmonkey.measure.options import parse_duration
 from specmonkey.records.matrix import Bounds
 from specmonkey.scripts.interruption import deferrable
 from specmonkey.verify import session, text
@@ -102,9 +106,7 @@ def verify(
     jobs: Annotated[
         int | None, typer.Option(min=1, max=128, help="Runs at once. Default: one for each CPU.")
     ] = None,
-    engine: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Use this patched shell, and build nothing.")
-    ] = None,
+    engine: EngineOption = None,
     source: SourceOption = None,
     out: Annotated[
         Path | None,
@@ -116,13 +118,12 @@ def verify(
     as_json: Annotated[bool, typer.Option("--json", help="Print every record as JSON.")] = False,
 ) -> None:
     """Check the JITs' code on mispredicted paths. Exits with 1 on findings, 2 if not checked."""
-    presets = map(catalogue.resolve_preset, names.split_list(preset or []))
     request = session.Request(
         workloads=workloads or [],
         tests=names.split_list(tests or []),
         jit_tests=None if jit_tests is None else _sample_size(jit_tests),
         kinds=names.split_list(kinds or []),
-        presets=list(dict.fromkeys(presets)),
+        presets=parse_presets(preset),
         bounds=Bounds(
             window=window,
             depth=depth,
@@ -132,7 +133,7 @@ def verify(
             repeat=repeat,
         ),
         mutate=mutate,
-        engine=Path(shutil.which(engine) or engine).expanduser().absolute() if engine else None,
+        engine=engine_path(engine) if engine else None,
         source=source,
         timeout=parse_duration(timeout, "--timeout"),
         jobs=jobs or min(len(os.sched_getaffinity(0)), 128),
@@ -141,8 +142,7 @@ def verify(
     )
     out = out and out.expanduser()
     _refuse_mismatches(request, out)
-    if stray := stray_variables(os.environ):
-        typer.echo(f"Ignoring {', '.join(stray)}, which would change the presets.", err=True)
+    warn_of_stray_variables("the presets")
 
     with deferrable() as interruption:
         verification = session.run(request, interruption)

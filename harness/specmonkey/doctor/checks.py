@@ -10,8 +10,8 @@ import psutil
 from specmonkey.build import packages, resources, toolchain, unpack
 from specmonkey.build.resources import GIB
 from specmonkey.build.site import build_dir
+from specmonkey.catalogue import stray_variables
 from specmonkey.doctor import release
-from specmonkey.environment import stray_variables
 from specmonkey.host import describe_host, speculation
 
 _QUIET_LOAD = 0.5

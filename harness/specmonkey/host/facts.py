@@ -1,6 +1,8 @@
 """What a run records about the machine."""
 
+import ctypes
 import hmac
+import mmap
 import os
 import platform
 from pathlib import Path
@@ -9,9 +11,33 @@ import psutil
 from pydantic import BaseModel
 
 from specmonkey.host import command_line, speculation
-from specmonkey.host.hypervisor import EMULATOR, hypervisor_name
 
 _CPUS = Path("/sys/devices/system/cpu")
+
+EMULATOR = "QEMU software emulation"
+_HYPERVISORS = {
+    b"TCGTCGTCGTCG": EMULATOR,
+    b"KVMKVMKVM": "KVM",
+    b"Linux KVM Hv": "KVM",
+    b"Microsoft Hv": "Hyper-V",
+    b"VMwareVMware": "VMware",
+    b"XenVMMXenVMM": "Xen",
+    b"VBoxVBoxVBox": "VirtualBox",
+    b"bhyve bhyve ": "bhyve",
+    b"ACRNACRNACRN": "ACRN",
+}
+# void signature(char out[12])
+_READ_SIGNATURE = bytes.fromhex(
+    "f30f1efa"  # endbr64
+    "53"  # push rbx
+    "b800000040"  # mov eax, 0x40000000
+    "0fa2"  # cpuid
+    "891f"  # mov [rdi], ebx
+    "894f04"  # mov [rdi+4], ecx
+    "895708"  # mov [rdi+8], edx
+    "5b"  # pop rbx
+    "c3"  # ret
+)
 
 
 class Host(BaseModel, frozen=True):
@@ -84,6 +110,22 @@ def _first_cpu() -> dict[str, str]:
     return {key.strip(): value.strip() for key, _, value in pairs}
 
 
+def _hypervisor() -> str | None:
+    """None on bare metal. By CPUID, since no file tells QEMU's emulation from QEMU over KVM."""
+    if platform.machine() != "x86_64" or ctypes.sizeof(ctypes.c_void_p) != 8:
+        return None
+    try:
+        page = mmap.mmap(-1, mmap.PAGESIZE, prot=mmap.PROT_READ | mmap.PROT_WRITE | mmap.PROT_EXEC)
+    except OSError:
+        return None
+    with page:
+        page.write(_READ_SIGNATURE)
+        address = ctypes.addressof(ctypes.c_char.from_buffer(page))
+        signature = ctypes.create_string_buffer(12)
+        ctypes.CFUNCTYPE(None, ctypes.c_char_p)(address)(signature)
+    return _HYPERVISORS.get(signature.value)
+
+
 def describe_host() -> Host:
     cpu = _first_cpu()
     smt = _kernel_file(_CPUS / "smt/active")
@@ -105,7 +147,7 @@ def describe_host() -> Host:
         },
         always_restricted=speculation.always_restricted(),
         command_line=_command_line(),
-        hypervisor=hypervisor_name(),
+        hypervisor=_hypervisor(),
         smt_control=_kernel_file(_CPUS / "smt/control"),
         boot_id=_hashed_identity("/proc/sys/kernel/random/boot_id"),
         machine_id=_hashed_identity("/etc/machine-id"),

@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import os
 import signal
+import time
 
 _PR_SET_PDEATHSIG = 1
 _libc = ctypes.CDLL(None, use_errno=True)
@@ -22,3 +23,14 @@ def die_with_parent() -> None:
     """Unless a seccomp profile denies the call."""
     with contextlib.suppress(OSError):
         call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def cpu_seconds(pid: int) -> float:
+    """A process's CPU time, or 0 once it has been reaped. /proc counts only in 10 ms ticks."""
+    clock = ctypes.c_int()
+    if _libc.clock_getcpuclockid(pid, ctypes.byref(clock)):
+        return 0.0
+    try:
+        return time.clock_gettime(clock.value)
+    except OSError:
+        return 0.0

@@ -12,21 +12,22 @@ from specmonkey.errors import UserError
 from specmonkey.lab.ledger import LEDGER, UNFINISHED
 from specmonkey.lab.messages import JobOrder, SetUp
 from specmonkey.lab.parcels import Parcel
-from specmonkey.measure.choosing import choose_workloads, own_engines
-from specmonkey.measure.engines import Engines
+from specmonkey.measure.engines import KeptEngines, own_engines
+from specmonkey.measure.jobs import choose_workloads
 from specmonkey.measure.planning import plan_job
-from specmonkey.measure.request import Request
+from specmonkey.measure.request import MeasureRequest
 from specmonkey.paths import cache_dir, project_dir
 from specmonkey.records import Venue, store
-from specmonkey.suites import prepare
-from specmonkey.suites.choice import Choice
+from specmonkey.suites.checkout import suite_folder
 from specmonkey.suites.description import Description
+from specmonkey.suites.lookup import WorkloadSpec
+from specmonkey.suites.workload import MAX_FILES
 
 
 class Cargo:
-    def __init__(self, request: Request, engines: Engines | None = None) -> None:
+    def __init__(self, request: MeasureRequest, engines: KeptEngines | None = None) -> None:
         self._request = request
-        self._kept = engines or Engines()
+        self._kept = engines or KeptEngines()
         self._engines = own_engines(request)
         choices = self._choose()
         self.harness = Parcel("the harness", _harness_files())
@@ -38,7 +39,7 @@ class Cargo:
         for parcel in self.parcels:
             parcel.close()
 
-    def _choose(self) -> list[Choice]:
+    def _choose(self) -> list[WorkloadSpec]:
         """Refuses, before any build, what every host would refuse."""
         request = self._request
         # Each host finds a command's program for itself, so this machine need not have it.
@@ -50,7 +51,7 @@ class Cargo:
             plan_job(armless, choice.venues[0], patched=True, max_live_arms=8)
         return choices
 
-    def _order(self, choice: Choice) -> JobOrder:
+    def _order(self, choice: WorkloadSpec) -> JobOrder:
         (venue,) = choice.venues
         suite = choice.suite
         narrowed = {
@@ -71,7 +72,7 @@ class Cargo:
             programs=self._programs(suite) if suite and suite.is_native else {},
         )
 
-    def _workload(self, choice: Choice) -> str | None:
+    def _workload(self, choice: WorkloadSpec) -> str | None:
         if choice.kind == "command":
             return None
         if choice.suite:
@@ -84,9 +85,7 @@ class Cargo:
 
     def _suite_files(self, suite: Description) -> str | None:
         request = self._request
-        root = request.suite_dir or prepare.suite_folder(
-            suite, lambda: build.ensure_source(request.source).path
-        )
+        root = request.suite_dir or suite_folder(suite, request.source)
         return None if root == suite.driver.parent else self._pack(root, suite.title)
 
     def _engine(self, venue: Venue) -> str | None:
@@ -133,9 +132,9 @@ def _files_in(root: Path, under: str) -> dict[str, Path]:
     seen = 0
     for folder, subfolders, files in os.walk(root, followlinks=True):
         seen += 1 + len(files)
-        if seen > prepare.MAX_FILES:
+        if seen > MAX_FILES:
             raise UserError(
-                f"{root} holds more than {prepare.MAX_FILES} files, the most that are sent.",
+                f"{root} holds more than {MAX_FILES} files, the most that are sent.",
                 "Put the workload in a folder of its own.",
             )
         if folder != str(root) and {store.SAMPLES, LEDGER, UNFINISHED} & set(files):

@@ -13,7 +13,7 @@ from specmonkey.lab.link import Link, WorkerLost
 from specmonkey.lab.roll import Roll
 from specmonkey.lab.shift import Listener, Shift
 from specmonkey.measure import pacing
-from specmonkey.measure.journal import Journal
+from specmonkey.measure.run_folder import Journal
 
 _TICK_SECONDS = 1
 # A host is given up after so many shifts in a row that recorded nothing.

@@ -10,7 +10,7 @@ from specmonkey.errors import UserError
 from specmonkey.host import Host, command_line
 from specmonkey.lab.site import Site
 from specmonkey.measure import pacing
-from specmonkey.measure.request import Request
+from specmonkey.measure.request import MeasureRequest
 from specmonkey.records import Run, load_run, store, versioned
 
 LEDGER = "lab.json"
@@ -51,7 +51,7 @@ class _Entries(BaseModel):
 
 
 class Undertaking(BaseModel, frozen=True):
-    request: Request
+    request: MeasureRequest
     site: Site
 
 

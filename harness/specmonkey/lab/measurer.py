@@ -16,12 +16,12 @@ from specmonkey.errors import UserError
 from specmonkey.host import describe_host, libc
 from specmonkey.lab import messages
 from specmonkey.lab.parcels import shelf
-from specmonkey.measure.request import Request
-from specmonkey.measure.setup import ReadyJob, set_up
+from specmonkey.measure.jobs import ReadyJob, set_up
+from specmonkey.measure.request import MeasureRequest
+from specmonkey.measure.scheduler import Block
 from specmonkey.paths import cache_dir
 from specmonkey.records import Failure
 from specmonkey.runners.workspace import check_disk_space, open_workspace
-from specmonkey.scheduler import Block
 
 # Not under TMPDIR or the cache: every user and every worker of a machine must meet at one place.
 MACHINE_LOCK = Path("/tmp/specmonkey-lab.lock")
@@ -64,7 +64,7 @@ def _serve(say: Say) -> None:
             say(messages.BlockDone())
 
 
-def _with_own_paths(order: messages.JobOrder) -> Request:
+def _with_own_paths(order: messages.JobOrder) -> MeasureRequest:
     for place, shipped in order.programs.items():
         program = cache_dir() / place
         with locked(program.parent):

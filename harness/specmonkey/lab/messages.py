@@ -6,14 +6,14 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from specmonkey.catalogue import Prefs
 from specmonkey.host import Host
-from specmonkey.measure.request import Request
+from specmonkey.measure.request import MeasureRequest
 from specmonkey.records import Failure, Job, Measurement
 
 
 class JobOrder(BaseModel, frozen=True):
     """A request for one job. Its files are given by their path on the host's shelf."""
 
-    request: Request
+    request: MeasureRequest
     workload: str | None = None
     suite_dir: str | None = None
     engine: str | None = None

@@ -10,8 +10,8 @@ from specmonkey.lab.cargo import Cargo
 from specmonkey.lab.coordinator import Coordinator
 from specmonkey.lab.ledger import LEDGER, UNFINISHED, Ledger, Undertaking, save_undertaking
 from specmonkey.lab.shift import Listener
-from specmonkey.measure import folder as run_folder
-from specmonkey.measure.engines import Engines
+from specmonkey.measure import run_folder
+from specmonkey.measure.engines import KeptEngines
 from specmonkey.records import load_run, store
 
 
@@ -28,7 +28,7 @@ def run_lab(undertaking: Undertaking, folder: Path, listener: Listener, *, resum
     if not resume:
         _check_unused(folder)
     cluster.check_site(undertaking.site)
-    engines = Engines(folder / UNFINISHED, folder.glob("*/") if resume else [])
+    engines = KeptEngines(folder / UNFINISHED, folder.glob("*/") if resume else [])
     with (
         contextlib.closing(Cargo(undertaking.request, engines)) as cargo,
         run_folder.claimed(folder),

@@ -10,9 +10,8 @@ from specmonkey.lab.cargo import Cargo
 from specmonkey.lab.ledger import Borrowed, Ledger, Machine, Part, alike
 from specmonkey.lab.link import Conversation, Link
 from specmonkey.measure import pacing
-from specmonkey.measure.folder import check_same_setting
-from specmonkey.measure.journal import Journal
 from specmonkey.measure.request import Limits
+from specmonkey.measure.run_folder import Journal, check_same_setting
 from specmonkey.records import Failure, Measurement, Run
 
 

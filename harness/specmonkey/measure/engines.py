@@ -1,15 +1,43 @@
-"""Gives an unfinished run the engines that it began with, whatever has been built since."""
+"""Which engines a run uses: the user's own, and those that an unfinished run began with."""
 
+import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
 from specmonkey import build
 from specmonkey.digests import digest_files
+from specmonkey.errors import UserError
+from specmonkey.measure.request import MeasureRequest
 from specmonkey.records import Venue, load_run, store
 from specmonkey.runners.firefox import application
 
+_VERSION_WORDS: dict[str, Venue] = {"JavaScript-C": "shell", "Firefox": "firefox"}
 
-class Engines:
+
+def own_engines(request: MeasureRequest) -> dict[Venue, Path]:
+    engines = dict(_identify(engine) for engine in request.engines)
+    if len(engines) < len(request.engines):
+        raise UserError("--engine names two engines of one kind.", "Measure them in a run each.")
+    return engines
+
+
+def _identify(engine: Path) -> tuple[Venue, Path]:
+    remedy = "Give --engine the `js` shell or the `firefox` program of a SpiderMonkey build."
+    try:
+        said = subprocess.run(
+            [engine, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=30
+        ).stdout.decode(errors="replace")
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise UserError(f"Cannot run {engine}: {error}", remedy) from error
+    for word, venue in _VERSION_WORDS.items():
+        if word in said:
+            return venue, engine
+    raise UserError(f"{engine} is neither a SpiderMonkey shell nor Firefox.", remedy)
+
+
+class KeptEngines:
+    """Gives an unfinished run the engines that it began with, whatever has been built since."""
+
     def __init__(self, marker: Path | None = None, begun: Iterable[Path] = ()) -> None:
         """`marker` exists while the run is unfinished, and `begun` are its run folders so far."""
         self._marker = marker

@@ -4,13 +4,14 @@ from specmonkey import catalogue, plan
 from specmonkey.catalogue import Mitigation, Prefs
 from specmonkey.errors import UserError
 from specmonkey.host import speculation
-from specmonkey.measure.request import Request
-from specmonkey.plan import Codegen, Plan, versus
+from specmonkey.measure.request import MeasureRequest
+from specmonkey.plan import Codegen, Plan
+from specmonkey.plan.designs import VERSUS_MITIGATIONS
 from specmonkey.records import Venue
 
 
 def plan_job(
-    request: Request, venue: Venue, *, patched: bool, max_live_arms: int
+    request: MeasureRequest, venue: Venue, *, patched: bool, max_live_arms: int
 ) -> tuple[Plan, dict[str, str]]:
     """The plan, and what was left out of it, each with the reason."""
     offered = (
@@ -21,7 +22,7 @@ def plan_job(
     by_default = [m.name for m in offered]
     if request.design == "versus":
         _check_versus(request, venue, patched)
-        by_default = list(versus.DEFAULT_MITIGATIONS)
+        by_default = list(VERSUS_MITIGATIONS)
     asked = by_default if request.mitigations is None else request.mitigations
     unmeasurable: dict[str, str] = {}
     for mitigation in (catalogue.MITIGATIONS[name] for name in asked):
@@ -65,7 +66,7 @@ def plan_job(
     return made, unmeasurable
 
 
-def _check_versus(request: Request, venue: Venue, patched: bool) -> None:
+def _check_versus(request: MeasureRequest, venue: Venue, patched: bool) -> None:
     if venue == "command" or not patched:
         lacking = {"command": "a command", "shell": "a stock shell", "firefox": "stock Firefox"}
         raise UserError(
@@ -100,7 +101,7 @@ def _why_not_in_arm(mitigation: Mitigation, prefs: Prefs) -> str | None:
     return None if reason == speculation.NOT_AFFECTED and has_more else reason
 
 
-def _check_arms(request: Request, venue: Venue, patched: bool) -> None:
+def _check_arms(request: MeasureRequest, venue: Venue, patched: bool) -> None:
     """Refuses an arm that could only be measured as something other than what it says."""
     kernel = {m.pref: m for m in catalogue.KERNEL_MITIGATIONS.values()}
     stock = {*kernel, *(m.pref for m in catalogue.UPSTREAM_FIVE), catalogue.UPSTREAM_CODEGEN}

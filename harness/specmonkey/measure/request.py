@@ -38,7 +38,7 @@ class Limits(BaseModel, frozen=True):
     fewest_rounds: bool = False
 
 
-class Request(BaseModel, frozen=True):
+class MeasureRequest(BaseModel, frozen=True):
     # Where relative paths start, and where a command runs.
     working_folder: _Place
     seed: int

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from specmonkey import build
 from specmonkey.analysis import JobEstimates, analyse
 from specmonkey.errors import UserError
 from specmonkey.host import Host
@@ -14,9 +13,9 @@ from specmonkey.micro.uses import CODEGENS
 from specmonkey.plan import BASELINE, CONTROL, Codegen
 from specmonkey.records import Job, Run, load_run
 from specmonkey.scripts.workloads import choose_workloads
-from specmonkey.suites import prepare
-from specmonkey.suites.choice import Choice
-from specmonkey.suites.workload import Workload
+from specmonkey.suites.checkout import suite_folder
+from specmonkey.suites.lookup import WorkloadSpec
+from specmonkey.suites.workload import Workload, prepare_own, prepare_suite
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class RecordedJob:
     presets: list[Codegen]
     # By test: the time that it reported under `off`.
     milliseconds: dict[str, float]
-    choice: Choice
+    choice: WorkloadSpec
     workload: Workload
 
 
@@ -93,21 +92,20 @@ def _baseline_time(run: Run, job: Job, test: str) -> float:
 
 def _find_again(
     job: Job, estimates: JobEstimates, typed: str | None, source: Path | None
-) -> tuple[Choice, Workload]:
+) -> tuple[WorkloadSpec, Workload]:
     remedy = "Give --workload the file or folder as it was measured, or measure again."
     try:
         (choice,) = choose_workloads([typed or job.workload.name], estimates.tests)
     except UserError as error:
         raise UserError(f"Cannot find {job.workload.name} again. {error.cause}", remedy) from error
     if choice.suite:
-        root = prepare.suite_folder(choice.suite, lambda: build.ensure_source(source).path)
+        root = suite_folder(choice.suite, source)
         # The digest covers the options, and so tells whether the run was quick.
         candidates = [
-            prepare.prepare_suite(choice, root, quick=quick, official=False)
-            for quick in (False, True)
+            prepare_suite(choice, root, quick=quick, official=False) for quick in (False, True)
         ]
     else:
-        candidates = [prepare.prepare_own(choice, Path.cwd())]
+        candidates = [prepare_own(choice, Path.cwd())]
     for workload in candidates:
         if workload.identity.digest == job.workload.digest:
             return choice, workload

@@ -12,7 +12,7 @@ from specmonkey import build
 from specmonkey.build import progress
 from specmonkey.errors import UserError
 from specmonkey.host import describe_host
-from specmonkey.measure import folder as run_folder
+from specmonkey.measure import run_folder
 from specmonkey.micro import counter, sampling
 from specmonkey.micro.bench import Benches, ensure_native_program
 from specmonkey.micro.poisons import COUNTER, count_poisons

@@ -1,7 +1,7 @@
 """Arms and their seeded order. Pure: it starts nothing and reads no file."""
 
-from specmonkey.plan.arms import MAX_CUSTOM_ARMS, make_plan
-from specmonkey.plan.chance import placement_seed, turn_order
+from specmonkey.plan.arms import make_plan
+from specmonkey.plan.blocks import placement_seed, turn_order
 from specmonkey.plan.model import (
     BASELINE,
     CONTROL,
@@ -17,7 +17,6 @@ from specmonkey.plan.model import (
 __all__ = [
     "BASELINE",
     "CONTROL",
-    "MAX_CUSTOM_ARMS",
     "PRESETS_PAIR",
     "SSBD_PAIR",
     "Arm",

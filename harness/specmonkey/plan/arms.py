@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from specmonkey import names
 from specmonkey.catalogue import (
     MITIGATIONS,
     ON_REQUEST,
@@ -12,12 +11,10 @@ from specmonkey.catalogue import (
     Prefs,
 )
 from specmonkey.errors import UserError
-from specmonkey.plan import versus
+from specmonkey.plan import custom_arms
 from specmonkey.plan.blocks import deal, deal_groups
-from specmonkey.plan.designs import Combination, combinations, mitigation_of
+from specmonkey.plan.designs import Combination, combinations, mitigation_of, versus_pairs
 from specmonkey.plan.model import BASELINE, CONTROL, Arm, Codegen, Design, Plan
-
-MAX_CUSTOM_ARMS = 16
 
 _ALL_ON = "all"
 
@@ -46,7 +43,7 @@ def make_plan(
     # These are no factors: some exclude others, and fences would drown every share.
     alone = [_own_arm(each) for name, each in ON_REQUEST.items() if name in mitigations]
     factors = _factors([name for name in mitigations if name not in ON_REQUEST], by_tier)
-    pairs, groups = versus.pairs_and_arms(factors) if design == "versus" else ({}, [])
+    pairs, groups = versus_pairs(factors) if design == "versus" else ({}, [])
     if pairs:
         factors, presets = [], ["upstream", "hardened"]
     shown = [name for name in PRESETS if name in presets and name != BASELINE]
@@ -57,7 +54,7 @@ def make_plan(
     designed = [_design_arm(on, factors, codegen) for on in combinations(design, factors)]
     arms |= {arm.name: arm for arm in designed}
     arms |= {arm.name: arm for group in groups for arm in group}
-    _check_custom_names(list(custom), [*arms, *factors])
+    custom_arms.check_names(list(custom), [*arms, *factors, *PRESETS, *MITIGATIONS, _ALL_ON])
     arms |= {name: Arm(name=name, prefs=prefs) for name, prefs in custom.items()}
     ranked = [arms[name] for name in dict.fromkeys([BASELINE, *shown, CONTROL, *custom, *arms])]
     headline = len([BASELINE, *shown, CONTROL, *custom])
@@ -103,22 +100,3 @@ def _design_arm(on: Combination, factors: Sequence[str], codegen: Codegen) -> Ar
     spelled_out = _ALL_ON if len(on) == len(factors) > 1 else "+".join(on)
     name = next((name for name, preset in PRESETS.items() if preset == prefs), spelled_out)
     return Arm(name=name, prefs=prefs, factors=list(on))
-
-
-def _check_custom_names(custom: Sequence[str], ours: Sequence[str]) -> None:
-    if len(custom) > MAX_CUSTOM_ARMS:
-        raise UserError(
-            f"{len(custom)} arms of your own are more than the limit of {MAX_CUSTOM_ARMS}.",
-            "Split them over several runs.",
-        )
-    taken = {names.fold(name): name for name in (*ours, *PRESETS, *MITIGATIONS, _ALL_ON)}
-    for name in custom:
-        folded = names.fold(name)
-        if not folded:
-            raise UserError(f"'{name}' is no name for an arm.", "Use letters or digits in it.")
-        if folded in taken:
-            raise UserError(
-                f"The arm name '{name}' is taken by '{taken[folded]}'.",
-                f"Give it another name, such as 'my-{name}'.",
-            )
-        taken[folded] = name

@@ -1,10 +1,11 @@
-"""Deals arms into the blocks that run together."""
+"""Deals arms into the blocks that run together, and draws their turns and placement."""
 
+import hashlib
 import itertools
 import math
 from collections.abc import Sequence
 
-from specmonkey.plan.model import Arm
+from specmonkey.plan.model import Arm, Plan
 
 
 def deal(ranked: list[Arm], headline: int, factors: Sequence[str], limit: int) -> list[list[str]]:
@@ -77,3 +78,22 @@ def _balanced(arms: list[Arm], count: int, factors: Sequence[str]) -> list[list[
         if best is arms:
             return parts(arms)
         arms = best
+
+
+def _draw(*key: object) -> int:
+    """A hash, so that a resumed run draws the same."""
+    return int.from_bytes(hashlib.sha256(repr(key).encode()).digest())
+
+
+def turn_order(plan: Plan, round: int, block: int) -> list[str]:
+    """The arms of a block, in the order in which they take their turns."""
+    return sorted(plan.blocks[block], key=lambda arm: _draw("turn", plan.seed, round, block, arm))
+
+
+def placement_seed(plan: Plan, round: int, block: int, arm_name: str) -> int:
+    """A positive 31-bit seed for one process.
+
+    Arms share none: a mitigation moves code even under an equal seed, so sharing would spare
+    only the copies of the baseline, and their agreement would make all intervals too narrow.
+    """
+    return 1 + _draw("placement", plan.seed, round, block, arm_name) % (2**31 - 1)

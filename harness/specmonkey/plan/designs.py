@@ -1,12 +1,21 @@
-"""Which combinations of factors each design runs."""
+"""What each design runs: combinations of factors, or for `versus` pairs of arms."""
 
 from collections.abc import Sequence
 
-from specmonkey.catalogue import MITIGATIONS, PRESETS, Mitigation
-from specmonkey.plan.model import Design
+from specmonkey.catalogue import (
+    MITIGATIONS,
+    PRESETS,
+    SSBD,
+    UPSTREAM_CODEGEN,
+    Mitigation,
+    Prefs,
+    switched_on,
+)
+from specmonkey.plan.model import PRESETS_PAIR, SSBD_PAIR, Arm, Design, Pair
 
 Combination = tuple[str, ...]
 
+VERSUS_MITIGATIONS = ("index_masking", "object_mitigations", "ssbd")
 _MOST_FACTORS_RUN_IN_FULL = 4
 
 
@@ -55,3 +64,31 @@ def _factorial(factors: Sequence[str]) -> list[Combination]:
         for row in range(rows)
         for side in (1, 0)
     ]
+
+
+def versus_pairs(mitigations: Sequence[str]) -> tuple[dict[str, Pair], list[list[Arm]]]:
+    """The rows, each of which sets our sequences against upstream's with all else equal.
+
+    With them come the arms that each row adds, after that of the presets.
+    """
+    pairs = {PRESETS_PAIR: Pair()}
+    groups = []
+    for name in mitigations:
+        prefs: dict[str, Prefs]
+        if MITIGATIONS[name].pref == SSBD:
+            pair = pairs[SSBD_PAIR] = Pair(
+                upstream="upstream+ssbd", hardened="hardened+ssbd", base=name
+            )
+            prefs = {
+                pair.base: {SSBD: True},
+                pair.upstream: {**PRESETS["upstream"], SSBD: True},
+                pair.hardened: {**PRESETS["hardened"], SSBD: True},
+            }
+        else:
+            pair = pairs[name] = Pair(upstream=f"upstream:{name}", hardened=f"hardened:{name}")
+            prefs = {
+                pair.upstream: {**switched_on([name]), UPSTREAM_CODEGEN: True},
+                pair.hardened: switched_on([name]),
+            }
+        groups.append([Arm(name=arm, prefs=its_prefs) for arm, its_prefs in prefs.items()])
+    return pairs, groups

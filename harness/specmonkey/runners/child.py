@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from specmonkey.catalogue import KERNEL_MITIGATIONS, Prefs, PrefValue
-from specmonkey.host import clock, speculation
+from specmonkey.host import libc, speculation
 from specmonkey.runners.view import View
 
 # Enough for an error's message to outlast the 128 frames that the shell prints after it.
@@ -152,7 +152,7 @@ class Child:
         """User and system time. It is exact while the child is off the CPU, or has ended."""
         if self.exit_code is not None:
             return self._final_cpu_seconds
-        return clock.cpu_seconds(self.pid)
+        return libc.cpu_seconds(self.pid)
 
     def kernel_state(self) -> Prefs:
         """The kernel's mitigations in force on its main thread."""

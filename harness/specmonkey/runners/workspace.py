@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING
 
 import psutil
 
-from specmonkey.environment import without_stray_variables
+from specmonkey.catalogue import without_stray_variables
 from specmonkey.errors import UserError
 
 if TYPE_CHECKING:

@@ -5,34 +5,37 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from specmonkey import build, projects
+from specmonkey import projects
 from specmonkey.errors import UserError
 from specmonkey.printable import readable
 from specmonkey.runners.shell import Shell
 from specmonkey.runners.shell.script import Driver, Script
 from specmonkey.scripts import jit_tests
-from specmonkey.suites import prepare
-from specmonkey.suites.choice import Choice, choose
+from specmonkey.suites.checkout import suite_folder
+from specmonkey.suites.lookup import WorkloadSpec, look_up
+from specmonkey.suites.workload import prepare_suite
 
 # Each runs once, whereas a measurement runs each in every arm and round.
 MAX_SCRIPTS_IN_FOLDER = 50_000
 _REMEDY = "Give a .js, .mjs or .ts file, a folder of them, or a suite that runs in the shell."
 
 
-def choose_workloads(typed: Sequence[str], tests: Sequence[str]) -> list[Choice]:
+def choose_workloads(typed: Sequence[str], tests: Sequence[str]) -> list[WorkloadSpec]:
     """It builds and downloads nothing."""
     for word in typed:
         path = Path(word).expanduser()
         if path.suffix and path.is_file() and not projects.is_script(path):
             raise UserError(f"{word} is not a script.", _REMEDY)
-    choices = choose(typed, [], [], tests, Path.cwd(), MAX_SCRIPTS_IN_FOLDER) if typed else []
+    choices = look_up(typed, [], [], tests, Path.cwd(), MAX_SCRIPTS_IN_FOLDER) if typed else []
     for choice in choices:
         if "shell" not in (choice.suite.venues if choice.suite else choice.venues):
             raise UserError(f"{choice.name} does not run in the shell.", _REMEDY)
     return [replace(choice, venues=("shell",)) for choice in choices]
 
 
-def scripts_of(choice: Choice, shell: Shell, source: Path | None, *, quick: bool) -> list[Script]:
+def scripts_of(
+    choice: WorkloadSpec, shell: Shell, source: Path | None, *, quick: bool
+) -> list[Script]:
     if choice.suite:
         return _suite_scripts(choice, source, quick)
     assert choice.path
@@ -57,11 +60,11 @@ def file_scripts(files: Sequence[Path], shell: Shell) -> list[Script]:
     return scripts
 
 
-def _suite_scripts(choice: Choice, source: Path | None, quick: bool) -> list[Script]:
+def _suite_scripts(choice: WorkloadSpec, source: Path | None, quick: bool) -> list[Script]:
     suite = choice.suite
     assert suite
-    root = prepare.suite_folder(suite, lambda: build.ensure_source(source).path)
-    options = prepare.prepare_suite(choice, root, quick=quick, official=False).options
+    root = suite_folder(suite, source)
+    options = prepare_suite(choice, root, quick=quick, official=False).options
     barred = suite.cannot_run.get("shell", {})
     return [
         Script(

@@ -1,4 +1,4 @@
-"""Clones a suite at its pinned commit, once."""
+"""Where a suite's files are: beside its description, in Firefox's source, or in a pinned clone."""
 
 import os
 import shutil
@@ -8,11 +8,30 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from specmonkey import build
 from specmonkey.errors import UserError
 from specmonkey.paths import cache_dir
-from specmonkey.suites.description import InGit
+from specmonkey.suites.description import Description, InGit, InTree
 
 _CLONE_SECONDS = 1800
+
+
+def check_copy(suite: Description, folder: Path) -> None:
+    if not (folder / (suite.landmark or "")).exists():
+        raise UserError(
+            f"{folder} is not a copy of {suite.title}.",
+            f"Give --suite-dir the folder that holds {suite.landmark or 'its files'}.",
+        )
+
+
+def suite_folder(suite: Description, firefox_source: Path | None) -> Path:
+    match suite.source:
+        case InTree(tree=tree):
+            return build.ensure_source(firefox_source).path / tree
+        case InGit():
+            return ensure_checkout(suite.name, suite.source)
+        case None:
+            return suite.driver.parent
 
 
 def checkout_folder(name: str, source: InGit) -> Path:

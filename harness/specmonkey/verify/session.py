@@ -13,7 +13,7 @@ from specmonkey.runners.shell.script import Script
 from specmonkey.runners.workspace import open_workspace
 from specmonkey.scripts import jit_tests, workloads
 from specmonkey.scripts.interruption import Interruption
-from specmonkey.suites.choice import Choice
+from specmonkey.suites.lookup import WorkloadSpec
 from specmonkey.verify import cells, corpus, coverage, folders, op_scripts
 from specmonkey.verify.checker import CHECKER, Checker, options_for
 from specmonkey.verify.corpus import Case
@@ -90,7 +90,9 @@ def _own_scripts(request: Request) -> tuple[list[Case], list[Script]]:
     return cases, [run for name in ops for run in op_scripts.scripts_of(name, op_files[name])]
 
 
-def _others_scripts(request: Request, choices: Sequence[Choice], shell: Shell) -> Iterator[Script]:
+def _others_scripts(
+    request: Request, choices: Sequence[WorkloadSpec], shell: Shell
+) -> Iterator[Script]:
     for choice in choices:
         folder = choice.path
         if folder and folder.is_dir() and not request.tests and not jit_tests.tree_of(folder):

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from specmonkey.catalogue import SSBD
-from specmonkey.host import clock, speculation
+from specmonkey.host import libc, speculation
 from specmonkey.runners.child import controls_for
 
 _MAIN = Path(__file__).with_name("playwright_main.py")
@@ -81,7 +81,7 @@ class Processes:
 
     def cpu_seconds(self) -> float:
         """Used so far by the page's process and by Firefox's main one."""
-        return sum(map(clock.cpu_seconds, self._watched))
+        return sum(map(libc.cpu_seconds, self._watched))
 
     def settle(self, quiet_seconds: float, limit_seconds: float) -> None:
         """Waits until the browser has been idle for `quiet_seconds`, or for the limit."""

@@ -18,7 +18,7 @@ from specmonkey.runners.shell.account import Account
 from specmonkey.runners.shell.engine import options_with_values
 from specmonkey.runners.shell.launch import MARKER, Launch, flags_to_start_in, is_utf8
 from specmonkey.runners.shell.script import Script
-from specmonkey.suites.choice import entry_script
+from specmonkey.suites.lookup import entry_script
 
 # The shell's own status for a script that throws.
 _FAILED = 3

@@ -8,13 +8,13 @@ import pytest
 
 PROGRAM = """
 import os, signal, subprocess, time
-from specmonkey.cli import interrupts
+from specmonkey.cli import terminal
 
 def stop(*_):
     signal.raise_signal({number})
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-interrupts.install()
+terminal.catch_interrupts()
 {statement}
 time.sleep(20)
 """

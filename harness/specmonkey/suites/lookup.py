@@ -25,10 +25,12 @@ _MAIN_SCRIPTS = [stem + suffix for stem in ("index", "main") for suffix in proje
 
 
 @dataclass(frozen=True)
-class Choice:
+class WorkloadSpec:
+    """A workload that the user named, before its files are fetched or read."""
+
     name: str
     kind: Literal["suite", "script", "page", "command"]
-    # Where it can run, the default first. After `choose`, the one where it will.
+    # Where it can run, the default first. After `look_up`, the one where it will.
     venues: tuple[Venue, ...]
     tests: tuple[str, ...]
     suite: Description | None = None
@@ -37,52 +39,52 @@ class Choice:
     command: tuple[str, ...] = ()
 
 
-def choose(
+def look_up(
     typed: Sequence[str],
     command: Sequence[str],
     venues: Sequence[Venue],
     tests: Sequence[str],
     folder: Path,
     max_tests: int = MAX_TESTS,
-) -> list[Choice]:
-    """One choice for each workload and venue. Relative paths start from `folder`."""
+) -> list[WorkloadSpec]:
+    """One spec for each workload and venue. Relative paths start from `folder`."""
     named = bool(typed or command)
     found = [_find(word, folder, max_tests) for word in (typed if named else DEFAULT_SUITES)]
-    known = list(dict.fromkeys(test for choice in found for test in choice.tests))
+    known = list(dict.fromkeys(test for spec in found for test in spec.tests))
     for test in tests:
         if not names.matching(test, known):
             raise names.unknown(test, known, "test")
-    choices: list[Choice] = []
-    for choice in found:
+    specs: list[WorkloadSpec] = []
+    for spec in found:
         # A native suite, like a command, needs no engine.
-        is_placed = venues and "command" not in choice.venues
-        places = [v for v in venues if v in choice.venues] if is_placed else choice.venues[:1]
-        wanted = {match for test in tests for match in names.matching(test, choice.tests)}
-        its_tests = tuple(test for test in choice.tests if test in wanted or not tests)
+        is_placed = venues and "command" not in spec.venues
+        places = [v for v in venues if v in spec.venues] if is_placed else spec.venues[:1]
+        wanted = {match for test in tests for match in names.matching(test, spec.tests)}
+        its_tests = tuple(test for test in spec.tests if test in wanted or not tests)
         if named and not places:
             as_page = " Or bundle it for the browser, and give its page."
             raise UserError(
-                f"{choice.name} does not run in {' or '.join(venues)}.",
-                f"Use --in {' or --in '.join(choice.venues)}."
-                + (as_page if choice.kind == "script" else ""),
+                f"{spec.name} does not run in {' or '.join(venues)}.",
+                f"Use --in {' or --in '.join(spec.venues)}."
+                + (as_page if spec.kind == "script" else ""),
             )
         if named and not its_tests:
             raise UserError(
-                f"--tests names no test of {choice.name}.",
-                f"Leave that workload out, or add one of: {', '.join(choice.tests)}.",
+                f"--tests names no test of {spec.name}.",
+                f"Leave that workload out, or add one of: {', '.join(spec.tests)}.",
             )
         for venue in places if its_tests else ():
-            placed = dataclasses.replace(choice, venues=(venue,), tests=its_tests)
-            if placed not in choices:
-                choices.append(placed)
+            placed = dataclasses.replace(spec, venues=(venue,), tests=its_tests)
+            if placed not in specs:
+                specs.append(placed)
     if command:
-        choices.append(_command(command, folder))
-    if not choices:
+        specs.append(_command(command, folder))
+    if not specs:
         raise UserError("--in and --tests leave nothing to run.", "Name the workload as well.")
-    return choices
+    return specs
 
 
-def _find(word: str, folder: Path, max_tests: int) -> Choice:
+def _find(word: str, folder: Path, max_tests: int) -> WorkloadSpec:
     suites = bundled_suites()
     path = folder / Path(word).expanduser()
     # A suite's name wins over a file of that name, which `./name` still reaches.
@@ -94,12 +96,12 @@ def _find(word: str, folder: Path, max_tests: int) -> Choice:
     return _suite(suites[names.resolve(word, suites, "suite")])
 
 
-def _suite(suite: Description) -> Choice:
+def _suite(suite: Description) -> WorkloadSpec:
     tests = tuple(dict.fromkeys(suite.tests))
-    return Choice(suite.name, "suite", tuple(suite.venues), tests, suite=suite)
+    return WorkloadSpec(suite.name, "suite", tuple(suite.venues), tests, suite=suite)
 
 
-def _own_files(path: Path, max_tests: int) -> Choice:
+def _own_files(path: Path, max_tests: int) -> WorkloadSpec:
     if (path / "suite.toml").exists():
         return _suite(read_description(path))
     files = _tests_in(path, max_tests) if path.is_dir() else [path]
@@ -116,11 +118,11 @@ def _own_files(path: Path, max_tests: int) -> Choice:
             )
     tests = tuple(os.path.relpath(file, path) if file != path else file.name for file in files)
     if files and all(file.suffix.lower() in _PAGES for file in files):
-        return Choice(readable(path.name), "page", ("firefox",), tests, path=path)
+        return WorkloadSpec(readable(path.name), "page", ("firefox",), tests, path=path)
     if files and all(map(projects.is_script, files)):
         is_plain = all(file.suffix.lower() in _SCRIPTS_OF_THE_WEB for file in files)
         venues: tuple[Venue, ...] = ("shell", "firefox") if is_plain else ("shell",)
-        return Choice(readable(path.name), "script", venues, tests, path=path)
+        return WorkloadSpec(readable(path.name), "script", venues, tests, path=path)
     raise UserError(
         f"{path} is not a script, a page, or a folder of them.",
         "Give a .js, .mjs, .ts or .html file. To measure a program, put `--` before it.",
@@ -150,7 +152,7 @@ def _tests_in(folder: Path, max_tests: int) -> list[Path]:
     return tests
 
 
-def _command(command: Sequence[str], folder: Path) -> Choice:
+def _command(command: Sequence[str], folder: Path) -> WorkloadSpec:
     word = command[0]
     program = shutil.which(folder / word if "/" in word else word)
     if not program:
@@ -159,4 +161,6 @@ def _command(command: Sequence[str], folder: Path) -> Choice:
             "Give each word of the command apart; for shell syntax use `-- sh -c '...'`.",
         )
     name = readable(Path(word).name)
-    return Choice(name, "command", ("command",), (name,), path=Path(program), command=(*command,))
+    return WorkloadSpec(
+        name, "command", ("command",), (name,), path=Path(program), command=(*command,)
+    )

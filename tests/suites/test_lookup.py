@@ -1,12 +1,12 @@
 import pytest
 
 from specmonkey.errors import UserError
-from specmonkey.suites.choice import MAX_TESTS, choose
+from specmonkey.suites.lookup import MAX_TESTS, look_up
 
 
 def chosen(folder, *typed, venues=(), tests=(), command=()):
     return [
-        (c.name, *c.venues, len(c.tests)) for c in choose(typed, command, venues, tests, folder)
+        (c.name, *c.venues, len(c.tests)) for c in look_up(typed, command, venues, tests, folder)
     ]
 
 
@@ -17,7 +17,7 @@ def test_the_default_is_octane_in_the_shell_and_speedometer_in_firefox(tmp_path)
 
 
 def test_a_tests_name_is_matched_in_each_suites_spelling(tmp_path):
-    choices = choose(["octane", "jetstream"], [], [], ["box2d", "deltablue"], tmp_path)
+    choices = look_up(["octane", "jetstream"], [], [], ["box2d", "deltablue"], tmp_path)
     assert [c.tests for c in choices] == [("deltablue", "box2d"), ("delta-blue", "Box2D")]
 
 
@@ -40,7 +40,7 @@ def test_a_suite_runs_once_in_each_venue_however_it_is_spelled(tmp_path):
 def test_a_folders_tests(tmp_path, files, kind, tests):
     for name in files:
         (tmp_path / name).touch()
-    (choice,) = choose(["."], [], [], [], tmp_path)
+    (choice,) = look_up(["."], [], [], [], tmp_path)
     assert (choice.name, choice.kind, choice.tests) == (tmp_path.name, kind, tests)
 
 
@@ -79,4 +79,4 @@ def test_too_large_a_script_is_refused(tmp_path):
     with (tmp_path / "huge.js").open("wb") as file:
         file.truncate(256 * 2**20 + 1)
     with pytest.raises(UserError, match="larger than 256 MiB"):
-        choose(["huge.js"], [], [], [], tmp_path)
+        look_up(["huge.js"], [], [], [], tmp_path)

@@ -1,4 +1,4 @@
-"""Parses the options of `measure` that have a syntax of their own."""
+"""The user's own arms: reads what `--arm` says, and checks their names."""
 
 import re
 from collections.abc import Sequence
@@ -7,33 +7,11 @@ from specmonkey import catalogue, names
 from specmonkey.catalogue import Prefs, PrefValue
 from specmonkey.errors import UserError
 
-_SECONDS_PER_UNIT = {"h": 3600, "m": 60, "s": 1}
-_NUMBER = r"\d+(?:\.\d*)?|\.\d+"
-_SPAN = re.compile(rf"\s*({_NUMBER})\s*(h(?:rs?|ours?)?|m(?:ins?|inutes?)?|s(?:ecs?|econds?)?)\s*")
+MAX_CUSTOM_ARMS = 16
+
 _BOOLEANS = {"true": True, "on": True, "false": False, "off": False}
 _ARM_EXAMPLE = "Write it as NAME:SETTING,..., such as --arm mine:hardened,ion.index_masking=false."
 _OWN_PREFS = (*catalogue.PREFS, catalogue.DISABLE_FOR_ISOLATED_CONTENT, catalogue.INDIRECT_BRANCH)
-
-
-def parse_duration(text: str, option: str) -> float:
-    """Seconds, from text such as `90s`, `20 min` or `1h30m`."""
-    lower = text.lower()
-    seconds = sum(float(n) * _SECONDS_PER_UNIT[unit[0]] for n, unit in _SPAN.findall(lower))
-    if _SPAN.sub("", lower) or not 0 < seconds < 1e8:
-        raise UserError(
-            f"{option} {text} is not a length of time.", "Give it a unit: 90s, 20m or 1h30m."
-        )
-    return seconds
-
-
-def parse_points(text: str) -> float:
-    number = text.strip().removeprefix("±").removesuffix("%").strip()
-    if not re.fullmatch(_NUMBER, number) or not 0 < float(number) <= 100:
-        raise UserError(
-            f"--precision {text} is not a number of points between 0 and 100.",
-            "Give the half-width that you want, such as 0.5.",
-        )
-    return float(number)
 
 
 def parse_arms(texts: Sequence[str], *, own_engine: bool) -> dict[str, Prefs]:
@@ -88,3 +66,22 @@ def _pref_value(name: str, text: str) -> PrefValue:
     if re.fullmatch(r"-?[0-9]{1,10}", text) and abs(int(text)) < 2**31:
         return int(text)
     raise UserError(f"'{text}' is no value for {name}.", "Use true, false or a 32-bit integer.")
+
+
+def check_names(custom: Sequence[str], ours: Sequence[str]) -> None:
+    if len(custom) > MAX_CUSTOM_ARMS:
+        raise UserError(
+            f"{len(custom)} arms of your own are more than the limit of {MAX_CUSTOM_ARMS}.",
+            "Split them over several runs.",
+        )
+    taken = {names.fold(name): name for name in ours}
+    for name in custom:
+        folded = names.fold(name)
+        if not folded:
+            raise UserError(f"'{name}' is no name for an arm.", "Use letters or digits in it.")
+        if folded in taken:
+            raise UserError(
+                f"The arm name '{name}' is taken by '{taken[folded]}'.",
+                f"Give it another name, such as 'my-{name}'.",
+            )
+        taken[folded] = name

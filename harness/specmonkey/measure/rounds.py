@@ -7,26 +7,27 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from specmonkey.host import describe_host
-from specmonkey.measure import folder as run_folder
-from specmonkey.measure import pacing
-from specmonkey.measure.engines import Engines
-from specmonkey.measure.journal import Journal
-from specmonkey.measure.request import Request
-from specmonkey.measure.setup import set_up
+from specmonkey.measure import pacing, run_folder
+from specmonkey.measure.engines import KeptEngines
+from specmonkey.measure.jobs import set_up
+from specmonkey.measure.request import MeasureRequest
+from specmonkey.measure.run_folder import Journal
+from specmonkey.measure.scheduler import Block
 from specmonkey.records import Failure, Measurement, Run, store
 from specmonkey.runners.protocol import Runner
 from specmonkey.runners.workspace import check_disk_space, open_workspace
-from specmonkey.scheduler import Block
 
 # Told of the run so far, and of the line just written; at the start there is none.
 Listener = Callable[[Run, Measurement | Failure | None], None]
 
 
-def measure(request: Request, folder: Path, listener: Listener, *, resume: bool = False) -> None:
+def measure(
+    request: MeasureRequest, folder: Path, listener: Listener, *, resume: bool = False
+) -> None:
     if not resume:
         run_folder.check_unused(folder)
     with open_workspace() as workspace:
-        engines = Engines(folder / run_folder.REQUEST, [folder] if resume else [])
+        engines = KeptEngines(folder / run_folder.REQUEST, [folder] if resume else [])
         ready = set_up(request, workspace, engines)
         with run_folder.claimed(folder):
             if not resume:
@@ -38,19 +39,19 @@ def measure(request: Request, folder: Path, listener: Listener, *, resume: bool 
             journal = Journal(folder, describe_host(), jobs, request.limits.precision)
             run_folder.save_request(folder, request)
             runners = {each.job.name: each.runner for each in ready}
-            _Session(request, folder, journal, runners, workspace.scratch, listener).run_rounds()
+            _Rounds(request, folder, journal, runners, workspace.scratch, listener).run()
 
 
 @dataclass
-class _Session:
-    request: Request
+class _Rounds:
+    request: MeasureRequest
     folder: Path
     journal: Journal
     runners: dict[str, Runner]
     scratch: Path
     listener: Listener
 
-    def run_rounds(self) -> None:
+    def run(self) -> None:
         self.listener(self.journal.run, None)
         while standing := pacing.next_round(self.journal.run, self.request.limits):
             if self._over_budget():

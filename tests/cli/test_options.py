@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from specmonkey import catalogue
+from specmonkey.cli.options import parse_duration, parse_points
 from specmonkey.errors import UserError
-from specmonkey.measure.options import parse_arms, parse_duration, parse_points
+from specmonkey.plan.custom_arms import parse_arms
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,15 @@ import contextlib
 import fcntl
 import os
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from importlib.metadata import version
 from pathlib import Path
 
+from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
 from specmonkey.host import Host
-from specmonkey.measure.request import Request
-from specmonkey.records import Job, Manifest, store, versioned
+from specmonkey.measure.request import MeasureRequest
+from specmonkey.records import Failure, Job, Manifest, Measurement, Run, load_run, store, versioned
 
 # It holds this machine's paths, so it is removed when the run is finished.
 REQUEST = "resume.json"
@@ -44,13 +47,13 @@ def claimed(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
-def save_request(folder: Path, request: Request) -> None:
+def save_request(folder: Path, request: MeasureRequest) -> None:
     versioned.write_atomically(folder / REQUEST, request.model_dump_json(indent=1))
 
 
-def load_request(folder: Path) -> Request:
+def load_request(folder: Path) -> MeasureRequest:
     try:
-        return Request.model_validate_json((folder / REQUEST).read_bytes())
+        return MeasureRequest.model_validate_json((folder / REQUEST).read_bytes())
     except (OSError, ValueError) as error:
         raise UserError(
             f"{folder} holds no run that can be resumed: {error}",
@@ -77,3 +80,53 @@ def check_same_setting(manifest: Manifest, host: Host, jobs: Sequence[Job]) -> N
             f"This has changed since the run began: {'; '.join(changed)}.",
             "Put it back and resume, or start a new run. `specmonkey report` still draws this one.",
         )
+
+
+class Journal:
+    """A run that is being added to: its records in memory, and the same on disk."""
+
+    def __init__(
+        self, folder: Path, host: Host, jobs: Sequence[Job], precision: float | None
+    ) -> None:
+        """Begins a run in `folder`, or takes up the one there if its setting is the same."""
+        if (folder / store.MANIFEST).exists():
+            manifest = load_run(folder).manifest
+            check_same_setting(manifest, host, jobs)
+        else:
+            manifest = Manifest(
+                specmonkey_version=version("specmonkey"),
+                started=datetime.now(UTC).replace(microsecond=0),
+                host=host,
+                jobs=list(jobs),
+            )
+        reopened = {"precision": precision, "finished": False, "lines": None}
+        store.write_manifest(folder, manifest.model_copy(update=reopened))
+        store.drop_torn_line(folder)
+        self._folder = folder
+        self.run = load_run(folder)
+
+    def record(self, line: Measurement | Failure) -> None:
+        store.append(self._folder, line)
+        if isinstance(line, Failure):
+            self.run.failures.append(line)
+        else:
+            self.run.measurements.append(line)
+
+    def note_state(self, job_name: str, arm: str, state: Prefs) -> None:
+        manifest = self.run.manifest
+        jobs = [
+            job.model_copy(update={"states": {**job.states, arm: state}})
+            if job.name == job_name and arm not in job.states
+            else job
+            for job in manifest.jobs
+        ]
+        if jobs != manifest.jobs:
+            self._save(manifest.model_copy(update={"jobs": jobs}))
+
+    def finish(self) -> None:
+        lines = len(self.run.measurements) + len(self.run.failures)
+        self._save(self.run.manifest.model_copy(update={"finished": True, "lines": lines}))
+
+    def _save(self, manifest: Manifest) -> None:
+        store.write_manifest(self._folder, manifest)
+        self.run = Run(manifest, self.run.measurements, self.run.failures)

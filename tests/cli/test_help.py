@@ -11,7 +11,7 @@ import typer
 from measuring import specmonkey
 from specmonkey import cli
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 PROGRAM = typer.main.get_command(cli._make_app(""))
 
 

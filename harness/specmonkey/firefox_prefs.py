@@ -1,6 +1,9 @@
-"""A preset as a `user.js` for a Firefox profile, or as an enterprise `policies.json`."""
+"""A preset for Firefox: as a `user.js`, an enterprise `policies.json`, or a profile of its own."""
 
 import json
+from collections.abc import Sequence
+
+import platformdirs
 
 from specmonkey import catalogue
 from specmonkey.catalogue import (
@@ -11,11 +14,13 @@ from specmonkey.catalogue import (
 )
 from specmonkey.errors import UserError
 
+_CHOOSES_A_PROFILE = {"p", "profile", "profilemanager"}
 _HEADING = "// The preset "
+_OUR_LINES = (_HEADING, f'user_pref("{BROWSER_PREFIX}spectre.')
 _STOCK_PREFS = tuple(mitigation.pref for mitigation in catalogue.UPSTREAM_FIVE)
 
 
-def render(preset: str, *, stock: bool) -> str:
+def user_js(preset: str, *, stock: bool) -> str:
     """Sets every pref, since a profile keeps the values of an earlier `user.js`."""
     name = catalogue.resolve_preset(preset)
     browser = "a stock Firefox" if stock else "a Firefox built with specmonkey"
@@ -28,12 +33,7 @@ def render(preset: str, *, stock: bool) -> str:
     return "\n".join(lines) + "\n"
 
 
-def is_ours(line: str) -> bool:
-    """Whether `render` gives such a line for a patched browser."""
-    return line.startswith((_HEADING, f'user_pref("{BROWSER_PREFIX}spectre.'))
-
-
-def render_policies(preset: str, *, stock: bool) -> str:
+def policies(preset: str, *, stock: bool) -> str:
     """Locks every pref, so that no user can lower the protection."""
     if stock:
         raise UserError(
@@ -74,3 +74,28 @@ def stock_warning(preset: str) -> str | None:
     if not lacking:
         return None
     return f"A stock Firefox protects less than this preset. It lacks: {', '.join(lacking)}."
+
+
+def profile_flags(preset: str | None, arguments: Sequence[str]) -> list[str]:
+    """Makes the profile, outside the cache, which may be cleared, and tells Firefox to use it.
+
+    A `user.js` undoes changes in about:config at each start, so only a preset's profile has one.
+    """
+    # Firefox takes an option with one dash or two, in any case.
+    options = {word.lstrip("-").partition("=")[0].lower() for word in arguments if word[:1] == "-"}
+    if options & _CHOOSES_A_PROFILE:
+        if preset is None:
+            return []
+        raise UserError(
+            "--preset has a profile of its own, and the arguments choose another.",
+            "Leave one out. `specmonkey prefs PRESET` prints a user.js for your own profile.",
+        )
+    name = "default" if preset is None else catalogue.resolve_preset(preset)
+    folder = platformdirs.user_data_path("specmonkey") / "profiles" / name
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if preset is not None:
+        script = folder / "user.js"
+        lines = script.read_text(encoding="utf-8-sig").splitlines() if script.exists() else []
+        own = "".join(f"{line}\n" for line in lines if not line.startswith(_OUR_LINES))
+        script.write_text(own + user_js(name, stock=False), encoding="utf-8")
+    return ["--profile", str(folder)]

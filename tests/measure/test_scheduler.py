@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from simulated import simulated_run
+from specmonkey.measure.scheduler import Block
 from specmonkey.records import Failure, Measurement, Sample
 from specmonkey.runners.protocol import Stop, WorkloadFailure
-from specmonkey.scheduler import Block
 
 JOB = simulated_run(rounds=1).manifest.jobs[0]
 JOB.workload.unofficial.append("It is a suite, so nothing is run besides its turns.")

@@ -1,0 +1,75 @@
+"""The options that several commands take, how they are read, and the examples that end a help."""
+
+import os
+import re
+import secrets
+import shutil
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from specmonkey import catalogue, names
+from specmonkey.errors import UserError
+
+PRESET_NAMES = f"{', '.join(catalogue.PRESETS)}, or one with additions such as hardened+retpoline"
+
+PresetOption = Annotated[str, typer.Option("--preset", help=f"One of {PRESET_NAMES}.")]
+EngineOption = Annotated[
+    str | None, typer.Option(metavar="PATH", help="Use this patched shell, and build nothing.")
+]
+SourceOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--source",
+        help="A folder or archive of Firefox's source, to copy in place of a download.",
+        show_default=False,
+    ),
+]
+
+_SECONDS_PER_UNIT = {"h": 3600, "m": 60, "s": 1}
+_NUMBER = r"\d+(?:\.\d*)?|\.\d+"
+_SPAN = re.compile(rf"\s*({_NUMBER})\s*(h(?:rs?|ours?)?|m(?:ins?|inutes?)?|s(?:ecs?|econds?)?)\s*")
+
+
+def epilog(*commands: str) -> str:
+    # Typer joins lines that no blank line parts.
+    return "\n\n".join(["Examples:", *(f"specmonkey {command}" for command in commands)])
+
+
+def engine_path(typed: str) -> Path:
+    return Path(shutil.which(typed) or typed).expanduser().absolute()
+
+
+def parse_presets(typed: list[str] | None) -> list[str]:
+    return list(dict.fromkeys(map(catalogue.resolve_preset, names.split_list(typed or []))))
+
+
+def seed_or_random(typed: int | None) -> int:
+    return secrets.randbelow(2**31) if typed is None else abs(typed)
+
+
+def parse_duration(text: str, option: str) -> float:
+    """Seconds, from text such as `90s`, `20 min` or `1h30m`."""
+    lower = text.lower()
+    seconds = sum(float(n) * _SECONDS_PER_UNIT[unit[0]] for n, unit in _SPAN.findall(lower))
+    if _SPAN.sub("", lower) or not 0 < seconds < 1e8:
+        raise UserError(
+            f"{option} {text} is not a length of time.", "Give it a unit: 90s, 20m or 1h30m."
+        )
+    return seconds
+
+
+def parse_points(text: str) -> float:
+    number = text.strip().removeprefix("±").removesuffix("%").strip()
+    if not re.fullmatch(_NUMBER, number) or not 0 < float(number) <= 100:
+        raise UserError(
+            f"--precision {text} is not a number of points between 0 and 100.",
+            "Give the half-width that you want, such as 0.5.",
+        )
+    return float(number)
+
+
+def warn_of_stray_variables(spoiled: str) -> None:
+    if stray := catalogue.stray_variables(os.environ):
+        typer.echo(f"Ignoring {', '.join(stray)}, which would change {spoiled}.", err=True)
