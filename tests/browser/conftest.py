@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
-from specmonkey.build import browser
+from specmonkey import build
 from specmonkey.catalogue import BROWSER_PREFIX
 from specmonkey.runners.firefox import application
 from specmonkey.runners.firefox.prefs import shared_prefs
@@ -25,9 +25,9 @@ ASK_WORKER = "new Promise(done => new Worker('/worker.js').onmessage = event => 
 def hardened_firefox():
     if "SPECMONKEY_TEST_BROWSER" in os.environ:
         return Path(os.environ["SPECMONKEY_TEST_BROWSER"])
-    if browser.find_browser() is None:
+    if build.find_browser() is None:
         pytest.skip("the browser is not built: run `tools/specmonkey build firefox`")
-    return browser.require_browser()
+    return build.require_browser()
 
 
 def by_pref(state):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from browser.test_prefs import HARDENED, assert_in_force
-from specmonkey.build import browser
+from specmonkey.build.products.recipes import BROWSER
 
 
 @pytest.fixture
@@ -27,4 +27,4 @@ def test_the_unpacked_browser_is_hardened_and_needs_nothing_of_the_build(start, 
         assert_in_force(window, HARDENED)
         mapped = Path(f"/proc/{window.page_process()[0]}/maps").read_text()
     assert str(hardened_firefox.with_name("libxul.so")) in mapped
-    assert f"/trees/{browser.RECIPE.tree}/" not in mapped
+    assert f"/trees/{BROWSER.tree}/" not in mapped

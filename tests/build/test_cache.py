@@ -2,7 +2,7 @@
 
 import pytest
 
-from specmonkey.build import cache, ensure_shell, site
+from specmonkey.build import cache, ensure_shell, tree
 from specmonkey.errors import UserError
 
 
@@ -61,7 +61,7 @@ def test_nothing_goes_if_something_could_be_lost(box, file, parts, word):
 @pytest.fixture
 def odd_cache(box, tmp_path, monkeypatch):
     monkeypatch.setenv("SPECMONKEY_CACHE", str(box.cache.rename(tmp_path / "Zoë's cache")))
-    monkeypatch.setattr(site, "_SHARED", tmp_path)
+    monkeypatch.setattr(tree, "_SHARED", tmp_path)
 
 
 @pytest.mark.usefixtures("odd_cache")
@@ -75,6 +75,6 @@ def test_mach_is_never_given_a_path_with_a_space():
 
 @pytest.mark.usefixtures("odd_cache")
 def test_a_stand_in_that_others_can_write_to_is_refused():
-    site.build_dir().chmod(0o777)
+    tree.build_dir().chmod(0o777)
     with pytest.raises(UserError, match="not yours alone"):
         ensure_shell()

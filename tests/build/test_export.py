@@ -7,8 +7,10 @@ import subprocess
 import pytest
 
 from measuring import specmonkey
-from specmonkey.build import files, patching, unpack
-from specmonkey.build.module import Module
+from specmonkey.build import files
+from specmonkey.build.patches import applying
+from specmonkey.build.patches.module import Module
+from specmonkey.build.source import trees
 from specmonkey.paths import project_dir
 
 GIT = "git -c user.name=Test -c user.email=test@example.invalid"
@@ -23,7 +25,7 @@ def test_they_give_the_built_trees_files(source_tree, tmp_path, recipe):
     patches, downstream = tmp_path / "our patches", tmp_path / "firefox"
     done = specmonkey("patches", "export", patches)
     assert done.returncode == 0, done.stderr
-    pristine = patching.stages(unpack.ensure_tree(None), Module.load(project_dir()))[0]
+    pristine = applying.stages(trees.ensure_tree().upstream, Module.load(project_dir()))[0]
     for path, content in pristine.items():
         files.write(downstream / path, content)
 

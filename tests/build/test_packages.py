@@ -5,7 +5,7 @@ import os
 import pytest
 
 from measuring import run_request, write_suite
-from specmonkey.build import packages
+from specmonkey.build import ensure_stock_firefox, packages
 from specmonkey.build.packages import Tool
 from specmonkey.errors import UserError
 
@@ -54,7 +54,7 @@ def test_root_installs_what_is_missing(program, tmp_path, monkeypatch):
     monkeypatch.setattr(os, "geteuid", lambda: 0)
     firefox = tmp_path / "bin/firefox-esr"
     apt(program, "firefox-esr", install=f'echo "$*" > {firefox}; /bin/chmod +x {firefox}')
-    assert packages.ensure_stock_firefox() == firefox
+    assert ensure_stock_firefox() == firefox
     assert {"install", "--no-remove", "firefox-esr"} <= set(firefox.read_text().split())
 
 
@@ -85,9 +85,9 @@ def test_a_minimal_debian_is_told_of_the_source_that_it_lacks(program, monkeypat
 
 def test_another_linux_has_its_tools_looked_for_on_path(program):
     with pytest.raises(UserError, match=r"firefox\.\nInstall them with your package manager"):
-        packages.ensure_stock_firefox()
+        ensure_stock_firefox()
     firefox = program("bin/firefox", "")
-    assert packages.ensure_stock_firefox() == firefox
+    assert ensure_stock_firefox() == firefox
 
 
 def test_measure_names_missing_tools_before_it_downloads(empty, monkeypatch, tmp_path):

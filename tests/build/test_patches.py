@@ -2,11 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from specmonkey.build import diffs, patching
-from specmonkey.build.check import check
-from specmonkey.build.module import Module, Patch
-from specmonkey.build.refresh import refresh
-from specmonkey.build.unpack import ensure_tree
+from specmonkey.build.patches import applying, diffs
+from specmonkey.build.patches.module import Module, Patch
+from specmonkey.build.patches.refresh import refresh
+from specmonkey.build.source.trees import ensure_tree
 from specmonkey.errors import UserError
 
 ION, WASM, POLICY = "js/src/Ion.cpp", "js/src/Wasm.cpp", "js/src/jit/spectre/Policy.h"
@@ -14,7 +13,7 @@ HOOK = "jit-patches/hook.patch"
 
 
 def apply(box, **options):
-    return patching.apply(ensure_tree(), Module.load(box.project), **options)
+    return applying.apply(ensure_tree(), Module.load(box.project), **options)
 
 
 def add_second_patch(box):
@@ -187,7 +186,7 @@ def test_check_names_each_fault(box):
         }
     )
     with pytest.raises(UserError) as error:
-        check(ensure_tree(), box.project)
+        applying.check(ensure_tree(), box.project, Module.load(box.project))
     assert error.value.cause.splitlines() == [
         "jit-patches/forgotten.patch is not in the series.",
         f"{POLICY}.orig is a leftover.",

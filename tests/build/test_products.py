@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from specmonkey.build import browser, ensure_library, ensure_shell, library, products, resources
+from specmonkey.build import ensure_shell, require_browser, resources
+from specmonkey.build.products import building
+from specmonkey.build.products.recipes import BROWSER, LIBRARY
 from specmonkey.errors import UserError
 
 # What mach's own targets for installing and packaging leave behind.
@@ -39,9 +41,9 @@ def box(empty):
 
 def test_the_installed_library_describes_the_folder_that_it_is_in(box, tmp_path):
     prefix = tmp_path / "prefix"
-    assert products.find(library.RECIPE) is None
+    assert building.find(LIBRARY) is None
     assert str(prefix) in box.run("build", "lib", "--prefix", str(prefix)).stdout
-    assert box.run("path", "lib").stdout == f"{products.find(library.RECIPE)}\n"
+    assert box.run("path", "lib").stdout == f"{building.find(LIBRARY)}\n"
     assert sorted(map(str, box.snapshot(prefix))) == [
         "include/mozjs-153/jsapi.h",
         "lib/libmozjs-153.so",
@@ -55,12 +57,12 @@ def test_the_installed_library_describes_the_folder_that_it_is_in(box, tmp_path)
 
 
 def test_an_update_spares_the_library_in_use_and_the_owners_files(box, tmp_path):
-    prefix = ensure_library(prefix=tmp_path / "prefix").path
+    prefix = building.install(LIBRARY, None, tmp_path / "prefix").path
     (prefix / "lib/mine").write_text("mine")
     with (prefix / "lib/libmozjs-153.so").open() as in_use:
         box.edit(box.project / "jit-patches/hook.patch", "+hook", "+second")
-        assert products.find(library.RECIPE) is None
-        ensure_library(prefix=prefix)
+        assert building.find(LIBRARY) is None
+        building.install(LIBRARY, None, prefix)
         assert "hook" in in_use.read()
     assert "second" in (prefix / "lib/libmozjs-153.so").read_text()
     assert (prefix / "lib/mine").read_text() == "mine"
@@ -85,12 +87,12 @@ def test_a_bad_option_is_refused_before_any_build(box, arguments, word):
 def test_the_browser_is_built_in_a_tree_of_its_own(box):
     ensure_shell()
     shell_tree = box.snapshot(box.tree)
-    built = products.ensure(replace(browser.RECIPE, requirements=(), disk=0, largest_job=0), None)
-    assert (built.path / "firefox/firefox").read_text() == "browser\n"
-    assert (built.path / "firefox-153.tar.xz").exists()
+    built = building.ensure(replace(BROWSER, requirements=(), disk=0, largest_job=0), None)
+    assert (built.folder / "firefox/firefox").read_text() == "browser\n"
+    assert (built.folder / "firefox-153.tar.xz").exists()
     assert "hook" in (built.source.path / "js/src/Ion.cpp").read_text()
     assert box.snapshot(box.tree) == shell_tree
-    assert box.run("path", "firefox").stdout == f"{built.path}/firefox/firefox\n"
+    assert box.run("path", "firefox").stdout == f"{built.folder}/firefox/firefox\n"
 
 
 @pytest.mark.parametrize("place", ["firefox", "lib", "shell --debug", "shell --unpatched"])
@@ -102,10 +104,10 @@ def test_path_names_the_build_that_it_does_not_start(box, place):
 
 
 def test_policies_survive_each_kind_of_build(box, publish):
-    recipe = replace(browser.RECIPE, requirements=(), disk=0, largest_job=0)
+    recipe = replace(BROWSER, requirements=(), disk=0, largest_job=0)
 
     def build(source=None):
-        folder = products.ensure(recipe, source, update=True).path
+        folder = building.ensure(recipe, source, update=True).folder
         return folder / "firefox/distribution/policies.json"
 
     first = build()
@@ -128,19 +130,19 @@ def test_policies_survive_each_kind_of_build(box, publish):
     assert fourth.read_text() == "stricter"
     fourth.write_text("strictest")
     box.edit(box.project / "jit-patches/hook.patch", "+third", "+second")
-    assert browser.require_browser().parent == third.parents[1]
+    assert require_browser().parent == third.parents[1]
     assert third.read_text() == "strictest"
 
 
 def test_the_browser_of_an_earlier_release_serves_until_the_next_is_built(box, publish):
-    recipe = replace(browser.RECIPE, requirements=(), disk=0, largest_job=0)
-    program = products.ensure(recipe, None).path / "firefox/firefox"
+    recipe = replace(BROWSER, requirements=(), disk=0, largest_job=0)
+    program = building.ensure(recipe, None).path
     program.write_text("#!/bin/sh\necho started")
     program.chmod(0o755)
     box.write_firefox({"mach": "#!/bin/sh\nexit 1"})
     publish("153.90.0")
     with pytest.raises(UserError, match="build failed"):
-        products.ensure(recipe, None, update=True)
+        building.ensure(recipe, None, update=True)
     result = box.run("firefox", "--profile", "mine")
     assert result.stdout == "started\n"
     assert "browser is of Firefox 153.2.0, and 153.90.0 is out" in result.stderr
@@ -149,7 +151,7 @@ def test_the_browser_of_an_earlier_release_serves_until_the_next_is_built(box, p
 def test_too_little_memory_for_the_browser_is_named_before_the_download(box, monkeypatch):
     monkeypatch.setattr(resources, "available_memory", lambda: 4 * resources.GIB)
     with pytest.raises(UserError, match=r"needs 6 GiB of memory, and 4\.0 GiB"):
-        browser.ensure_browser()
+        building.ensure(BROWSER, None)
     assert not (box.cache / "trees").exists()
 
 
@@ -157,8 +159,8 @@ def test_too_little_memory_for_the_browser_is_named_before_the_download(box, mon
 def test_the_jobs_fit_in_memory_beside_the_largest(monkeypatch, gib, shell_jobs, browser_jobs):
     monkeypatch.setattr(resources, "available_memory", lambda: gib * resources.GIB)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(8)))
-    assert resources.build_jobs(library.RECIPE.largest_job) == shell_jobs
-    assert resources.build_jobs(browser.RECIPE.largest_job) == browser_jobs
+    assert resources.build_jobs(LIBRARY.largest_job) == shell_jobs
+    assert resources.build_jobs(BROWSER.largest_job) == browser_jobs
 
 
 def test_an_unsupported_cpu_is_refused_before_the_download(box, monkeypatch):

@@ -10,8 +10,9 @@ import time
 import pytest
 
 from measuring import run_request
-from specmonkey.build import cache, ensure_shell, products
-from specmonkey.build.shell import RECIPE
+from specmonkey.build import cache, ensure_shell
+from specmonkey.build.products import building
+from specmonkey.build.products.recipes import SHELL
 from specmonkey.errors import UserError
 from specmonkey.measure.request import Limits
 
@@ -45,7 +46,7 @@ def test_only_build_moves_a_tree_and_the_others_tell_of_it(empty, built, publish
 
     (empty.tree / "obj-shell/stale.o").touch()
     assert f"The shell of Firefox {NEW} is ready" in empty.run("build", "shell").stdout
-    assert products.lag(RECIPE) is None
+    assert building.lag(SHELL) is None
     assert built.path.exists() and ensure_shell().path != built.path
     assert not (empty.tree / "obj-shell/stale.o").exists()
     assert [path.name for path in empty.cache.glob("downloads/*.xz")] == [
@@ -84,9 +85,9 @@ def test_an_earlier_cache_is_used_as_it_is_with_a_network_or_none(
 def test_a_month_without_news_is_told(built, monkeypatch):
     later = time.time() + 40 * 24 * 3600
     monkeypatch.setattr(time, "time", lambda: later)
-    assert "40 days old" in products.lag(RECIPE)
+    assert "40 days old" in building.lag(SHELL)
     update()
-    assert products.lag(RECIPE) is None
+    assert building.lag(SHELL) is None
 
 
 def test_it_never_goes_back(empty, built, publish, tmp_path):
@@ -131,14 +132,14 @@ def test_a_release_that_cannot_be_used_costs_nothing(empty, built, publish, caps
         said = capsys.readouterr().err
         assert f"Firefox {NEW} cannot be used" in said and fault in said
     assert "Unpacking" not in said
-    assert NEW in products.lag(RECIPE)
+    assert NEW in building.lag(SHELL)
 
 
 def test_the_shell_serves_on_when_another_product_has_moved_the_tree(empty, built, publish):
     publish(NEW)
     assert ensure_shell(debug=True, update=True).version == NEW
     assert (ensure_shell().path, empty.mach_runs()) == (built.path, 2)
-    assert NEW in products.lag(RECIPE)
+    assert NEW in building.lag(SHELL)
     assert update().version == NEW
 
 

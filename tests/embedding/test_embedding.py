@@ -14,7 +14,8 @@ from engine import js_shell
 from engine.test_ssbd import is_forced, is_offered
 from measuring import specmonkey
 from specmonkey import catalogue
-from specmonkey.build import library, packages, products, release, toolchain
+from specmonkey.build import packages, release
+from specmonkey.build.products import building, mach, recipes
 from specmonkey.catalogue import ADDITIONS, RANDPOLINE_SLOTS, SSBD
 
 HERE = Path(__file__).parent
@@ -32,7 +33,7 @@ VALUE = ["é", sum(range(0, 30000, 2)) + 15000 + 8 * 30000]
 
 @pytest.fixture(scope="module")
 def prefix(tmp_path_factory):
-    if products.find(library.RECIPE) is None:
+    if building.find(recipes.LIBRARY) is None:
         pytest.skip("the library is not built: run `tools/specmonkey build lib`")
     folder = tmp_path_factory.mktemp("embedding") / "my prefix"
     done = specmonkey("build", "lib", "--prefix", folder)
@@ -47,7 +48,7 @@ def link(source, prefix):
         text=True,
     )
     program = prefix.with_name(source.stem)
-    command = [packages.ensure_tool(toolchain.CXX), "-std=c++20", "-Wall", "-Werror", source]
+    command = [packages.ensure_tool(mach.CXX), "-std=c++20", "-Wall", "-Werror", source]
     subprocess.run(
         [*command, *shlex.split(flags), f"-Wl,-rpath,{prefix}/lib", "-o", program], check=True
     )

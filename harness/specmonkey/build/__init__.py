@@ -1,33 +1,65 @@
-"""Gets Firefox's source, patches it and builds from it. Progress goes to standard error."""
+"""Gets Firefox's source, patches it and builds from it. Progress goes to standard error.
 
-from specmonkey.build.browser import browser_to_measure, ensure_browser, find_browser, kept_browsers
-from specmonkey.build.library import ensure_library
-from specmonkey.build.native import ensure_program
-from specmonkey.build.packages import ensure_stock_firefox
-from specmonkey.build.products import Product
-from specmonkey.build.shell import (
-    ensure_shell,
-    kept_shells,
-    prepare_for_shell,
-    warn_if_shell_is_behind,
-)
-from specmonkey.build.shelves import keep_while
-from specmonkey.build.unpack import SourceTree, ensure_source
+Here is what the rest of the harness asks for. `source` is always what --source gave, if anything.
+"""
 
-__all__ = [
-    "Product",
-    "SourceTree",
-    "browser_to_measure",
-    "ensure_browser",
-    "ensure_library",
-    "ensure_program",
-    "ensure_shell",
-    "ensure_source",
-    "ensure_stock_firefox",
-    "find_browser",
-    "keep_while",
-    "kept_browsers",
-    "kept_shells",
-    "prepare_for_shell",
-    "warn_if_shell_is_behind",
-]
+from pathlib import Path
+
+from specmonkey.build import packages, progress
+from specmonkey.build.products import building, recipes
+from specmonkey.build.products.building import Product
+from specmonkey.build.products.native import ensure_program as ensure_program
+from specmonkey.build.products.store import keep_while as keep_while
+from specmonkey.build.source.trees import SourceTree as SourceTree
+from specmonkey.build.source.trees import ensure_source as ensure_source
+
+
+def ensure_shell(
+    source: Path | None = None, *, patched: bool = True, debug: bool = False, update: bool = False
+) -> Product:
+    """The shell for the project as it is now, built first if need be."""
+    return building.ensure(recipes.shell(patched=patched, debug=debug), source, update=update)
+
+
+def prepare_for_shell(source: Path | None) -> None:
+    building.prepare_host(recipes.SHELL, source)
+
+
+def warn_if_shell_is_behind(source: Path | None) -> None:
+    building.warn_of_lag(recipes.SHELL, source)
+
+
+def kept_shells() -> list[Path]:
+    return building.kept(recipes.SHELL)
+
+
+def find_browser(source: Path | None = None) -> Path | None:
+    return building.find(recipes.BROWSER, source)
+
+
+def require_browser(source: Path | None = None) -> Path:
+    """No command starts a build of several hours unasked."""
+    return building.require(recipes.BROWSER, source)
+
+
+def warn_if_browser_is_behind(source: Path | None) -> None:
+    building.warn_of_lag(recipes.BROWSER, source)
+
+
+def kept_browsers() -> list[Path]:
+    """Ours, and the distribution's."""
+    stock = packages.FIREFOX.find()
+    return building.kept(recipes.BROWSER) + ([stock] if stock else [])
+
+
+def ensure_stock_firefox() -> Path:
+    """The distribution's Firefox ESR, installed first if it is missing."""
+    return packages.ensure_tool(packages.FIREFOX)
+
+
+def browser_to_measure(source: Path | None = None) -> Path:
+    """Our own once it exists, and until then the distribution's."""
+    if browser := find_browser(source):
+        return browser
+    progress.say("Measuring a stock Firefox. For the hardened one, run `specmonkey build firefox`.")
+    return ensure_stock_firefox()

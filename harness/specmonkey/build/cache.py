@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from specmonkey.build.locking import locked
-from specmonkey.build.shelves import DISTRIBUTION
-from specmonkey.build.site import build_dir
-from specmonkey.build.source import history
-from specmonkey.build.tree import Tree
+from specmonkey.build.products.store import DISTRIBUTION
+from specmonkey.build.source import archives
+from specmonkey.build.tree import Tree, build_dir
 from specmonkey.errors import UserError
 from specmonkey.paths import cache_dir
 
@@ -56,7 +55,7 @@ def clear(names: list[str]) -> list[str]:
             if folder.parent.name == _TREES:
                 _refuse_edits(Tree(folder))
                 _refuse_policies(folder)
-        history.note_trees()
+        archives.note_trees()
         # Moved away first, so that an interruption leaves nothing half gone in its place.
         for folder in chosen.values():
             discarded = (build_dir() if folder.is_relative_to(build_dir()) else cache_dir()) / _BIN
@@ -70,7 +69,7 @@ def clear(names: list[str]) -> list[str]:
 
 def _refuse_shared_folder() -> None:
     for entry in cache_dir().glob("*"):
-        if entry.name not in (_TREES, *_OTHERS, _PYTHON, _BIN, history.FOLDER):
+        if entry.name not in (_TREES, *_OTHERS, _PYTHON, _BIN, archives.HISTORY_FOLDER):
             raise UserError(
                 f"{cache_dir()} holds {entry.name}, which is not specmonkey's, so a folder such as "
                 "downloads may be yours too.",

@@ -2,10 +2,15 @@
 
 import hashlib
 import os
+import shutil
 import subprocess
+import tempfile
+import time
+from collections.abc import Mapping
 from pathlib import Path
 
 Content = bytes | None
+Files = Mapping[str, Content]
 
 
 def read(path: Path) -> Content:
@@ -25,6 +30,24 @@ def write(path: Path, content: Content) -> None:
     if path.exists():
         partial.chmod(path.stat().st_mode)
     partial.replace(path)
+
+
+def write_all(folder: Path, contents: Files) -> None:
+    for path, content in contents.items():
+        write(folder / path, content)
+
+
+def remove(*paths: Path) -> None:
+    for path in paths:
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
+
+
+def folder_for_edits(parent: Path) -> Path:
+    """A new one, for work that would otherwise be lost."""
+    return Path(tempfile.mkdtemp(prefix=time.strftime("edits-%Y%m%d-"), dir=parent))
 
 
 def digest(content: Content) -> str:

@@ -11,14 +11,15 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path, PurePosixPath
 
-from specmonkey.build import patching, progress, unpack
-from specmonkey.build.module import Module
-from specmonkey.build.products import Product
-from specmonkey.build.shell import ensure_shell
-from specmonkey.build.unpack import SourceTree
-from specmonkey.catalogue import without_stray_variables
+from specmonkey import catalogue
+from specmonkey.build import progress
+from specmonkey.build.patches import applying
+from specmonkey.build.products import building, recipes
+from specmonkey.build.products.building import Product
+from specmonkey.build.source import trees
+from specmonkey.build.source.trees import SourceTree
+from specmonkey.catalogue import Prefs, without_stray_variables
 from specmonkey.errors import UserError
-from specmonkey.paths import project_dir
 
 KNOWN_FAILURES = {
     "gc/helper-thread-params.js": "expects 3 helper threads, which two cores do not give",
@@ -26,12 +27,45 @@ KNOWN_FAILURES = {
 
 # Upstream's own limit for one test, in seconds.
 TIME_LIMIT = 150
+_FENCES_SLOWDOWN = 20
+_POLINE_SLOWDOWN = 2
+
+# Tests that compare the machine code with a listing of their own.
+_EXACT_ASSEMBLY = (
+    "wasm/bce-x64-ion-codegen.js",
+    "wasm/binop-divrem-with-constant-x64-ion-codegen.js",
+    "wasm/binop-x64-ion-codegen.js",
+    "wasm/binop-x64-ion-folding.js",
+    "wasm/bug1693500.js",
+    "wasm/lazy-tiering-codegen.js",
+    "wasm/simd/avx2-x64-ion-codegen.js",
+    "wasm/simd/binop-x64-ion-codegen.js",
+    "wasm/simd/bitselect-x64-ion-codegen.js",
+    "wasm/simd/cmp-x64-ion-codegen.js",
+    "wasm/simd/const-x64-ion-codegen.js",
+    "wasm/simd/neg-abs-not-x64-ion-codegen.js",
+    "wasm/simd/pairwise-x64-ion-codegen.js",
+    "wasm/simd/reduce-x64-ion-codegen.js",
+    "wasm/simd/shift-x64-ion-codegen.js",
+    "wasm/simd/shuffle-x86-ion-codegen.js",
+    "wasm/simd/splat-x64-ion-codegen.js",
+    "wasm/widening-i32-after-call.js",
+)
+
 
 _SUITE = "js/src/jit-test"
 _TESTS = f"{_SUITE}/tests"
 _RESULT = re.compile(rf"^TEST-(PASS|UNEXPECTED-FAIL) \| {_TESTS}/(.+?) \| (.*)$", re.M)
 _FINISHED = re.compile(r"^(PASSED ALL|FAILURES:)$", re.M)
 _INTERRUPTED = "Test execution interrupted by user"
+# Starts upstream's runner, which has no option to leave out `test-also` and `test-join`.
+_WITHOUT_VARIANTS = """
+import runpy, sys
+del sys.argv[0]
+runner = runpy.run_path(sys.argv[0])
+runner["jittests"].JitTest.copy_variants = lambda test, _: [test]
+runner["main"](sys.argv[1:])
+"""
 
 
 @dataclass(frozen=True)
@@ -63,7 +97,7 @@ class Selection:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Judgement:
     passed: int
     slow: int
     upstream_failures: Mapping[str, str]
@@ -71,11 +105,22 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunnerResults:
     passed: frozenset[str]
     """With those that skipped themselves, which upstream's runner reports as passed."""
     failed: Mapping[str, str]
     """Each failing test's message."""
+
+
+def time_limit(prefs: Prefs) -> int:
+    if prefs[catalogue.FENCES]:
+        return TIME_LIMIT * _FENCES_SLOWDOWN
+    return TIME_LIMIT * (_POLINE_SLOWDOWN if catalogue.has_heavy_option(prefs) else 1)
+
+
+def exempt(prefs: Prefs) -> dict[str, str]:
+    reason = "it expects exact assembly, with no fences"
+    return dict.fromkeys(_EXACT_ASSEMBLY, reason) if prefs[catalogue.FENCES] else {}
 
 
 def judge(
@@ -90,31 +135,32 @@ def judge(
     once: bool = False,
     time_limit: int = TIME_LIMIT,
     exempt: Mapping[str, str] | None = None,
-) -> Verdict:
+) -> Judgement:
     """Tests our shell, or else `engine` with the tests that the tree holds now.
 
     `flags` are for that shell alone, and `shell_args` for the unpatched one too.
     `exempt` holds the tests that cannot pass under `flags`, with the reason.
     """
-    tree = unpack.ensure_tree(source)
+    tree = trees.ensure_tree(source)
     if engine is None:
-        patching.ensure_applied(tree, Module.load(project_dir()))
-    source_tree = unpack.ensure_source(source)
+        applying.ensure_applied(tree, trees.module_for("patched"))
+    source_tree = trees.ensure_source(source)
     tests = selection.among(all_tests(source_tree))
-    shell = engine.absolute() if engine else ensure_shell(source, debug=debug).path
-    outcome = run(source_tree, shell, [*flags, *shell_args], tests, once=once, limit=time_limit)
+    recipe = recipes.shell(patched=True, debug=debug)
+    shell = engine.absolute() if engine else building.ensure(recipe, source).path
+    results = run(source_tree, shell, [*flags, *shell_args], tests, once=once, limit=time_limit)
     excused = KNOWN_FAILURES
-    if against_unpatched and outcome.failed:
-        unpatched = ensure_shell(source, patched=False, debug=debug)
+    if against_unpatched and results.failed:
+        unpatched = building.ensure(recipes.shell(patched=False, debug=debug), source)
         excused = _failures_of_unpatched(
-            unpatched, source_tree.version, shell_args, list(outcome.failed), once=once
+            unpatched, source_tree.version, shell_args, list(results.failed), once=once
         )
     excused = {**excused, **(exempt or {})}
-    return Verdict(
-        passed=len(outcome.passed),
-        slow=len(tests) - len(outcome.passed) - len(outcome.failed),
-        upstream_failures={test: excused[test] for test in outcome.failed if test in excused},
-        new_failures={test: why for test, why in outcome.failed.items() if test not in excused},
+    return Judgement(
+        passed=len(results.passed),
+        slow=len(tests) - len(results.passed) - len(results.failed),
+        upstream_failures={test: excused[test] for test in results.failed if test in excused},
+        new_failures={test: why for test, why in results.failed.items() if test not in excused},
     )
 
 
@@ -135,14 +181,14 @@ def run(
     *,
     once: bool = False,
     limit: int = TIME_LIMIT,
-) -> Outcome:
+) -> RunnerResults:
     with tempfile.TemporaryDirectory(prefix="specmonkey-") as name:
         folder = Path(name)
         log = folder / "log"
         (folder / "tests").write_text("".join(f"{test}\n" for test in tests))
         command = [sys.executable, "-u", "-B"]
         if once:
-            command += ["-P", str(Path(__file__).with_name("jit_test_once.py"))]
+            command += ["-P", "-c", _WITHOUT_VARIANTS]
         command += [str(source.path / _SUITE / "jit_test.py")]
         command += ["--format=automation", "--no-progress", "--no-show-failed"]
         command += [f"--worker-count={len(os.sched_getaffinity(0))}", "--read-tests=tests"]
@@ -151,20 +197,20 @@ def run(
         env = without_stray_variables()
 
         def count() -> str:
-            outcome = _parse(log.read_text(errors="replace"))
-            return f"{len(outcome.passed)} of {len(tests)} passed, {len(outcome.failed)} failed"
+            results = _parse(log.read_text(errors="replace"))
+            return f"{len(results.passed)} of {len(tests)} passed, {len(results.failed)} failed"
 
         title = f"Running {len(tests)} jit-tests"
         status = progress.run(title, command, log, cwd=folder, env=env, detail=count)
         output = log.read_text(errors="replace")
-        outcome = _parse(output)
+        results = _parse(output)
         is_whole = _FINISHED.search(output) and _INTERRUPTED not in output
-        if not is_whole or status != (2 if outcome.failed else 0):
+        if not is_whole or status != (2 if results.failed else 0):
             raise UserError(
                 f"Upstream's test runner gave no complete result:\n{progress.tail(log)}",
                 "Check that the shell runs, and that not all the chosen tests are marked slow.",
             )
-    return outcome
+    return results
 
 
 def _failures_of_unpatched(
@@ -196,8 +242,8 @@ def _named(tests: list[str], name: str) -> list[str]:
     return found
 
 
-def _parse(output: str) -> Outcome:
+def _parse(output: str) -> RunnerResults:
     """A test runs once for each of its variants, and passes only if they all do."""
-    results = _RESULT.findall(output)
-    failed = {test: message for verdict, test, message in results if verdict != "PASS"}
-    return Outcome(frozenset(test for _, test, _ in results if test not in failed), failed)
+    lines = _RESULT.findall(output)
+    failed = {test: message for verdict, test, message in lines if verdict != "PASS"}
+    return RunnerResults(frozenset(test for _, test, _ in lines if test not in failed), failed)

@@ -51,7 +51,7 @@ class Tool:
     def _is_recent(self, path: str) -> bool:
         if not self.minimum:
             return True
-        version = re.search(r"\d+(\.\d+)+", _output(path, "--version"))
+        version = re.search(r"\d+(\.\d+)+", output(path, "--version"))
         return version is not None and tuple(map(int, version[0].split("."))) >= self.minimum
 
     def __str__(self) -> str:
@@ -67,7 +67,7 @@ class Library:
 
     def is_present(self) -> bool:
         return not has_apt() or any(
-            _output("dpkg-query", "-W", "-f=${db:Status-Status}", package).startswith("installed")
+            output("dpkg-query", "-W", "-f=${db:Status-Status}", package).startswith("installed")
             for package in self.packages
         )
 
@@ -85,11 +85,6 @@ PATCH = Tool("patch", ("patch",))
 QEMU_USER = Tool("qemu-x86_64", ("qemu-user",))
 STRACE = Tool("strace", ("strace",))
 UNPACKERS = (Tool("tar", ("tar",)), Tool("xz", ("xz-utils",)))
-
-
-def ensure_stock_firefox() -> Path:
-    """The distribution's Firefox ESR, installed first if it is missing."""
-    return ensure_tool(FIREFOX)
 
 
 def ensure_tool(tool: Tool) -> Path:
@@ -143,7 +138,7 @@ def _security_source(lacking: list[Requirement]) -> str | None:
         return None
     suite = system["VERSION_CODENAME"]
     query = ("indextargets", "--no-release-info", "--format", "$(RELEASE) $(REPO_URI)")
-    mirrors = dict(re.findall(r"(\S+) (\S+)/", _output("apt-get", *query)))
+    mirrors = dict(re.findall(r"(\S+) (\S+)/", output("apt-get", *query)))
     if suite not in mirrors or f"{suite}-security" in mirrors:
         return None
     return f"deb {mirrors[suite]}-security {suite}-security main"
@@ -170,9 +165,10 @@ def _packages(requirements: list[Requirement]) -> list[str]:
 
 
 def _is_offered(package: str) -> bool:
-    return re.search(r"Candidate: \d", _output("apt-cache", "policy", package)) is not None
+    return re.search(r"Candidate: \d", output("apt-cache", "policy", package)) is not None
 
 
-def _output(*command: str) -> str:
+def output(*command: str, cwd: Path | None = None) -> str:
+    """What a tool prints, in the language that we parse."""
     env = {**os.environ, "LC_ALL": "C"}
-    return subprocess.run(command, capture_output=True, text=True, env=env).stdout
+    return subprocess.run(command, capture_output=True, text=True, env=env, cwd=cwd).stdout

@@ -10,6 +10,8 @@ MAJOR = 153
 
 Version = tuple[int, ...]
 
+DOWNLOAD_REMEDY = "Check the network and run the command again, or give --source."
+
 _ANY_VERSION = "SPECMONKEY_ANY_VERSION"
 _ARCHIVE_NAME = re.compile(r"firefox(?:-esr)?[-_](\d+(?:\.\d+)+)(?:esr)?\.(?:orig|source)\.tar\.xz")
 

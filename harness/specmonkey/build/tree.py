@@ -5,12 +5,42 @@ a newer one was written either by us, as `applied.json` records, or by a develop
 """
 
 import json
-from collections.abc import Iterable
+import os
+import re
+import stat
+import tarfile
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from specmonkey.build import files, origin, progress
+from specmonkey.build import files, progress
 from specmonkey.build.files import Content
+from specmonkey.errors import UserError
+from specmonkey.paths import cache_dir
+
+# What a checkout has beside the source. mach would also treat a tree with .git differently.
+NOT_SOURCE = ("./.git", "./.hg", "./.jj", "./obj-*", "*/__pycache__")
+_SHARED = Path("/var/tmp")
+
+
+def build_dir() -> Path:
+    """The cache folder if its path is plain, and otherwise a private one that stands in for it.
+
+    Firefox's build system refuses a path with a space, and quotes none.
+    """
+    cache = cache_dir()
+    if re.fullmatch(r"[\w./+-]+", str(cache), re.ASCII):
+        return cache
+    folder = _SHARED / f"specmonkey-{os.getuid()}-{files.digest(bytes(cache))[:12]}"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    # Anyone can guess the name, and we run what is built there.
+    found = folder.lstat()
+    if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.getuid() or found.st_mode & 0o077:
+        raise UserError(
+            f"Firefox cannot be built under the path {cache}, and {folder} is not yours alone.",
+            "Set SPECMONKEY_CACHE to a path of ASCII letters, digits, dots and dashes.",
+        )
+    return folder
 
 
 @dataclass(frozen=True)
@@ -27,14 +57,6 @@ class Applied:
     file_digests: dict[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Build:
-    """Where mach finds the options for one product, and where it puts the objects."""
-
-    mozconfig: Path
-    objects: Path
-
-
 class Tree:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -43,12 +65,6 @@ class Tree:
         self.provenance_file = folder / "origin.json"
         self.applied_file = folder / "applied.json"
         self.earlier_file = folder / "earlier-versions"
-
-    def build(self, name: str) -> Build:
-        return Build(self.folder / f"mozconfig-{name}", self.folder / f"obj-{name}")
-
-    def object_folders(self) -> list[Path]:
-        return list(self.folder.glob("obj-*"))
 
     def is_ready(self) -> bool:
         return self.provenance_file.exists() and self.source.is_dir()
@@ -112,9 +128,8 @@ class Tree:
             else:
                 edited.append(path)
         if edited:
-            found |= origin.read_files(Path(provenance.origin), edited)
-        for path, content in found.items():
-            files.write(self.originals / path, content)
+            found |= _read_from_origin(Path(provenance.origin), edited)
+        files.write_all(self.originals, found)
         return found
 
     def edits(self) -> dict[str, Content]:
@@ -126,3 +141,24 @@ class Tree:
             if files.digest(content := self.read(path))
             != written_by_us.get(path, files.digest(original))
         }
+
+
+def _read_from_origin(origin: Path, paths: Collection[str]) -> dict[str, Content]:
+    if origin.is_dir():
+        return {path: files.read(origin / path) for path in paths}
+    if not origin.exists():
+        raise UserError(
+            f"{origin} is gone, and it has upstream's version of {min(paths)}.",
+            "Put it back, or save your edits and delete the tree's folder.",
+        )
+    found: dict[str, Content] = dict.fromkeys(paths)
+    with (
+        progress.step(f"Reading upstream's version of changed files from {origin.name}") as update,
+        tarfile.open(origin) as archive,
+    ):
+        for member in archive:
+            path = "/".join(PurePosixPath(member.name).parts[1:])
+            if path in found and (stream := archive.extractfile(member)):
+                found[path] = stream.read()
+                update(path)
+    return found

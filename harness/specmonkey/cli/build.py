@@ -6,10 +6,8 @@ from typing import Annotated
 
 import typer
 
-from specmonkey.build import ensure_browser, ensure_library, ensure_shell, library, products
-from specmonkey.build.browser import require_browser
-from specmonkey.build.shell import require_shell
-from specmonkey.build.unpack import ensure_tree
+from specmonkey.build.products import building, recipes
+from specmonkey.build.source.trees import ensure_tree
 from specmonkey.cli.options import (
     SourceOption,
     epilog,
@@ -53,13 +51,11 @@ def build(
     ] = None,
 ) -> None:
     """Build the hardened shell, library or browser, of Firefox's newest point release."""
-    _check_options(product, unpatched, debug, prefix)
-    if product is Target.LIB:
-        built = ensure_library(source, prefix, update=True)
-    elif product is Target.FIREFOX:
-        built = ensure_browser(source, update=True)
+    recipe = _recipe(product, unpatched, debug, prefix)
+    if prefix is None:
+        built = building.ensure(recipe, source, update=True)
     else:
-        built = ensure_shell(source, patched=not unpatched, debug=debug, update=True)
+        built = building.install(recipe, source, prefix, update=True)
     typer.echo(f"The {built.title} of Firefox {built.version} is ready: {built.path}")
 
 
@@ -72,21 +68,15 @@ def path(
     """Print where a product or the source is. It builds nothing but the ordinary shell."""
     if place is Place.SOURCE:
         typer.echo(ensure_tree(source, name="unpatched" if unpatched else "patched").source)
-        return
-    _check_options(Target(place), unpatched, debug)
-    if place is Place.LIB:
-        typer.echo(products.require(library.RECIPE, source))
-    elif place is Place.FIREFOX:
-        typer.echo(require_browser(source))
-    elif unpatched or debug:
-        typer.echo(require_shell(source, patched=not unpatched, debug=debug))
+    elif (recipe := _recipe(Target(place), unpatched, debug)) == recipes.SHELL:
+        typer.echo(building.ensure(recipe, source).path)
     else:
-        typer.echo(ensure_shell(source).path)
+        typer.echo(building.require(recipe, source))
 
 
-def _check_options(
+def _recipe(
     target: Target, unpatched: bool, debug: bool, prefix: Path | None = None
-) -> None:
+) -> recipes.Recipe:
     for option, is_given, owner in (
         ("--unpatched", unpatched, Target.SHELL),
         ("--debug", debug, Target.SHELL),
@@ -94,3 +84,6 @@ def _check_options(
     ):
         if is_given and target is not owner:
             raise UserError(f"{option} is for {owner}, and not for {target}.", "Leave it out.")
+    if target is Target.SHELL:
+        return recipes.shell(patched=not unpatched, debug=debug)
+    return recipes.LIBRARY if target is Target.LIB else recipes.BROWSER

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from specmonkey import firefox_prefs
-from specmonkey.build.browser import require_browser, warn_if_browser_is_behind
+from specmonkey.build import require_browser, warn_if_browser_is_behind
 from specmonkey.cli import js
 from specmonkey.cli.options import (
     PRESET_NAMES,

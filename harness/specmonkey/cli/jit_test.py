@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from specmonkey import catalogue
-from specmonkey.build import heavy_tests, jit_tests
+from specmonkey.build import jit_tests
 from specmonkey.cli.build import DebugOption
 from specmonkey.cli.options import (
     PresetOption,
@@ -58,7 +58,7 @@ def jit_test(
         raise UserError("--debug and --engine each choose the shell.", "Give one of them.")
     prefs = catalogue.preset_prefs(preset)
     selection = jit_tests.Selection(tests or [], count, seed, rest)
-    verdict = jit_tests.judge(
+    judgement = jit_tests.judge(
         selection,
         catalogue.shell_flags(prefs),
         source=source,
@@ -67,17 +67,17 @@ def jit_test(
         debug=debug,
         shell_args=_split(args or []),
         once=once,
-        time_limit=heavy_tests.time_limit(prefs),
-        exempt=heavy_tests.exempt(prefs),
+        time_limit=jit_tests.time_limit(prefs),
+        exempt=jit_tests.exempt(prefs),
     )
-    for test, reason in verdict.upstream_failures.items():
+    for test, reason in judgement.upstream_failures.items():
         typer.echo(f"KNOWN {test}: {reason}")
-    for test, message in verdict.new_failures.items():
+    for test, message in judgement.new_failures.items():
         typer.echo(f"FAIL {test}: {message}")
-    if verdict.slow:
-        typer.echo(f"Left out, as upstream marks them slow: {verdict.slow}.")
-    typer.echo(f"jit-test: {verdict.passed} passed, {len(verdict.new_failures)} failed")
-    if verdict.new_failures:
+    if judgement.slow:
+        typer.echo(f"Left out, as upstream marks them slow: {judgement.slow}.")
+    typer.echo(f"jit-test: {judgement.passed} passed, {len(judgement.new_failures)} failed")
+    if judgement.new_failures:
         raise typer.Exit(1)
 
 

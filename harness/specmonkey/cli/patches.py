@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from specmonkey.build import patching
-from specmonkey.build.check import check as check_series
-from specmonkey.build.export import export as export_series
-from specmonkey.build.module import Module
-from specmonkey.build.refresh import refresh as refresh_series
-from specmonkey.build.unpack import ensure_tree
+from specmonkey.build.patches import applying
+from specmonkey.build.patches.export import export as export_series
+from specmonkey.build.patches.module import Module
+from specmonkey.build.patches.refresh import refresh as refresh_series
+from specmonkey.build.source.trees import ensure_tree
 from specmonkey.cli.options import (
     SourceOption,
     epilog,
@@ -34,7 +33,7 @@ def apply(
     """Lay our files over the source tree, and apply the series."""
     module = Module.load(project_dir())
     tree = ensure_tree(source)
-    changed = patching.apply(tree, module, force=force)
+    changed = applying.apply(tree, module, force=force)
     typer.echo(f"The series is applied in {tree.source}. Files changed: {len(changed)}.")
 
 
@@ -62,12 +61,13 @@ def refresh(
 def check(source: SourceOption = None) -> None:
     """Check that the series applies with no fuzz and has no stray file."""
     tree = ensure_tree(source)
-    footprint = check_series(tree, project_dir())
-    added = sum(change.added for change in footprint.changes)
-    removed = sum(change.removed for change in footprint.changes)
+    module = Module.load(project_dir())
+    changes = applying.check(tree, project_dir(), module)
+    added = sum(change.added for change in changes)
+    removed = sum(change.removed for change in changes)
     typer.echo(
         f"The series applies to Firefox {tree.provenance().version} with no fuzz.\n"
-        f"Patches: {footprint.patches}. Upstream files changed: {len(footprint.changes)}. "
+        f"Patches: {len(module.patches)}. Upstream files changed: {len(changes)}. "
         f"Upstream lines changed: {added + removed} (+{added} -{removed})."
     )
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from specmonkey.build.native import ensure_program
+from specmonkey.build import ensure_program
 from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
 from specmonkey.micro.uses import NATIVE_ARMS, SHELL_ARMS

@@ -1,1 +1,1 @@
-"""Which release of Firefox a tree holds, and moving it to a newer one."""
+"""Gets Firefox's source into a tree, and moves that tree to newer releases."""

@@ -4,17 +4,15 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from specmonkey.build import files
-from specmonkey.build.files import Content
-from specmonkey.build.module import PATCH_FOLDER, Patch
+from specmonkey.build.files import Content, Files
+from specmonkey.build.patches.module import PATCH_FOLDER, Patch
 from specmonkey.errors import UserError
-
-Files = Mapping[str, Content]
 
 
 @dataclass(frozen=True)
@@ -85,8 +83,7 @@ def merge(base: Content, one: Content, other: Content) -> tuple[bool, Content]:
 def _scratch(content: Files) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="specmonkey-") as name:
         folder = Path(name).resolve()
-        for path, data in content.items():
-            files.write(folder / path, data)
+        files.write_all(folder, content)
         yield folder
 
 

@@ -3,11 +3,10 @@
 import re
 import shlex
 import shutil
-import subprocess
-from dataclasses import dataclass
 from pathlib import Path
 
 from specmonkey.build import progress, release
+from specmonkey.build.packages import output
 from specmonkey.errors import UserError
 
 _PACKAGE = "firefox-esr"
@@ -23,17 +22,10 @@ _NO_HOOKS = """\
 """
 
 
-@dataclass(frozen=True)
-class Offer:
-    uri: str
-    name: str
-    checksum: str
-
-
-def locate(folder: Path) -> tuple[Offer | None, str | None]:
+def locate(folder: Path) -> tuple[tuple[str, str, str] | None, str | None]:
     """The newest supported archive that the system's mirrors have, and why one could not be asked.
 
-    apt's state goes in `folder`.
+    The archive is given by its URI, name and checksum. apt's state goes in `folder`.
     """
     options = _configure(folder)
     log = folder / "log"
@@ -43,36 +35,32 @@ def locate(folder: Path) -> tuple[Offer | None, str | None]:
     if progress.run("Looking for Debian's source package", update, log):
         complaint = re.search(r"^E: (.*)", log.read_text(errors="replace"), re.M)
         trouble = complaint[1] if complaint else f"see {log}"
-    records = _output("apt-cache", *options, "showsrc", "--only-source", _PACKAGE)
-    offers = []
+    records = output("apt-cache", *options, "showsrc", "--only-source", _PACKAGE)
+    listed: list[tuple[str, str, str]] = []
     for version in set(re.findall(rf"^Version: ((?:\d+:)?{release.MAJOR}\..*)$", records, re.M)):
         command = ["source", "--only-source", "--print-uris", f"{_PACKAGE}={version}"]
-        listing = _output("apt-get", *options, *command, cwd=folder)
-        for found in re.findall(r"^'(.+)' (\S+) \d+ (SHA(?:256|512):\w+)", listing, re.M):
-            offers.append(Offer(*found))
-    newest = max(
-        (offer for offer in offers if release.is_supported_archive(offer.name)),
-        key=lambda offer: release.version_in_name(offer.name),
-        default=None,
-    )
+        listing = output("apt-get", *options, *command, cwd=folder)
+        listed += re.findall(r"^'(.+)' (\S+) \d+ (SHA(?:256|512):\w+)", listing, re.M)
+    supported = (entry for entry in listed if release.is_supported_archive(entry[1]))
+    newest = max(supported, key=lambda entry: release.version_in_name(entry[1]), default=None)
     return newest, trouble
 
 
-def download(offer: Offer, downloads: Path) -> Path:
+def download(uri: str, name: str, checksum: str, downloads: Path) -> Path:
     """apt checks the hash, which it has from the mirror's signed index."""
-    partial = downloads / f"{offer.name}.partial"
+    partial = downloads / f"{name}.partial"
     log = downloads / "log"
     if progress.run(
-        f"Downloading {offer.name}",
-        [_APT_HELPER, "download-file", offer.uri, partial, offer.checksum],
+        f"Downloading {name}",
+        [_APT_HELPER, "download-file", uri, partial, checksum],
         log,
         detail=lambda: f"{partial.stat().st_size // 10**6 if partial.exists() else 0} MB",
     ):
         raise UserError(
-            f"The download of {offer.name} failed:\n{progress.tail(log)}",
-            "Check the network and run the command again, or give --source.",
+            f"The download of {name} failed:\n{progress.tail(log)}",
+            release.DOWNLOAD_REMEDY,
         )
-    return partial.replace(downloads / offer.name)
+    return partial.replace(downloads / name)
 
 
 def _configure(folder: Path) -> list[str]:
@@ -99,12 +87,6 @@ def _configure(folder: Path) -> list[str]:
 
 def _system_sources() -> list[Path]:
     query = ("main", "Dir::Etc::SourceList/f", "parts", "Dir::Etc::SourceParts/d")
-    places = dict(
-        word.split("=", 1) for word in shlex.split(_output("apt-config", "shell", *query))
-    )
+    places = dict(word.split("=", 1) for word in shlex.split(output("apt-config", "shell", *query)))
     found = [Path(places["main"]), *sorted(Path(places["parts"]).glob("*"))]
     return [path for path in found if path.suffix in (".list", ".sources") and path.is_file()]
-
-
-def _output(*command: str, cwd: Path | None = None) -> str:
-    return subprocess.run(command, capture_output=True, text=True, cwd=cwd).stdout

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from specmonkey.build import files
-from specmonkey.build.site import build_dir
+from specmonkey.build.tree import build_dir
 from specmonkey.errors import UserError
 
 PARTIAL = "partial"
@@ -16,16 +16,16 @@ _CLAIMS = "claims"
 _KEEP_UNUSED_SECONDS = 7 * 24 * 3600
 
 
-def finished(shelf: str, trees: str = "*") -> list[Path]:
+def finished(kind: str, trees: str = "*") -> list[Path]:
     """The last used first."""
-    found = [path for path in build_dir().glob(f"trees/{trees}/{shelf}/*") if path.name != PARTIAL]
+    found = [path for path in build_dir().glob(f"trees/{trees}/{kind}/*") if path.name != PARTIAL]
     return sorted(found, key=lambda path: path.stat().st_mtime_ns, reverse=True)
 
 
 def use(folder: Path) -> None:
     """Marks a product as the one in use, which takes over the owner's files from the last."""
-    shelf = folder.parent
-    for last in {*finished(shelf.name)[:1], *finished(shelf.name, shelf.parent.name)[:1]}:
+    kind, tree = folder.parent.name, folder.parents[1].name
+    for last in {*finished(kind)[:1], *finished(kind, tree)[:1]}:
         if last != folder and (last / DISTRIBUTION).exists():
             _copy_newer(last / DISTRIBUTION, (folder / DISTRIBUTION).parent)
     folder.touch()
@@ -52,9 +52,9 @@ def keep_while(engine: Path, marker: Path) -> None:
             claim.symlink_to(marker)
 
 
-def drop_unused(shelf: Path) -> None:
-    for folder in shelf.iterdir():
-        claims = list(shelf.parent.glob(f"{_CLAIMS}/{folder.name}-*"))
+def drop_unused(parent: Path) -> None:
+    for folder in parent.iterdir():
+        claims = list(parent.parent.glob(f"{_CLAIMS}/{folder.name}-*"))
         is_claimed = any(claim.exists() for claim in claims)
         if time.time() - folder.stat().st_mtime > _KEEP_UNUSED_SECONDS and not is_claimed:
             shutil.rmtree(folder)

@@ -1,12 +1,14 @@
-"""The tools that mach needs, and the environment that it runs in."""
+"""Runs Firefox's build system, at the lowest priority, with the tools that it needs."""
 
 import os
 import shutil
+from dataclasses import dataclass
+from pathlib import Path
 
-from specmonkey.build import packages
+from specmonkey.build import packages, progress
 from specmonkey.build.packages import Library, Requirement, Tool
-from specmonkey.build.site import build_dir
-from specmonkey.build.tree import Build, Tree
+from specmonkey.build.tree import Tree, build_dir
+from specmonkey.errors import UserError
 
 CC = Tool("clang-19", ("clang-19",), elsewhere="clang")
 CXX = Tool("clang++-19", ("clang-19",), elsewhere="clang++")
@@ -43,7 +45,33 @@ _IGNORED_VARIABLES = {
 }
 
 
-def mach_environment(tree: Tree, build: Build) -> dict[str, str]:
+@dataclass(frozen=True)
+class Mach:
+    tree: Tree
+    name: str
+    """Of the product, which has options and objects of its own."""
+
+    @property
+    def mozconfig(self) -> Path:
+        return self.tree.folder / f"mozconfig-{self.name}"
+
+    @property
+    def objects(self) -> Path:
+        return self.tree.folder / f"obj-{self.name}"
+
+    def run(self, title: str, *arguments: str, **variables: str) -> None:
+        log = self.tree.folder / "build.log"
+        # mach has a lock of its own, since it outlives us and our lock if we alone are killed.
+        command = ["flock", str(self.tree.folder / "mach.lock"), "./mach", *arguments]
+        env = _environment(self) | variables
+        if progress.run(title, command, log, cwd=self.tree.source, env=env):
+            raise UserError(
+                f"The build failed:\n{_first_errors(log)}",
+                f"The whole log is {log}. Mend the cause and run the command again: it resumes.",
+            )
+
+
+def _environment(mach: Mach) -> dict[str, str]:
     env = {
         name: value
         for name, value in os.environ.items()
@@ -51,13 +79,13 @@ def mach_environment(tree: Tree, build: Build) -> dict[str, str]:
     }
     env |= {
         "PATH": packages.search_path(),
-        "MOZCONFIG": str(build.mozconfig),
-        "MOZ_OBJDIR": str(build.objects),
+        "MOZCONFIG": str(mach.mozconfig),
+        "MOZ_OBJDIR": str(mach.objects),
         "MOZBUILD_STATE_PATH": str(build_dir() / "mozbuild"),
         "MACH_BUILD_PYTHON_NATIVE_PACKAGE_SOURCE": "none",
         "DISABLE_TELEMETRY": "1",
         # All trees have one layout, so with relative paths they share compiled objects.
-        "CCACHE_BASEDIR": str(tree.folder),
+        "CCACHE_BASEDIR": str(mach.tree.folder),
         "CCACHE_NOHASHDIR": "1",
     }
     # A heap that grows by huge pages saves clang about 7% of its time in a virtual machine.
@@ -69,3 +97,10 @@ def mach_environment(tree: Tree, build: Build) -> dict[str, str]:
         elif variable in ("CC", "CXX"):
             env[variable] = path.name
     return env
+
+
+def _first_errors(log: Path) -> str:
+    """In a parallel build the error is often far from the log's end."""
+    lines = log.read_text(errors="replace").splitlines()
+    first = next((i for i, line in enumerate(lines) if " error: " in line.lower()), None)
+    return progress.tail(log) if first is None else "\n".join(lines[first : first + 15])

@@ -1,15 +1,14 @@
-"""Makes sure that a tree holds a whole copy of the source."""
+"""Finds the tree for a download or a --source, and makes sure that it holds a whole copy."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from specmonkey.build import files, origin, release
-from specmonkey.build.locking import locked
-from specmonkey.build.module import Module
-from specmonkey.build.site import build_dir
-from specmonkey.build.source import newest, offers, readers, staging
-from specmonkey.build.tree import Tree
+from specmonkey.build import files, release
+from specmonkey.build.locking import join_readers, locked, without_readers
+from specmonkey.build.patches.module import Module
+from specmonkey.build.source import archives, unpacking, updating
+from specmonkey.build.tree import Tree, build_dir
 from specmonkey.errors import UserError
 from specmonkey.paths import project_dir
 
@@ -30,7 +29,7 @@ def ensure_source(source: Path | None = None) -> SourceTree:
     It stays as it is until this process ends.
     """
     tree = ensure_tree(source)
-    readers.join(tree)
+    join_readers(tree.folder)
     return describe(tree)
 
 
@@ -50,13 +49,13 @@ def find_tree(source: Path | None = None, *, name: TreeName = "patched") -> Tree
 
 def current_tree(source: Path | None, *, name: TreeName) -> Tree | None:
     """The tree, if it has been unpacked from `source` as that now is."""
-    given = origin.validate(source) if source is not None else None
+    given = unpacking.validate(source) if source is not None else None
     tree = find_tree(given, name=name)
     return tree if _is_current(tree, _fingerprint(given)) else None
 
 
 def ensure_tree(source: Path | None = None, *, name: TreeName = "patched") -> Tree:
-    given = origin.validate(source) if source is not None else None
+    given = unpacking.validate(source) if source is not None else None
     tree = find_tree(given, name=name)
     fingerprint = _fingerprint(given)
     if not _is_current(tree, fingerprint):
@@ -73,15 +72,15 @@ def newest_tree(name: TreeName) -> Tree:
     """The tree of a download, moved first to a newer point release if there is one."""
     tree = find_tree(name=name)
     if tree.source.exists():
-        newest.update(ensure_tree(name=name), module_for(name))
+        updating.update(ensure_tree(name=name), module_for(name))
     else:
-        newest.fill(tree, module_for(name))
+        updating.fill(tree, module_for(name))
     return tree
 
 
 def _fingerprint(given: Path | None) -> str:
     """A download never changes, but the user's own source may."""
-    return origin.fingerprint(given) if given else ""
+    return unpacking.fingerprint(given) if given else ""
 
 
 def _is_current(tree: Tree, fingerprint: str) -> bool:
@@ -92,7 +91,7 @@ def _take_up(tree: Tree, given: Path | None, fingerprint: str) -> None:
     """A source gets its name last, so one that has lost its record is whole all the same."""
     with locked(tree.folder):
         version = release.parse(release.read_version(tree.source, tree.source))
-        staging.record_origin(tree, given or offers.cached_path(version), fingerprint)
+        unpacking.record_origin(tree, given or archives.cached_path(version), fingerprint)
 
 
 def _fill(tree: Tree, name: TreeName) -> None:
@@ -102,18 +101,18 @@ def _fill(tree: Tree, name: TreeName) -> None:
         archive = Path(patched.provenance().origin)
         if archive.exists():
             return _copy(tree, archive, "")
-    return newest.fill(tree, module_for(name))
+    return updating.fill(tree, module_for(name))
 
 
 def _copy(tree: Tree, source: Path, fingerprint: str) -> None:
-    with locked(tree.folder / "updating"), readers.kept_out(tree), locked(tree.folder):
+    with locked(tree.folder / "updating"), without_readers(tree.folder), locked(tree.folder):
         if _is_current(tree, fingerprint):
             return
         if tree.is_ready():
             _refuse_to_lose_edits(tree, source)
-        staging.discard_source(tree)
-        with staging.staged(tree, source, fingerprint) as copy:
-            staging.adopt(tree, copy)
+        unpacking.discard_source(tree)
+        with unpacking.staged(tree, source, fingerprint) as copy:
+            unpacking.adopt(tree, copy)
 
 
 def _refuse_to_lose_edits(tree: Tree, source: Path) -> None:

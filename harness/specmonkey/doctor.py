@@ -1,4 +1,7 @@
-"""One function for each condition. Each is given what was seen, and says what to do about it."""
+"""Examines the host for what would spoil a measurement or stop a build.
+
+Each condition has a function, which is given what was seen and says what to do about it.
+"""
 
 import os
 from collections.abc import Mapping
@@ -7,11 +10,12 @@ from pathlib import Path
 
 import psutil
 
-from specmonkey.build import packages, resources, toolchain, unpack
+from specmonkey.build import packages, resources
+from specmonkey.build.products import building, mach, recipes
 from specmonkey.build.resources import GIB
-from specmonkey.build.site import build_dir
+from specmonkey.build.source import archives, trees
+from specmonkey.build.tree import build_dir
 from specmonkey.catalogue import stray_variables
-from specmonkey.doctor import release
 from specmonkey.host import describe_host, speculation
 
 _QUIET_LOAD = 0.5
@@ -39,10 +43,10 @@ def examine() -> list[Finding]:
             is_on=speculation.is_restricted("store_bypass", os.getpid()),
         ),
         memory(resources.available_memory()),
-        disk(resources.free_disk(build_dir()), is_unpacked=unpack.find_tree().is_ready()),
-        tools(packages.missing([*toolchain.REQUIREMENTS, packages.FIREFOX])),
+        disk(resources.free_disk(build_dir()), is_unpacked=trees.find_tree().is_ready()),
+        tools(packages.missing([*mach.REQUIREMENTS, packages.FIREFOX])),
         jit_options(os.environ),
-        newest_release(release.look()),
+        newest_release(),
     ]
 
 
@@ -157,15 +161,19 @@ def jit_options(environment: Mapping[str, str]) -> Finding:
     )
 
 
-def newest_release(standing: release.Standing) -> Finding:
-    if standing.lags:
-        seen = "; ".join(f"the {lag}" for lag in standing.lags.values())
-        return Finding("release", seen, f"For security fixes, run: {' && '.join(standing.lags)}")
-    if not standing.versions:
+def newest_release() -> Finding:
+    products = (recipes.SHELL, recipes.LIBRARY, recipes.BROWSER)
+    found = (trees.find_tree(name=recipe.tree) for recipe in products)
+    versions = sorted({tree.provenance().version for tree in found if tree.is_ready()})
+    if not versions:
         return Finding("release", "nothing is built yet")
-    seen = f"Firefox {' and '.join(standing.versions)}"
-    if standing.shortfall:
-        remedy = f"{standing.shortfall} Check the network, and run `specmonkey doctor` again."
+    shortfall = archives.survey().shortfall()
+    if lags := {recipe.command: lag for recipe in products if (lag := building.lag(recipe))}:
+        seen = "; ".join(f"the {lag}" for lag in lags.values())
+        return Finding("release", seen, f"For security fixes, run: {' && '.join(lags)}")
+    seen = f"Firefox {' and '.join(versions)}"
+    if shortfall:
+        remedy = f"{shortfall} Check the network, and run `specmonkey doctor` again."
         return Finding("release", f"{seen}, which may not be the newest", remedy)
     return Finding("release", f"{seen}; nothing that is built is behind")
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from specmonkey.build import progress, release
+from specmonkey.build.release import DOWNLOAD_REMEDY
 from specmonkey.errors import UserError
 
 NETWORK_ERRORS = (OSError, HTTPException, ValueError)
@@ -15,7 +16,6 @@ NETWORK_ERRORS = (OSError, HTTPException, ValueError)
 _RELEASES_URL = "https://archive.mozilla.org/pub/firefox/releases"
 _LOOK_SECONDS = 10
 _TIMEOUT_SECONDS = 60
-_REMEDY = "Check the network and run the command again, or give --source."
 
 
 def releases_url() -> str:
@@ -43,11 +43,12 @@ def download(version: str, downloads: Path) -> Path:
         found = _fetch(url, name, partial)
         if found != expected:
             raise UserError(
-                f"{name} arrived with SHA-256 {found}, and Mozilla lists {expected}.", _REMEDY
+                f"{name} arrived with SHA-256 {found}, and Mozilla lists {expected}.",
+                DOWNLOAD_REMEDY,
             )
         return partial.replace(downloads / name)
     except NETWORK_ERRORS as error:
-        raise UserError(f"The download from {url} failed: {error}.", _REMEDY) from error
+        raise UserError(f"The download from {url} failed: {error}.", DOWNLOAD_REMEDY) from error
     finally:
         partial.unlink(missing_ok=True)
 
@@ -61,7 +62,7 @@ def _published_hash(url: str, name: str) -> str:
     sums = _read(f"{url}/SHA256SUMS", _TIMEOUT_SECONDS)
     entry = re.search(rf"^([0-9a-f]{{64}}) +source/{re.escape(name)}$", sums, re.M)
     if entry is None:
-        raise UserError(f"{url}/SHA256SUMS does not list {name}.", _REMEDY)
+        raise UserError(f"{url}/SHA256SUMS does not list {name}.", DOWNLOAD_REMEDY)
     return entry[1]
 
 

@@ -6,69 +6,29 @@ changed, and a later build never replaces the binary that a measurement is runni
 
 import shlex
 import shutil
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+import tempfile
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from specmonkey.build import (
-    files,
-    packages,
-    patching,
-    progress,
-    resources,
-    shelves,
-    toolchain,
-    unpack,
-)
+from specmonkey.build import files, packages, progress, resources
 from specmonkey.build.locking import locked
-from specmonkey.build.mach import Mach
-from specmonkey.build.module import Module
-from specmonkey.build.packages import Requirement
-from specmonkey.build.source import edits, freshness
+from specmonkey.build.patches import applying
+from specmonkey.build.patches.module import Module
+from specmonkey.build.products import store
+from specmonkey.build.products.mach import Mach
+from specmonkey.build.products.recipes import Recipe
+from specmonkey.build.source import archives, trees, updating
+from specmonkey.build.source.trees import SourceTree
 from specmonkey.build.tree import Tree
-from specmonkey.build.unpack import SourceTree, TreeName
 from specmonkey.errors import UserError
-from specmonkey.paths import project_dir
-
-
-@dataclass(frozen=True)
-class Recipe:
-    name: str
-    """Of its file in `tools/mozconfigs`, and of its object folder."""
-    title: str
-    shelf: str
-    """The tree's folder for finished ones."""
-    collect: Callable[[Mach, Path], None]
-    """Fills an empty folder from a build that has ended."""
-    tree: TreeName = "patched"
-    first_build: str = "20 to 40 minutes"
-    requirements: tuple[Requirement, ...] = toolchain.REQUIREMENTS
-    disk: int = resources.DISK_FOR_BUILD
-    largest_job: int = resources.MEMORY_PER_JOB
-    variables: Mapping[str, str] = field(default_factory=dict)
-    """For mach. They must not change the product, whose folder is not named for them."""
-
-    @property
-    def is_patched(self) -> bool:
-        return self.tree != "unpatched"
-
-    @property
-    def command(self) -> str:
-        target = "shell --debug" if self.name == "debug" else self.name
-        return f"specmonkey build {target}{'' if self.is_patched else ' --unpatched'}"
-
-    def module(self) -> Module:
-        return unpack.module_for(self.tree)
-
-    def mozconfig(self) -> bytes:
-        options = (project_dir() / "tools/mozconfigs" / self.name).read_bytes()
-        return options + (b"ac_add_options --enable-specmonkey\n" if self.is_patched else b"")
 
 
 @dataclass(frozen=True)
 class Product:
     title: str
+    folder: Path
     path: Path
+    """Its program, or else its folder."""
     source: SourceTree
     patches_digest: str
     """SHA-256 of our files and patches, tests and headers aside. Empty when unpatched."""
@@ -77,18 +37,18 @@ class Product:
 
 
 def find(recipe: Recipe, source: Path | None = None) -> Path | None:
-    """The folder of the product for the project as it is now, if that has been built."""
-    tree = unpack.current_tree(source, name=recipe.tree)
-    if tree and (built := _newest_built(recipe, tree, recipe.module())):
-        shelves.use(built.path)
+    """The path of the product for the project as it is now, if that has been built."""
+    tree = trees.current_tree(source, name=recipe.tree)
+    if tree and (built := _newest_built(recipe, tree, trees.module_for(recipe.tree))):
+        store.use(built.folder)
         return built.path
     return None
 
 
 def require(recipe: Recipe, source: Path | None) -> Path:
     """For a command that must not start this build unasked."""
-    if folder := find(recipe, source):
-        return folder
+    if path := find(recipe, source):
+        return path
     command = recipe.command + (f" --source {shlex.quote(str(source))}" if source else "")
     raise UserError(
         f"The {recipe.title} has not been built with the patches as they now are.",
@@ -96,13 +56,18 @@ def require(recipe: Recipe, source: Path | None) -> Path:
     )
 
 
+def kept(recipe: Recipe) -> list[Path]:
+    """All of its kind, whatever they were built from. The last used comes first."""
+    return [folder / recipe.program for folder in store.finished(recipe.kept_in)]
+
+
 def lag(recipe: Recipe) -> str | None:
     """Says that the product of a download is behind Firefox's releases, if it is."""
-    tree = unpack.find_tree(name=recipe.tree)
-    if not (tree.is_ready() and (tree.folder / recipe.shelf).exists()):
+    tree = trees.find_tree(name=recipe.tree)
+    if not (tree.is_ready() and (tree.folder / recipe.kept_in).exists()):
         return None
-    built = _newest_built(recipe, tree, recipe.module())
-    reason = freshness.lag(built.version if built else tree.provenance().version, tree)
+    built = _newest_built(recipe, tree, trees.module_for(recipe.tree))
+    reason = archives.lag(built.version if built else tree.provenance().version, tree)
     return reason and f"{recipe.title} {reason}"
 
 
@@ -113,7 +78,7 @@ def warn_of_lag(recipe: Recipe, source: Path | None) -> None:
 
 def prepare_host(recipe: Recipe, source: Path | None) -> None:
     """Installs what is missing, or names it in one line, before the long download."""
-    if source is None and not unpack.find_tree(name=recipe.tree).is_ready():
+    if source is None and not trees.find_tree(name=recipe.tree).is_ready():
         resources.check_cpu()
         resources.build_jobs(recipe.largest_job)
         packages.ensure(recipe.requirements)
@@ -124,66 +89,88 @@ def ensure(recipe: Recipe, source: Path | None, *, update: bool = False) -> Prod
 
     With `update`, it is of the newest point release. Without, one of an earlier release will do.
     """
-    module = recipe.module()
+    module = trees.module_for(recipe.tree)
     prepare_host(recipe, source)
     if update and source is None:
-        tree = unpack.newest_tree(recipe.tree)
+        tree = trees.newest_tree(recipe.tree)
     else:
-        tree = unpack.ensure_tree(source, name=recipe.tree)
+        tree = trees.ensure_tree(source, name=recipe.tree)
 
     def wanted() -> Product:
         built = None if update else _newest_built(recipe, tree, module)
         return built or _product(recipe, tree, module, tree.provenance().version)
 
     product = wanted() if tree.is_ready() else None
-    if not (product and product.path.exists() and tree.is_as_applied(module.digest())):
+    if not (product and product.folder.exists() and tree.is_as_applied(module.digest())):
         with locked(tree.folder):
             product = wanted()
-            patching.apply(tree, module)
-            if not product.path.exists():
-                _keep(recipe, _compile(recipe, tree), product.path)
-                edits.put_back(tree)
-    shelves.use(product.path)
+            applying.apply(tree, module)
+            if not product.folder.exists():
+                _keep(recipe, _compile(recipe, tree), product.folder)
+                updating.put_back_edits(tree)
+    store.use(product.folder)
     return product
+
+
+def install(recipe: Recipe, source: Path | None, prefix: Path, *, update: bool = False) -> Product:
+    """As `ensure`, and copies the product's files into `prefix`."""
+    prefix = prefix.expanduser().resolve()
+    try:
+        # Before the long build.
+        prefix.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=prefix).close()
+    except OSError as error:
+        raise UserError(
+            f"Cannot install in {prefix}: {error.strerror}.",
+            "Give --prefix a folder that you can write to.",
+        ) from error
+    built = ensure(recipe, source, update=update)
+    for path in built.folder.rglob("*"):
+        if path.is_file():
+            # A new file: writing into the old library would crash programs that have it mapped.
+            target = prefix / path.relative_to(built.folder)
+            files.write(target, path.read_bytes())
+            shutil.copymode(path, target)
+    return replace(built, path=prefix / recipe.program)
 
 
 def _newest_built(recipe: Recipe, tree: Tree, module: Module) -> Product | None:
     candidates = (_product(recipe, tree, module, version) for version in tree.versions())
-    return next((product for product in candidates if product.path.exists()), None)
+    return next((product for product in candidates if product.folder.exists()), None)
 
 
 def _product(recipe: Recipe, tree: Tree, module: Module, version: str) -> Product:
     digest = module.engine_digest()
     inputs = (version, tree.provenance().fingerprint, digest, recipe.mozconfig())
-    folder = tree.folder / recipe.shelf / files.digest(repr(inputs).encode())[:16]
+    folder = tree.folder / recipe.kept_in / files.digest(repr(inputs).encode())[:16]
     patches = digest if recipe.is_patched else ""
-    return Product(recipe.title, folder, unpack.describe(tree), patches, version)
+    return Product(
+        recipe.title, folder, folder / recipe.program, trees.describe(tree), patches, version
+    )
 
 
 def _compile(recipe: Recipe, tree: Tree) -> Mach:
-    build = tree.build(recipe.name)
-    is_first = not build.objects.exists()
+    mach = Mach(tree, recipe.name)
+    is_first = not mach.objects.exists()
     resources.check_cpu()
     packages.ensure(recipe.requirements)
     # A build that resumes already has some of its files.
     disk = recipe.disk if is_first else resources.DISK_FOR_BUILD
     resources.require_disk(tree.folder, disk, "The build")
     jobs = resources.build_jobs(recipe.largest_job)
-    files.write(build.mozconfig, recipe.mozconfig())
+    files.write(mach.mozconfig, recipe.mozconfig())
     title = f"Building the {recipe.title} of Firefox {tree.provenance().version}"
     if is_first:
         title += f" (the first build takes {recipe.first_build} on two cores)"
-    mach = Mach(tree, build)
     mach.run(title, "build", f"-j{jobs}", **recipe.variables)
     return mach
 
 
 def _keep(recipe: Recipe, mach: Mach, folder: Path) -> None:
-    partial = folder.with_name(shelves.PARTIAL)
-    if partial.exists():
-        shutil.rmtree(partial)
+    partial = folder.with_name(store.PARTIAL)
+    files.remove(partial)
     partial.mkdir(parents=True)
     recipe.collect(mach, partial)
-    shelves.use(partial)
+    store.use(partial)
     partial.rename(folder)
-    shelves.drop_unused(folder.parent)
+    store.drop_unused(folder.parent)

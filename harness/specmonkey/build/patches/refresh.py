@@ -3,10 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from specmonkey.build import diffs, files, patching
+from specmonkey.build import files
 from specmonkey.build.files import Content
 from specmonkey.build.locking import locked
-from specmonkey.build.module import PATCH_FOLDER, Module, overlay_home
+from specmonkey.build.patches import applying, diffs
+from specmonkey.build.patches.module import PATCH_FOLDER, Module, overlay_home
 from specmonkey.build.tree import Tree
 from specmonkey.errors import UserError
 
@@ -23,7 +24,7 @@ def refresh(tree: Tree, project: Path, into: str | None = None) -> list[Path]:
     chosen = None if into is None else _position(names, into)
     with locked(tree.folder):
         edits = tree.edits()
-        stages = [dict(stage) for stage in patching.stages(tree, module, also=edits)]
+        stages = [dict(stage) for stage in applying.stages(tree.upstream, module, also=edits)]
         last_applied = tree.applied().file_digests
         updates: dict[Path, Content] = {}
         for path, content in edits.items():
@@ -49,7 +50,7 @@ def refresh(tree: Tree, project: Path, into: str | None = None) -> list[Path]:
         changed = sorted(path for path, content in updates.items() if files.read(path) != content)
         for target in changed:
             files.write(target, updates[target])
-        patching.apply(tree, Module.load(project))
+        applying.apply(tree, Module.load(project))
     return changed
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from specmonkey.build import packages
 from specmonkey.build.locking import locked
-from specmonkey.build.toolchain import CC
+from specmonkey.build.products.mach import CC
 from specmonkey.digests import digest_files
 from specmonkey.errors import UserError
 from specmonkey.paths import cache_dir

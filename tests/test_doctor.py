@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from specmonkey import doctor as checks
 from specmonkey.build.packages import Tool
-from specmonkey.doctor import checks
 from specmonkey.host import speculation
 
 GIB = 2**30

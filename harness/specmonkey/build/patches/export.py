@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from specmonkey.build import diffs, packages
-from specmonkey.build.module import Module, Patch
+from specmonkey.build import packages
+from specmonkey.build.patches import diffs
+from specmonkey.build.patches.module import Module, Patch
 from specmonkey.errors import UserError
 
 _OVERLAY_HEADER = b"""Add specmonkey's own files

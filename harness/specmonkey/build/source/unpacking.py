@@ -1,18 +1,16 @@
-"""The archive or folder that a tree is a copy of. It is only ever read."""
+"""Copies an archive or folder, which is only ever read, to a tree that takes it whole or not."""
 
+import contextlib
 import hashlib
 import os
 import shlex
-import tarfile
-from collections.abc import Collection
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterator
+from pathlib import Path
 
-from specmonkey.build import files, progress, release
+from specmonkey.build import files, packages, progress, release, resources
+from specmonkey.build.tree import NOT_SOURCE, Provenance, Tree
 from specmonkey.errors import UserError
 from specmonkey.paths import cache_dir
-
-# What a checkout has beside the source. mach would also treat a tree with .git differently.
-_NOT_SOURCE = ("./.git", "./.hg", "./.jj", "./obj-*", "*/__pycache__")
 
 
 def validate(source: Path) -> Path:
@@ -38,17 +36,17 @@ def fingerprint(origin: Path) -> str:
     """A value that changes when the archive, or any file in the folder, does."""
     if origin.is_file():
         return f"{origin.stat().st_size}-{origin.stat().st_mtime_ns}"
-    skipped = [word for pattern in _NOT_SOURCE for word in ("-path", pattern, "-prune", "-o")]
+    skipped = [word for pattern in NOT_SOURCE for word in ("-path", pattern, "-prune", "-o")]
     listing = files.find(origin, *skipped, "!", "-type", "d", "-printf", r"%P %s %T@\0")
     return hashlib.sha256(os.fsencode("\0".join(sorted(listing)))).hexdigest()
 
 
-def copy(origin: Path, scratch: Path, log: Path) -> Path:
+def _copy(origin: Path, scratch: Path, log: Path) -> Path:
     """Copies the source into the empty folder `scratch`, and returns the folder with mach."""
     extract = ["tar", "--extract", "--no-same-owner", f"--directory={scratch}"]
     if origin.is_dir():
         pack = ["tar", "--create", "--file=-", "--mode=u+w", f"--directory={origin}"]
-        pack += [*(f"--exclude={pattern}" for pattern in _NOT_SOURCE), "."]
+        pack += [*(f"--exclude={pattern}" for pattern in NOT_SOURCE), "."]
         pipeline = f"{shlex.join(pack)} | {shlex.join([*extract, '--file=-'])}"
         command = ["bash", "-o", "pipefail", "-c", pipeline]
     else:
@@ -69,22 +67,42 @@ def copy(origin: Path, scratch: Path, log: Path) -> Path:
     return top
 
 
-def read_files(origin: Path, paths: Collection[str]) -> dict[str, files.Content]:
-    if origin.is_dir():
-        return {path: files.read(origin / path) for path in paths}
-    if not origin.exists():
-        raise UserError(
-            f"{origin} is gone, and it has upstream's version of {min(paths)}.",
-            "Put it back, or save your edits and delete the tree's folder.",
-        )
-    found: dict[str, files.Content] = dict.fromkeys(paths)
-    with (
-        progress.step(f"Reading upstream's version of changed files from {origin.name}") as update,
-        tarfile.open(origin) as archive,
-    ):
-        for member in archive:
-            path = "/".join(PurePosixPath(member.name).parts[1:])
-            if path in found and (stream := archive.extractfile(member)):
-                found[path] = stream.read()
-                update(path)
-    return found
+@contextlib.contextmanager
+def staged(tree: Tree, source: Path, fingerprint: str) -> Iterator[Tree]:
+    copy = Tree(tree.folder / "unpacking")
+    files.remove(copy.folder)
+    packages.ensure(packages.UNPACKERS)
+    resources.require_disk(tree.folder, resources.DISK_FOR_SOURCE, "Firefox's source")
+    scratch = copy.folder / "scratch"
+    scratch.mkdir(parents=True)
+    try:
+        _copy(source, scratch, tree.folder / "unpack.log").rename(copy.source)
+        record_origin(copy, source, fingerprint)
+        yield copy
+    finally:
+        files.remove(copy.folder)
+
+
+def record_origin(tree: Tree, source: Path, fingerprint: str) -> None:
+    version = release.read_version(tree.source, source)
+    copied_ns = (tree.source / "mach").stat().st_ctime_ns
+    tree.record(Provenance(str(source), fingerprint, version, copied_ns))
+
+
+def adopt(tree: Tree, copy: Tree) -> None:
+    discard_source(tree)
+    # The source gets its name last, so a tree that has one is whole.
+    tree.record(copy.provenance())
+    copy.source.rename(tree.source)
+
+
+def discard_source(tree: Tree) -> None:
+    """The objects go too: a new source keeps its origin's file times, which would fool make."""
+    discarded = tree.folder / "discarded"
+    files.remove(discarded)
+    if tree.source.exists():
+        tree.source.rename(discarded)
+    files.remove(
+        tree.provenance_file, tree.applied_file, tree.originals, *tree.folder.glob("obj-*")
+    )
+    files.remove(discarded)

@@ -1,0 +1,120 @@
+"""What differs between the products that mach builds: the shell, the library and the browser."""
+
+import shutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from specmonkey.build import resources
+from specmonkey.build.packages import Library, Requirement, Tool
+from specmonkey.build.products.mach import REQUIREMENTS, Mach
+from specmonkey.build.source.trees import TreeName
+from specmonkey.paths import project_dir
+
+# What configure assumes. Nothing that we keep of the build depends on it.
+_CONFIGURED_PREFIX = "/usr/local"
+_BROWSER_LIBRARIES = (
+    *("libgtk-3-dev", "libx11-xcb-dev", "libxt-dev", "libdrm-dev", "libdbus-1-dev"),
+    *("libpulse-dev", "libasound2-dev"),
+    # For the parsers that Firefox confines by compiling them through wasm.
+    *("libc++-19-dev-wasm32", "libclang-rt-19-dev-wasm32"),
+)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    """Of its file in `tools/mozconfigs`, and of its object folder."""
+    title: str
+    kept_in: str
+    """The tree's folder for finished ones."""
+    collect: Callable[[Mach, Path], None]
+    """Fills an empty folder from a build that has ended."""
+    program: str = ""
+    """Its path in that folder. A product without one is the folder itself."""
+    tree: TreeName = "patched"
+    first_build: str = "20 to 40 minutes"
+    requirements: tuple[Requirement, ...] = REQUIREMENTS
+    disk: int = resources.DISK_FOR_BUILD
+    largest_job: int = resources.MEMORY_PER_JOB
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """For mach. They must not change the product, whose folder is not named for them."""
+
+    @property
+    def is_patched(self) -> bool:
+        return self.tree != "unpatched"
+
+    @property
+    def command(self) -> str:
+        target = "shell --debug" if self.name == "debug" else self.name
+        return f"specmonkey build {target}{'' if self.is_patched else ' --unpatched'}"
+
+    def mozconfig(self) -> bytes:
+        options = (project_dir() / "tools/mozconfigs" / self.name).read_bytes()
+        return options + (b"ac_add_options --enable-specmonkey\n" if self.is_patched else b"")
+
+
+def _collect_shell(mach: Mach, folder: Path) -> None:
+    shutil.copy(mach.objects / "dist/bin/js", folder)
+
+
+SHELL = Recipe("shell", "shell", "shells", _collect_shell, "js")
+
+
+def shell(*, patched: bool, debug: bool) -> Recipe:
+    recipe = replace(SHELL, name="debug", title="debug shell") if debug else SHELL
+    return recipe if patched else replace(recipe, tree="unpatched")
+
+
+def _collect_library(mach: Mach, folder: Path) -> None:
+    """libmozjs, with its headers and its file for pkg-config."""
+    staging = folder / "staging"
+    mach.run("Collecting the library", "build", "js/src/build/install", DESTDIR=str(staging))
+    installed = staging / _CONFIGURED_PREFIX.lstrip("/")
+    (installed / "include").rename(folder / "include")
+    (folder / "lib/pkgconfig").mkdir(parents=True)
+    (library,) = installed.glob("lib/libmozjs-*.so")
+    library.rename(folder / "lib" / library.name)
+    # With paths relative to this file, the whole folder can be copied anywhere.
+    description = Path(f"lib/pkgconfig/{library.stem.removeprefix('lib')}.pc")
+    text = (installed / description).read_text()
+    text = text.replace(_CONFIGURED_PREFIX, "${pcfiledir}/../..")
+    # pkg-config escapes a space in a path only if the path is joined to its option.
+    text = text.replace("-isystem $", "-isystem$")
+    # The headers do not compile without these, which js-config.h leaves out.
+    (folder / description).write_text(text.replace("Cflags:", "Cflags: -DXP_UNIX -DXP_LINUX"))
+    shutil.rmtree(staging)
+
+
+LIBRARY = Recipe("lib", "library", "libs", _collect_library)
+
+
+def _collect_browser(mach: Mach, folder: Path) -> None:
+    """Its folder, and the same as an archive."""
+    mach.run("Packaging the browser", "package")
+    dist = mach.objects / "dist"
+    shutil.copytree(dist / "firefox", folder / "firefox", symlinks=True)
+    shutil.copy(dist / (dist / "package_name.txt").read_text().strip(), folder)
+
+
+BROWSER = Recipe(
+    "firefox",
+    "browser",
+    "browsers",
+    _collect_browser,
+    "firefox/firefox",
+    # A tree of its own, so that this build holds up no other, and no other changes its source.
+    tree="browser",
+    first_build="several hours",
+    requirements=(
+        *REQUIREMENTS,
+        Tool("nasm", ("nasm",), minimum=(2, 14)),
+        Tool("node", ("nodejs",)),
+        Tool("unzip", ("unzip",)),
+        *(Library((package,)) for package in _BROWSER_LIBRARIES),
+    ),
+    disk=resources.DISK_FOR_BROWSER,
+    largest_job=resources.MEMORY_FOR_BROWSERS_LARGEST_JOB,
+    # ccache preprocesses each file once more to find it in another tree. None has these flags.
+    variables={"CCACHE_DEPEND": "1"},
+)
