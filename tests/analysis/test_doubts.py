@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from simulated import OCTANE, Noise, simulated_run
 from specmonkey.analysis import Estimates, analyse
-from specmonkey.report import compose
 from specmonkey.report.formats import spreadsheet
+from specmonkey.report.run import compose
 
 
 def altered(run, change, test="odd", where=lambda line, arm: True):
@@ -55,7 +55,7 @@ def test_a_test_that_can_show_no_cost_enters_no_mean(change, words):
     assert job.tests == ["sound"]
     assert words in job.doubtful["odd"]
     assert words in alerts(run)
-    assert words in spreadsheet.render(run.manifest, analyse(run))
+    assert words in spreadsheet.render(compose(run.manifest, analyse(run)).sheet)
     run.manifest.jobs[0].workload.tests.remove("odd")
     sound = [line for line in run.measurements if line.test == "sound"]
     assert job.total == estimates(replace(run, measurements=sound)).total
@@ -140,7 +140,7 @@ def test_however_wild_the_times_every_cost_is_in_a_possible_range(design, spread
     # JSON has no NaN or infinity, so neither would come back.
     assert Estimates.model_validate_json(found.model_dump_json()) == found
     assert compose(run.manifest, found).answers
-    for row in csv.DictReader(spreadsheet.render(run.manifest, found).splitlines()):
+    for row in csv.DictReader(spreadsheet.render(compose(run.manifest, found).sheet).splitlines()):
         if row["low"]:
             value, low, high = (float(row[key]) for key in ("value", "low", "high"))
             assert low <= value <= high

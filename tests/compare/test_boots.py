@@ -6,7 +6,7 @@ import pytest
 
 from compare.hosts import booted, make, save
 from simulated import HOST
-from specmonkey.compare.session import compare_runs
+from specmonkey.compare import compare_runs
 from specmonkey.host.facts import EMULATOR
 
 LADDER = {"nosmt": 1.26, "": 1.05, "mitigations=off": 1.0, "mds=off": 1.03}

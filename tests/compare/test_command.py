@@ -9,12 +9,11 @@ import pytest
 
 from compare.hosts import costing, cpu, make, save
 from measuring import run_request, specmonkey
-from specmonkey.compare import compare_folders
+from specmonkey.compare import compare_runs
 from specmonkey.compare.folders import MAX_RUNS, find_runs
-from specmonkey.compare.sections import compose
-from specmonkey.compare.session import compare_runs
 from specmonkey.errors import UserError
 from specmonkey.paths import project_dir
+from specmonkey.report.compare import compare_folders, compose
 
 
 def test_recorded_runs_are_compared_and_gated(tmp_path):

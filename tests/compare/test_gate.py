@@ -4,8 +4,8 @@ import pytest
 
 from compare.hosts import booted, costing, host, make, os_suite, save
 from simulated import joined
+from specmonkey.compare import compare_runs
 from specmonkey.compare.gate import judge, parse_limit
-from specmonkey.compare.session import compare_runs
 from specmonkey.errors import UserError
 from specmonkey.host.facts import EMULATOR
 

@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 
 from compare.hosts import costing, cpu, host, os_suite, save
 from simulated import joined
-from specmonkey import report
 from specmonkey.analysis import analyse
-from specmonkey.compare.fleet import more_machines
-from specmonkey.compare.sections import compose
-from specmonkey.compare.session import compare_runs
+from specmonkey.compare import compare_runs
+from specmonkey.compare.comparison import more_machines
 from specmonkey.host.facts import EMULATOR
 from specmonkey.records import EngineIdentity, Interval, load_run
+from specmonkey.report import run as run_report
+from specmonkey.report.compare import compose
 
 
 def on_cpus(folder, *percents):
@@ -113,6 +113,6 @@ def test_an_emulated_run_has_no_cost_here_and_a_warning_in_its_own_report(tmp_pa
     (outcome,) = compare_runs([folder]).workloads[0].outcomes
     assert outcome.costs == []
     run = load_run(folder)
-    own = report.compose(run.manifest, analyse(run))
+    own = run_report.compose(run.manifest, analyse(run))
     assert "its times are no costs" in own.alerts[0].text
     assert own.chapters[-1].sections[0].blocks[0].values["Kernel command line"] == "nopti"

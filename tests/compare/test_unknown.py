@@ -9,11 +9,11 @@ import pytest
 from compare.hosts import costing, save
 from measuring import specmonkey
 from simulated import simulated_run
+from specmonkey.compare import compare_runs
 from specmonkey.compare.gate import judge
-from specmonkey.compare.sections import compose
-from specmonkey.compare.session import compare_runs
 from specmonkey.paths import project_dir
 from specmonkey.records import store
+from specmonkey.report.compare import compose
 
 
 def answer(folder):

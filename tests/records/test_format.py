@@ -20,7 +20,7 @@ from hypothesis import strategies as st
 from specmonkey.analysis import analyse
 from specmonkey.errors import UserError
 from specmonkey.records import Manifest, load_run, store, versioned
-from specmonkey.report import compose
+from specmonkey.report.run import compose
 
 ROOT = Path(__file__).parents[2]
 # Never edit this run, or record it again: users have folders like it.

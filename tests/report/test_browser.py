@@ -12,9 +12,10 @@ from compare.hosts import booted, costing, cpu, make, os_suite, save
 from report.examples import HOSTILE, around, hostile, inconclusive, job, ladder, run
 from simulated import joined
 from specmonkey import catalogue
-from specmonkey.compare import compare_folders
 from specmonkey.printable import one_line
-from specmonkey.report import write_files
+from specmonkey.report.compare import compare_folders
+from specmonkey.report.run import compose
+from specmonkey.report.writer import write_report
 from specmonkey.runners.firefox.prefs import shared_prefs
 
 TIERED = {f"{tier}.{m.name}": 1.5 for m in catalogue.UPSTREAM_FIVE for tier in m.tiers}
@@ -71,7 +72,7 @@ def show(firefox, tmp_path_factory):
     folder = tmp_path_factory.mktemp("reports")
     for name, example in RUNS.items():
         (folder / name).mkdir()
-        write_files(folder / name, *example)
+        write_report(folder / name, compose(*example))
     write_comparison(folder / "compared")
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=folder))

@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from report.examples import HOST, SHARES, around, changed, inconclusive, job, ladder, run
+from specmonkey.analysis import wording
 from specmonkey.analysis.estimates import Comparison
 from specmonkey.records import Interval
-from specmonkey.report import compose, wording
 from specmonkey.report.formats import markdown
+from specmonkey.report.run import compose
 
 
 def text(*jobs, **fields):

@@ -14,9 +14,10 @@ from rich.console import Console
 
 from report.examples import HOSTILE, around, hostile, inconclusive, job, run
 from specmonkey.printable import one_line
-from specmonkey.report import compose, print_summary, print_tables
 from specmonkey.report.document import Bar, Figure, Panel
 from specmonkey.report.formats import chart, markdown, spreadsheet
+from specmonkey.report.formats.terminal import print_summary, print_tables
+from specmonkey.report.run import compose
 
 SVG = "{http://www.w3.org/2000/svg}"
 PIECES = [*"\\`*_[]()<>|&~#!-+=@$:;.,\"' \t\n\r\x1b1aé", "&amp;", "<b>", "http://", "www.", "1. "]
@@ -28,7 +29,7 @@ def with_name(name):
 
 
 def sheet_rows(example):
-    return list(csv.DictReader(io.StringIO(spreadsheet.render(*example))))
+    return list(csv.DictReader(io.StringIO(spreadsheet.render(compose(*example).sheet))))
 
 
 def parse_markdown(example):

@@ -17,7 +17,8 @@ from specmonkey.catalogue import (
     RETPOLINE,
     refuse_conflicts,
 )
-from specmonkey.report import write_files
+from specmonkey.report.run import compose
+from specmonkey.report.writer import write_report
 
 OWN_ARMS = {
     "far": {RETPOLINE: True, DIRECT_BRANCHES: False},
@@ -52,7 +53,7 @@ def test_the_report_has_throughput_ratio_gain_and_entropy(tmp_path):
     assert {name: gain.value for name, gain in estimates.jobs[0].direct_branch_gains.items()} == {
         "retpoline": approx(7)
     }
-    write_files(tmp_path, run.manifest, estimates)
+    write_report(tmp_path, compose(run.manifest, estimates))
     text = (tmp_path / "report.md").read_text()
     for words in (
         "0.100 (0.100 to 0.100)",

@@ -9,7 +9,8 @@ from simulated import SILENT, simulated_plan, simulated_run
 from specmonkey import catalogue
 from specmonkey.analysis import analyse
 from specmonkey.catalogue import UNBOX_MASKING
-from specmonkey.report import write_files
+from specmonkey.report.run import compose
+from specmonkey.report.writer import write_report
 
 
 def cost(prefs):
@@ -21,7 +22,7 @@ def priced():
 
 
 def report(folder, run):
-    write_files(folder, run.manifest, analyse(run))
+    write_report(folder, compose(run.manifest, analyse(run)))
     return (folder / "report.md").read_text()
 
 

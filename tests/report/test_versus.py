@@ -11,7 +11,9 @@ from rich.console import Console
 from simulated import SILENT, Noise, simulated_run
 from specmonkey.analysis import analyse
 from specmonkey.catalogue import SSBD, UPSTREAM_CODEGEN
-from specmonkey.report import compose, print_tables, write_files
+from specmonkey.report.formats.terminal import print_tables
+from specmonkey.report.run import compose
+from specmonkey.report.writer import write_report
 
 QUIET = Noise(drift_within_block=0, placement=0, test=0.001, outlier_rate=0)
 
@@ -48,7 +50,7 @@ def test_each_row_is_taken_over_its_own_base(max_live_arms):
 def test_every_format_has_the_ratios(tmp_path):
     run = versus_run()
     estimates = analyse(run)
-    write_files(tmp_path, run.manifest, estimates)
+    write_report(tmp_path, compose(run.manifest, estimates))
     console = Console(file=io.StringIO(), width=200)
     print_tables(compose(run.manifest, estimates), console)
     pages = [(tmp_path / name).read_text() for name in ("report.md", "report.html")]
@@ -75,7 +77,7 @@ def test_names_only_the_tests_that_are_slower_by_more_than_two_percent(tmp_path)
         cost=lambda prefs: 0.05 * (bool(prefs) and UPSTREAM_CODEGEN not in prefs),
         unmeasurable={"ssbd": "the kernel refuses"},
     )
-    write_files(tmp_path, run.manifest, analyse(run))
+    write_report(tmp_path, compose(run.manifest, analyse(run)))
     text = (tmp_path / "report.md").read_text()
     assert "by significantly more than 2%: much." in text
     assert "| All four on top of SSBD | not measurable here: the kernel refuses" in text

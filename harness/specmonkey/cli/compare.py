@@ -16,7 +16,7 @@ from specmonkey.printable import one_line
 
 # SciPy and Altair take seconds to import, which no other command should pay.
 if TYPE_CHECKING:
-    from specmonkey.compare import Comparison
+    from specmonkey.compare.comparison import Comparison
     from specmonkey.compare.gate import Gate
 
 _REMEDIES = {
@@ -62,9 +62,9 @@ def compare(
     ] = False,
 ) -> None:
     """Set runs side by side: hosts, engines, or boots of one machine."""
-    from specmonkey.compare import compare_folders
-    from specmonkey.compare.fleet import DEFAULT_FLEET
+    from specmonkey.compare.comparison import DEFAULT_FLEET
     from specmonkey.compare.gate import judge, parse_limit
+    from specmonkey.report.compare import compare_folders
 
     limit = None if fail_above is None else parse_limit(fail_above)
     if gated and limit is None:
@@ -75,21 +75,22 @@ def compare(
     if as_json:
         fields = {**comparison.model_dump(mode="json"), "gate": gate and gate.model_dump()}
         typer.echo(json.dumps(fields, indent=2))
-    print_comparison(comparison, as_json=as_json)
+    print_comparison(comparison, out.expanduser(), as_json=as_json)
     if gate:
         _print_gate(gate, err=as_json)
         raise typer.Exit(0 if gate.passed else 1)
 
 
-def print_comparison(comparison: "Comparison", *, as_json: bool = False) -> None:
+def print_comparison(comparison: "Comparison", folder: Path, *, as_json: bool = False) -> None:
     """With `as_json`, standard output is the JSON's, and only the summary is printed."""
-    from specmonkey.compare.sections import compose
-    from specmonkey.report import files, print_summary, print_tables
+    from specmonkey.report.compare import compose
+    from specmonkey.report.formats.terminal import print_summary, print_tables
+    from specmonkey.report.writer import PAGE
 
     document, console = compose(comparison), terminal.console(stderr=as_json)
     if not as_json:
         print_tables(document, console)
-    print_summary(document, comparison.folder / files.PAGE, console)
+    print_summary(document, folder / PAGE, console)
 
 
 def _print_gate(gate: "Gate", *, err: bool) -> None:

@@ -136,7 +136,7 @@ def _present(folder: Path, hosts: list[Path], as_json: bool) -> None:
     comparison = write_reports(folder, hosts)
     if as_json:
         typer.echo(comparison.model_dump_json(indent=2))
-    print_comparison(comparison, as_json=as_json)
+    print_comparison(comparison, folder, as_json=as_json)
     for part in ledger.Ledger(folder).parts:
         if by := ", ".join(dict.fromkeys(each.by for each in part.borrowed)):
             say(f"{part.label} was lost, and {len(part.borrowed)} of its rounds ran on {by}.")

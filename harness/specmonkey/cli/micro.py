@@ -18,13 +18,15 @@ from specmonkey.cli.options import (
 )
 from specmonkey.errors import UserError
 from specmonkey.host import describe_host
-from specmonkey.micro import document, files, session
+from specmonkey.micro import session
 from specmonkey.micro.executed import count_executed
 from specmonkey.micro.findings import conclude
 from specmonkey.micro.recorded import open_recorded
 from specmonkey.records import versioned
 from specmonkey.records.micro import EXECUTED, MIN_ROUNDS, load_executed, load_micro
-from specmonkey.report import print_summary, print_tables
+from specmonkey.report.formats.terminal import print_summary, print_tables
+from specmonkey.report.micro import compose
+from specmonkey.report.writer import write_report
 
 COMMAND_SETTINGS = {
     "epilog": epilog(
@@ -108,13 +110,13 @@ def micro(
     executed = load_executed(folder)
 
     findings = conclude(run, executed, other)
-    report = document.compose(run, findings)
+    report = compose(run, findings)
     console = terminal.console(stderr=as_json)
     if as_json:
         typer.echo(findings.model_dump_json(indent=1))
     else:
         print_tables(report, console)
-    print_summary(report, files.write_files(folder, report, findings.costs), console)
+    print_summary(report, write_report(folder, report), console)
     if findings.agreement and not findings.agreement.agree:
         raise typer.Exit(1)
 

@@ -45,11 +45,13 @@ def present(folder: Path, *, as_json: bool, verified: Path | None = None) -> Run
 
     # SciPy and Altair take seconds to import, which no other command should pay.
     from specmonkey.analysis import analyse
-    from specmonkey.report import compose, print_summary, print_tables, write_files
+    from specmonkey.report.formats.terminal import print_summary, print_tables
+    from specmonkey.report.run import compose
+    from specmonkey.report.writer import write_report
 
     estimates = analyse(run)
-    page = write_files(folder, run.manifest, estimates, matrix)
     document = compose(run.manifest, estimates, matrix)
+    page = write_report(folder, document)
     console = terminal.console(stderr=as_json)
     if as_json:
         typer.echo(estimates.model_dump_json(indent=2))

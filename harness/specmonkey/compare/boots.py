@@ -3,17 +3,13 @@
 import math
 from collections.abc import Hashable, Iterator, Sequence
 
+from specmonkey.analysis import wording
 from specmonkey.analysis.boots import Boot, Level, levels, overhead
-from specmonkey.compare import configurations
-from specmonkey.compare.configurations import BootState
+from specmonkey.compare import platforms
+from specmonkey.compare.comparison import BOOT, BootTable, Configuration, Cost
 from specmonkey.compare.entries import Entry, grouped
-from specmonkey.compare.fleet import more_machines
-from specmonkey.compare.model import BootTable, Configuration, Cost
-from specmonkey.compare.platforms import cpu_title, machine_of
+from specmonkey.compare.platforms import BootState, cpu_title, machine_of
 from specmonkey.host import command_line
-from specmonkey.report import wording
-
-BOOT = "boot"
 
 
 def ladders(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
@@ -32,14 +28,14 @@ def _same_work_and_machine(entry: Entry) -> Hashable:
 
 def _configuration_of(entry: Entry) -> Hashable:
     host = entry.host
-    others = configurations.surroundings(host).values()
+    others = platforms.surroundings(host).values()
     return BootState.of(host), host.cores, tuple(host.always_restricted), *others
 
 
 def boot_table(ladder: Sequence[Entry], fleet: int) -> BootTable:
     rows = sorted(
         grouped(ladder, _configuration_of).values(),
-        key=lambda members: configurations.protection(members[0].host),
+        key=lambda members: platforms.protection(members[0].host),
     )
     hosts = [members[0].host for members in rows]
     boots = [_boots(members) for members in rows]
@@ -47,7 +43,7 @@ def boot_table(ladder: Sequence[Entry], fleet: int) -> BootTable:
     shared = set.intersection(*(set(BootState.of(host).settings) for host in hosts))
     found = []
     for place, host in enumerate(hosts):
-        title = configurations.title(host, hosts[place - 1] if place else None)
+        title = platforms.change_title(host, hosts[place - 1] if place else None)
         cost = _overhead(title, times[place], times[0], fleet, emulated=host.emulated)
         found.append(
             Configuration(
@@ -82,9 +78,7 @@ def _telling_words(line: str, shared: set[str]) -> str:
 def _overhead(title: str, level: Level, reference: Level, fleet: int, *, emulated: bool) -> Cost:
     cost = Cost(name=BOOT, title=title, kind="boot")
     if emulated:
-        return cost.model_copy(update={"missing": wording.EMULATED})
-    extra_time = overhead(level, reference)
-    if extra_time is None:
-        return cost.model_copy(update={"missing": "too few rounds to tell a cost from noise"})
-    machines = more_machines(fleet, extra_time)
-    return cost.model_copy(update={"extra_time": extra_time, "more_machines": machines})
+        return cost.lacking(wording.EMULATED)
+    if extra_time := overhead(level, reference):
+        return cost.of(extra_time, fleet)
+    return cost.lacking("too few rounds to tell a cost from noise")

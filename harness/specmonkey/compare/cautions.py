@@ -1,14 +1,12 @@
 """Warns where runs are not comparable, or a figure is less than it seems."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 
-from specmonkey.compare.configurations import BootState, surroundings
+from specmonkey.analysis import wording
+from specmonkey.analysis.wording import NAMED_AT_MOST, some
+from specmonkey.compare.comparison import BootTable
 from specmonkey.compare.entries import Entry, grouped
-from specmonkey.compare.model import BootTable
-from specmonkey.compare.platforms import cpu_title, machine_of
-from specmonkey.report import wording
-
-_NAMED_AT_MOST = 4
+from specmonkey.compare.platforms import BootState, cpu_title, machine_of, surroundings
 
 _FLAWS: dict[str, Callable[[Entry], object]] = {
     f"No cost is given, since {wording.EMULATED}": lambda entry: entry.host.emulated,
@@ -25,14 +23,6 @@ _FLAWS: dict[str, Callable[[Entry], object]] = {
 }
 
 
-def some(names: Iterable[str]) -> str:
-    """A list that stays short."""
-    unique = list(dict.fromkeys(names))
-    if len(unique) > _NAMED_AT_MOST:
-        unique[_NAMED_AT_MOST - 1 :] = [f"{len(unique) - _NAMED_AT_MOST + 1} more"]
-    return wording.listed(unique)
-
-
 def about_runs(entries: Sequence[Entry], left_out: Sequence[str]) -> Iterator[str]:
     if left_out:
         yield f"Left out, as holding no run: {some(left_out)}."
@@ -40,9 +30,9 @@ def about_runs(entries: Sequence[Entry], left_out: Sequence[str]) -> Iterator[st
         if runs := [entry.run for entry in entries if has_it(entry)]:
             yield f"{flaw}: {some(runs)}."
     unknown = [entry for entry in entries if entry.inconclusive]
-    for entry in unknown[:_NAMED_AT_MOST]:
+    for entry in unknown[:NAMED_AT_MOST]:
         yield f"The cost of {entry.workload} in {entry.run} is unknown: {entry.inconclusive}."
-    if rest := unknown[_NAMED_AT_MOST:]:
+    if rest := unknown[NAMED_AT_MOST:]:
         yield f"Unknown too, for the reasons in the tables: {some(entry.run for entry in rest)}."
     by_workload = grouped(entries, lambda entry: entry.workload)
     for workload, members in by_workload.items():

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from specmonkey.analysis import JobEstimates, analyse
+from specmonkey.analysis import JobEstimates, analyse, wording
 from specmonkey.analysis.boots import baseline_logs
 from specmonkey.host import Host
 from specmonkey.records import Job, Run, load_run
 from specmonkey.records.store import NoSamples
-from specmonkey.report import wording
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)

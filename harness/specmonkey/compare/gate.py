@@ -7,10 +7,9 @@ from typing import Literal
 from pydantic import BaseModel
 
 from specmonkey import catalogue, names
-from specmonkey.compare.boots import BOOT
-from specmonkey.compare.model import TOTAL, Comparison, Cost, Outcome, Workload
+from specmonkey.analysis import wording
+from specmonkey.compare.comparison import BOOT, TOTAL, Comparison, Cost, RunCosts, WorkloadCosts
 from specmonkey.errors import UserError
-from specmonkey.report import wording
 
 
 class Check(BaseModel, frozen=True):
@@ -63,7 +62,7 @@ def _boot_checks(comparison: Comparison, limit: float) -> Iterator[Check]:
 
 
 def _workload_checks(
-    comparison: Comparison, workload: Workload, limit: float, chosen: set[str]
+    comparison: Comparison, workload: WorkloadCosts, limit: float, chosen: set[str]
 ) -> Iterator[Check]:
     costs = [cost for outcome in workload.outcomes for cost in outcome.costs]
     # What one run of a workload has, all must have.
@@ -102,7 +101,7 @@ def _unchecked(comparison: Comparison, chosen: set[str]) -> Iterator[Check]:
 
 
 def _cost_checks(
-    place: str, outcome: Outcome, wanted: set[str], limit: float, *, every_share: bool
+    place: str, outcome: RunCosts, wanted: set[str], limit: float, *, every_share: bool
 ) -> Iterator[Check]:
     for cost in outcome.costs:
         # A total that lacks a mitigation would pass too easily.

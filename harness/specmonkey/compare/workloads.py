@@ -1,34 +1,45 @@
-"""Sets the runs of each workload side by side. Every figure is one run's: none is pooled."""
+"""Sets the runs of each workload side by side, and looks for the platform that stands out.
+
+Every figure is one run's: none is pooled.
+"""
 
 import math
 import statistics
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 
-from specmonkey.compare.contrast import contrast
+from specmonkey.analysis import wording
+from specmonkey.analysis.breakdown import Breakdown, LineItem
+from specmonkey.compare.comparison import (
+    TOTAL,
+    Boundary,
+    Contrast,
+    Cost,
+    Kind,
+    RunCosts,
+    WorkloadCosts,
+)
 from specmonkey.compare.entries import Entry, grouped
-from specmonkey.compare.fleet import more_machines
-from specmonkey.compare.model import TOTAL, Boundary, Cost, Outcome, Workload
 from specmonkey.compare.platforms import cpu_title, platform_titles
-from specmonkey.records import Job
-from specmonkey.report import result, wording
+from specmonkey.records import Interval, Job
 
 _OS_SUITE = "os"
+_ByPlatform = dict[str, list[Interval]]
 
 
-def side_by_side(entries: Sequence[Entry], fleet: int) -> list[Workload]:
+def side_by_side(entries: Sequence[Entry], fleet: int) -> list[WorkloadCosts]:
     workloads = []
     for title, members in grouped(entries, lambda entry: entry.workload).items():
         outcomes = [
-            _outcome(entry, platform, fleet)
+            _run_costs(entry, platform, fleet)
             for entry, platform in zip(members, platform_titles(members), strict=True)
         ]
         workloads.append(
-            Workload(
+            WorkloadCosts(
                 title=title,
                 boundary=_boundary(members[0].job),
                 outcomes=sorted(outcomes, key=lambda outcome: outcome.platform),
-                contrast=contrast(list(zip(members, outcomes, strict=True))),
+                contrast=_widest_contrast(list(zip(members, outcomes, strict=True))),
             )
         )
     return workloads
@@ -40,16 +51,16 @@ def _boundary(job: Job) -> Boundary:
     return "os" if job.workload.name == _OS_SUITE else "command"
 
 
-def _outcome(entry: Entry, platform: str, fleet: int) -> Outcome:
-    found = result.Result(entry.job, entry.estimates)
+def _run_costs(entry: Entry, platform: str, fleet: int) -> RunCosts:
+    breakdown = Breakdown(entry.job, entry.estimates)
     no_costs = wording.EMULATED if entry.host.emulated else entry.inconclusive
-    return Outcome(
+    return RunCosts(
         run=entry.run,
         cpu=cpu_title(entry.host),
         platform=platform,
         baseline_ms=math.exp(statistics.fmean(entry.baseline)) if entry.baseline else None,
-        costs=[] if no_costs else _costs(found, fleet),
-        shares_add_up=found.adds_up,
+        costs=[] if no_costs else _costs(breakdown, fleet),
+        shares_add_up=breakdown.adds_up,
         no_costs=no_costs,
         need=entry.estimates.need if entry.inconclusive else None,
         planned=[*entry.job.plan.featured, *map(wording.mitigation_of, entry.job.plan.factors)],
@@ -57,23 +68,21 @@ def _outcome(entry: Entry, platform: str, fleet: int) -> Outcome:
     )
 
 
-def _costs(found: result.Result, fleet: int) -> list[Cost]:
-    total = found.estimates.total
-    totals = [result.Cost(TOTAL, "All together", total)] if total else []
-    partial = any(isinstance(cost.outcome, str) for cost in found.mitigations)
+def _costs(breakdown: Breakdown, fleet: int) -> list[Cost]:
+    def cost(kind: Kind, item: LineItem, *, partial: bool = False) -> Cost:
+        known = Cost(name=item.name, title=item.title, kind=kind, partial=partial)
+        if isinstance(item.outcome, str):
+            return known.lacking(wording.not_measurable(item.outcome))
+        return known.of(item.outcome, fleet)
+
+    total = breakdown.estimates.total
+    totals = [LineItem(TOTAL, "All together", total)] if total else []
+    partial = any(isinstance(item.outcome, str) for item in breakdown.mitigations)
     return [
-        *(Cost(kind="total", partial=partial, **_fields(cost, fleet)) for cost in totals),
-        *(Cost(kind="share", **_fields(cost, fleet)) for cost in found.mitigations),
-        *(Cost(kind="arm", **_fields(cost, fleet)) for cost in found.arms),
+        *(cost("total", item, partial=partial) for item in totals),
+        *(cost("share", item) for item in breakdown.mitigations),
+        *(cost("arm", item) for item in breakdown.arms),
     ]
-
-
-def _fields(cost: result.Cost, fleet: int) -> dict[str, Any]:
-    named = {"name": cost.name, "title": cost.title}
-    if isinstance(cost.outcome, str):
-        return {**named, "missing": wording.not_measurable(cost.outcome)}
-    machines = more_machines(fleet, cost.outcome)
-    return {**named, "extra_time": cost.outcome, "more_machines": machines}
 
 
 def _gaps(entry: Entry) -> Iterator[str]:
@@ -83,3 +92,54 @@ def _gaps(entry: Entry) -> Iterator[str]:
         yield f"{wording.count(len(entry.estimates.failed), 'test')} failed"
     if entry.estimates.doubtful and entry.estimates.tests:
         yield f"{wording.count(len(entry.estimates.doubtful), 'test')} can show no cost"
+
+
+def _widest_contrast(runs: Sequence[tuple[Entry, RunCosts]]) -> Contrast | None:
+    """On the total or arm that the most platforms measured alike; a headline wins a tie."""
+    cohorts: dict[tuple[str, Hashable], _ByPlatform] = defaultdict(lambda: defaultdict(list))
+    headlines = set()
+    for entry, outcome in runs:
+        for cost in outcome.costs:
+            if cost.extra_time and cost.kind != "share":
+                key = cost.title, _meaning(entry, cost)
+                cohorts[key][outcome.platform].append(cost.extra_time)
+                headlines |= {key} if cost == outcome.headline else set()
+    widest = max(cohorts, key=lambda key: (len(cohorts[key]), key in headlines), default=None)
+    if widest is None or len(cohorts[widest]) < 2:
+        return None
+    return _contrast(widest[0], cohorts[widest])
+
+
+def _meaning(entry: Entry, cost: Cost) -> Hashable:
+    plan = entry.job.plan
+    if cost.kind == TOTAL:
+        switched_on: Hashable = frozenset(map(wording.mitigation_of, plan.factors)), plan.codegen
+    else:
+        switched_on = frozenset(plan.arm(cost.name).prefs.items())
+    return switched_on, *entry.work.values(), *entry.host.always_restricted
+
+
+def _contrast(title: str, by_platform: _ByPlatform) -> Contrast:
+    def rest(platform: str | None) -> list[Interval]:
+        return [each for other, own in by_platform.items() if other != platform for each in own]
+
+    lows = {platform: min(each.low for each in own) for platform, own in by_platform.items()}
+    highs = {platform: max(each.high for each in own) for platform, own in by_platform.items()}
+    top, bottom = max(lows, key=lows.__getitem__), min(highs, key=highs.__getitem__)
+    above = lows[top] - max(each.high for each in rest(top))
+    below = min(each.low for each in rest(bottom)) - highs[bottom]
+    if max(above, below) <= 0:
+        return Contrast(cost=title, platforms=list(by_platform), others_range=_range(rest(None)))
+    apart = top if above >= below else bottom
+    return Contrast(
+        cost=title,
+        platforms=list(by_platform),
+        stands_out=apart,
+        direction="more" if above >= below else "less",
+        its_range=_range(by_platform[apart]),
+        others_range=_range(rest(apart)),
+    )
+
+
+def _range(intervals: Sequence[Interval]) -> tuple[float, float]:
+    return min(each.value for each in intervals), max(each.value for each in intervals)

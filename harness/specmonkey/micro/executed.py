@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from specmonkey import build
+from specmonkey.analysis import wording
 from specmonkey.count.log import read_log
 from specmonkey.count.model import FENCE
 from specmonkey.errors import UserError
@@ -13,7 +14,6 @@ from specmonkey.micro.poisons import COUNTER
 from specmonkey.micro.recorded import Recorded, RecordedJob
 from specmonkey.plan import BASELINE
 from specmonkey.records.micro import CountedJob, Executed, MicroRun, Work
-from specmonkey.report import wording
 from specmonkey.runners.shell.script import Driver, Script
 from specmonkey.runners.workspace import open_workspace
 from specmonkey.scripts.launcher import Launcher, Outcome

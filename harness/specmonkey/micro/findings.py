@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
+from specmonkey.analysis import wording
 from specmonkey.host import Host
 from specmonkey.micro import agreement
 from specmonkey.micro.agreement import Agreement
@@ -12,7 +13,6 @@ from specmonkey.micro.explanation import Explanation, explain
 from specmonkey.plan import CONTROL
 from specmonkey.records import EngineIdentity
 from specmonkey.records.micro import Executed, MicroRun
-from specmonkey.report import wording
 
 
 class Findings(BaseModel, frozen=True):
@@ -45,7 +45,7 @@ def conclude(run: MicroRun, executed: Executed | None, other: MicroRun | None) -
 
 def _doubts(host: Host, costs: Costs) -> Iterator[str]:
     if host.emulated:
-        yield f"Do not quote these figures: {wording.EMULATED}."
+        yield wording.DO_NOT_QUOTE
     if "store_bypass" in host.always_restricted:
         yield "SSBD was on in every arm: this host does not let a process turn it off."
     multiply = costs.multiply_cycles.value

@@ -1,10 +1,5 @@
-"""Draws a run's estimates, and computes none.
+"""Draws what was found, and computes no estimate.
 
-`sections` words them as one `document.Report`, and `formats` draws that in each format.
+`run`, `compare` and `micro` each word their findings as one `document.Report`. `writer` writes any
+of those to a folder, in each of `formats`.
 """
-
-from specmonkey.report.files import write_files
-from specmonkey.report.formats.terminal import print_summary, print_tables
-from specmonkey.report.sections import compose
-
-__all__ = ["compose", "print_summary", "print_tables", "write_files"]

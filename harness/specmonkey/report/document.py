@@ -1,10 +1,12 @@
 """A report before it has a format. Every string here is plain text, which each format escapes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from specmonkey.analysis.estimates import Finding
 from specmonkey.records import Interval
+
+EXTRA_TIME_AXIS = "Extra time in %, with 95% intervals"
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,17 @@ class Chapter:
     digest: Sequence[Table | Paragraph] = ()
 
 
+SheetRow = Mapping[str, str | float | bool]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The figures for a spreadsheet. A row may leave out any column."""
+
+    columns: Sequence[str]
+    rows: Sequence[SheetRow]
+
+
 @dataclass(frozen=True)
 class Report:
     title: str
@@ -113,6 +126,9 @@ class Report:
     headline: Figure | None
     caption: str
     chapters: Sequence[Chapter]
+    sheet: Sheet
+    # The arguments of `specmonkey` that draw it again.
+    command: str
 
     def without_figures(self, why: str) -> "Report":
         """The tables hold all that the figures show."""

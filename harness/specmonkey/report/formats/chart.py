@@ -13,10 +13,10 @@ from typing import Any
 import altair as alt
 
 from specmonkey import catalogue
+from specmonkey.analysis.wording import mitigation_of
 from specmonkey.printable import one_line
 from specmonkey.report.document import Bar, Figure, Heading, Panel
 from specmonkey.report.formats import vega
-from specmonkey.report.wording import mitigation_of
 
 _INK, _MUTED, _GRID, _NEUTRAL = "#1b1f24", "#57606a", "#e3e6ea", "#aeb7c2"
 # After Okabe and Ito, for readers with any colour vision; light enough to show a black line.

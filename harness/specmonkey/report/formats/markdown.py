@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import assert_never
 
+from specmonkey.analysis import wording
 from specmonkey.printable import one_line
-from specmonkey.report import wording
 from specmonkey.report.document import (
     Alert,
     Block,

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from specmonkey.analysis import wording
 from specmonkey.analysis.estimates import Finding
-from specmonkey.report import wording
 from specmonkey.report.document import Figure, Report
 from specmonkey.report.formats import chart
 

@@ -1,95 +1,13 @@
-"""`estimates.csv`: one row for each estimate, and one for each thing that has none."""
+"""`estimates.csv`."""
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from specmonkey.analysis.estimates import Estimates, JobEstimates
-from specmonkey.plan import PRESETS_PAIR
 from specmonkey.printable import one_line
-from specmonkey.records import Interval, Job, Manifest
-from specmonkey.report.wording import NO_RATIO, inconclusive
-
-_COLUMNS = (
-    "job",
-    "quantity",
-    "name",
-    "test",
-    "value",
-    "low",
-    "high",
-    "unit",
-    "significant",
-    "note",
-)
-_EXTRA_TIME = "percent_extra_time"
-
-_Cell = str | float | bool
-_Row = dict[str, _Cell]
+from specmonkey.report.document import Sheet
 
 
-def _rows_of(quantity: str, unit: str, intervals: Mapping[str, Interval | None]) -> Iterator[_Row]:
-    for name, interval in intervals.items():
-        if interval:
-            yield {"quantity": quantity, "name": name, "unit": unit, **interval.model_dump()}
-
-
-def _estimated(job: JobEstimates) -> Iterator[_Row]:
-    yield from _rows_of("total", _EXTRA_TIME, {"": job.total})
-    yield from _rows_of("share", _EXTRA_TIME, job.shares)
-    yield from _rows_of("sum_over_tiers", _EXTRA_TIME, job.tier_sums)
-    yield from _rows_of("interaction", "points", {"": job.interaction})
-    yield from _rows_of("control", _EXTRA_TIME, {"": job.control})
-    yield from _rows_of("arm", _EXTRA_TIME, job.arms)
-    if job.comparison:
-        yield from _rows_of("hardened_minus_upstream", "points", {"": job.comparison.difference})
-        yield from _rows_of("hardened_over_upstream", "ratio", {"": job.comparison.ratio})
-    yield from _rows_of("added_to_hardened", "points", job.over_hardened)
-    yield from _rows_of("randpoline_over_retpoline", "ratio", {"": job.randpoline_over_retpoline})
-    yield from _rows_of("direct_branch_gain", "points", job.direct_branch_gains)
-    for name, row in job.versus.items():
-        yield from _rows_of("versus_upstream", _EXTRA_TIME, {name: row.upstream})
-        yield from _rows_of("versus_hardened", _EXTRA_TIME, {name: row.hardened})
-        yield from _rows_of("versus_difference", "points", {name: row.difference})
-        yield from _rows_of("versus_ratio", "ratio", {name: row.ratio})
-        if row.ratio is None:
-            yield {"quantity": "versus_ratio", "name": name, "note": NO_RATIO}
-    for test, finding in job.versus_by_test.items():
-        rows = _rows_of("versus_test", _EXTRA_TIME, {PRESETS_PAIR: finding})
-        yield from ({**row, "test": test} for row in rows)
-    if job.score_lost:
-        steps = {**job.score_lost.steps, "total": job.score_lost.total}
-        yield from _rows_of("score_lost", "percent_of_score", steps)
-    for arm, score in job.scores.items():
-        yield {"quantity": "score", "name": arm, "value": score, "unit": "score"}
-    if job.baseline_time is not None:
-        yield {"quantity": "baseline_time", "value": job.baseline_time, "unit": "ms"}
-    for name, spread in job.spread.items():
-        for statistic, value in spread:
-            yield {"quantity": statistic, "name": name, "value": value, "unit": _EXTRA_TIME}
-    for test, findings in job.by_test.items():
-        yield from ({**row, "test": test} for row in _rows_of("test", _EXTRA_TIME, findings))
-    for outlier in job.outliers:
-        place = {"name": outlier.arm, "test": outlier.test, "note": f"round {outlier.round + 1}"}
-        yield {"quantity": "outlier", **place, "value": outlier.time, "unit": "ms"}
-
-
-def _missing(job: Job, estimates: JobEstimates) -> Iterator[_Row]:
-    if estimates.inconclusive:
-        yield {"quantity": "inconclusive", "note": inconclusive(estimates)}
-    for name, reason in job.unmeasurable.items():
-        yield {"quantity": "not_measurable", "name": name, "note": reason}
-    left_out = {
-        "failed": estimates.failed,
-        "doubtful": estimates.doubtful,
-        "skipped": job.workload.skipped,
-    }
-    for quantity, tests in left_out.items():
-        for test, reason in tests.items():
-            yield {"quantity": quantity, "test": test, "note": reason}
-
-
-def _cell(value: _Cell) -> str | float:
+def _cell(value: str | float | bool) -> str | float:
     if isinstance(value, bool):
         return str(value).lower()
     if not isinstance(value, str):
@@ -99,19 +17,9 @@ def _cell(value: _Cell) -> str | float:
     return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
 
 
-def table(columns: Sequence[str], rows: Iterable[Mapping[str, _Cell]]) -> str:
-    sheet = io.StringIO()
-    writer = csv.DictWriter(sheet, columns, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+def render(sheet: Sheet) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, sheet.columns, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     writer.writeheader()
-    writer.writerows({name: _cell(cell) for name, cell in row.items()} for row in rows)
-    return sheet.getvalue()
-
-
-def render(manifest: Manifest, estimates: Estimates) -> str:
-    jobs = {job.name: job for job in manifest.jobs}
-    rows = (
-        {"job": job.job, **row}
-        for job in estimates.jobs
-        for row in (*_estimated(job), *_missing(jobs[job.job], job))
-    )
-    return table(_COLUMNS, rows)
+    writer.writerows({name: _cell(cell) for name, cell in row.items()} for row in sheet.rows)
+    return text.getvalue()

@@ -3,17 +3,20 @@
 Every interval is one of extra time, in percent.
 """
 
-from pathlib import Path
-from typing import Literal
+import math
+from typing import Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from specmonkey.analysis.estimates import Need
 from specmonkey.host import Host
 from specmonkey.records import Interval
+from specmonkey.records.versioned import Versioned
 
-TOTAL = "total"
+TOTAL, BOOT = "total", "boot"
+DEFAULT_FLEET, MAX_FLEET = 1000, 10**9
 
+Kind = Literal["total", "share", "arm", "boot"]
 Boundary = Literal["os", "javascript", "command"]
 
 
@@ -25,10 +28,20 @@ class Machines(BaseModel, frozen=True):
     high: int
 
 
+def more_machines(fleet: int, extra_time: Interval) -> Machines:
+    """For a fleet that is kept busy by this workload. Part of a machine counts as a whole one."""
+    value, low, high = (
+        # Rounding first keeps 7% of 100 from coming to 8.
+        math.ceil(round(fleet * percent / 100, 6))
+        for percent in (extra_time.value, extra_time.low, extra_time.high)
+    )
+    return Machines(value=value, low=low, high=high)
+
+
 class Cost(BaseModel, frozen=True):
     name: str
     title: str
-    kind: Literal["total", "share", "arm", "boot"]
+    kind: Kind
     extra_time: Interval | None = None
     more_machines: Machines | None = None
     # A total that lacks a mitigation, which the host could not measure.
@@ -36,8 +49,15 @@ class Cost(BaseModel, frozen=True):
     # Why there is no figure.
     missing: str | None = None
 
+    def of(self, extra_time: Interval, fleet: int) -> Self:
+        machines = more_machines(fleet, extra_time)
+        return self.model_copy(update={"extra_time": extra_time, "more_machines": machines})
 
-class Outcome(BaseModel, frozen=True):
+    def lacking(self, why: str) -> Self:
+        return self.model_copy(update={"missing": why})
+
+
+class RunCosts(BaseModel, frozen=True):
     """One workload in one run."""
 
     run: str
@@ -77,10 +97,10 @@ class Contrast(BaseModel, frozen=True):
     others_range: tuple[float, float]
 
 
-class Workload(BaseModel, frozen=True):
+class WorkloadCosts(BaseModel, frozen=True):
     title: str
     boundary: Boundary
-    outcomes: list[Outcome]
+    outcomes: list[RunCosts]
     # None unless two platforms measured one cost alike.
     contrast: Contrast | None
 
@@ -107,15 +127,12 @@ class BootTable(BaseModel, frozen=True):
     configurations: list[Configuration]
 
 
-class Comparison(BaseModel, frozen=True):
-    format_version: int = 1
+class Comparison(Versioned, frozen=True):
     # By label.
     runs: dict[str, Host]
     # Folders among the runs that hold no run.
     left_out: list[str]
     fleet: int
-    workloads: list[Workload]
+    workloads: list[WorkloadCosts]
     boot_tables: list[BootTable]
     warnings: list[str]
-    # Where its files are. It is a local path, so it is in none of them.
-    folder: Path = Field(default=Path(), exclude=True)

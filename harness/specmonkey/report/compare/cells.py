@@ -1,9 +1,10 @@
 """How a comparison writes one cost, time or count of machines."""
 
-from specmonkey.compare.model import Cost
-from specmonkey.report import wording
+from specmonkey.analysis import wording
+from specmonkey.compare.comparison import Cost
 
 NOT_MEASURED = "not measured"
+EMULATED = "emulated: no cost"
 FLEET_NOTE = (
     "This holds for a fleet that the workload keeps busy, and in which throughput is the inverse "
     "of its time. Each count is rounded up, with its 95% interval."
@@ -13,7 +14,7 @@ FLEET_NOTE = (
 def extra_time(cost: Cost | None) -> str:
     if cost is None or cost.extra_time is None:
         return _absent(cost)
-    figure = f"{wording.signed(cost.extra_time.value)}% ({wording.bounds(cost.extra_time)})"
+    figure = wording.percent_with_bounds(cost.extra_time)
     return f"partial: {figure}" if cost.partial else figure
 
 
@@ -32,7 +33,7 @@ def _absent(cost: Cost | None) -> str:
         return NOT_MEASURED
     if cost.kind != "boot":
         return wording.NOT_MEASURABLE
-    return "emulated: no cost" if cost.missing == wording.EMULATED else "too few rounds"
+    return EMULATED if cost.missing == wording.EMULATED else "too few rounds"
 
 
 def time(milliseconds: float | None) -> str:

@@ -3,26 +3,29 @@
 from collections.abc import Iterator, Sequence
 
 from specmonkey import catalogue
+from specmonkey.analysis import wording
+from specmonkey.analysis.breakdown import Breakdown
 from specmonkey.analysis.estimates import JobEstimates
 from specmonkey.records import Manifest
-from specmonkey.report import wording
+from specmonkey.records.matrix import Matrix
 from specmonkey.report.document import Alert
-from specmonkey.report.result import Result
 
 # A first run that was this many times as long may have left the others nothing to do.
 _SUSPECT_SLOWDOWN = 10
 
 
-def for_run(manifest: Manifest, results: Sequence[Result]) -> list[Alert]:
+def for_run(
+    manifest: Manifest, breakdowns: Sequence[Breakdown], matrix: Matrix | None
+) -> list[Alert]:
     alerts = [Alert(text) for text in _about_run(manifest)]
-    for result in results:
-        alerts += (Alert(f"{result.title}: {text}") for text in _about_job(manifest, result))
-    return alerts
+    for breakdown in breakdowns:
+        alerts += (Alert(f"{breakdown.title}: {text}") for text in _about_job(manifest, breakdown))
+    return alerts + (_about_matrix(manifest, matrix) if matrix else [])
 
 
 def _about_run(manifest: Manifest) -> Iterator[str]:
     if manifest.host.emulated:
-        yield f"Do not quote these figures: {wording.EMULATED}."
+        yield wording.DO_NOT_QUOTE
     if not manifest.finished:
         yield (
             "This run is unfinished, and the figures rest on the rounds so far. "
@@ -37,8 +40,23 @@ def _about_run(manifest: Manifest) -> Iterator[str]:
             )
 
 
-def _about_job(manifest: Manifest, result: Result) -> Iterator[str]:
-    estimates = result.estimates
+def _about_matrix(manifest: Manifest, matrix: Matrix) -> list[Alert]:
+    others = [job for job in manifest.jobs if job.engine.digest != matrix.engine.digest]
+    # No browser is the checked shell. Beside that shell, the chapter's own words are enough.
+    if len(others) < len(manifest.jobs):
+        others = [job for job in others if job.venue == "shell"]
+    if not others:
+        return []
+    return [
+        Alert(
+            "The protection matrix comes from another engine than the one that ran "
+            f"{wording.listed(map(wording.job_title, others))}, and may not hold for it."
+        )
+    ]
+
+
+def _about_job(manifest: Manifest, breakdown: Breakdown) -> Iterator[str]:
+    estimates = breakdown.estimates
     if estimates.control and estimates.control.excludes_zero:
         yield (
             "the control failed. A second copy of the baseline measured "
@@ -47,7 +65,7 @@ def _about_job(manifest: Manifest, result: Result) -> Iterator[str]:
             "size; run specmonkey doctor, and measure again."
         )
     if manifest.precision is not None and (shortfall := _shortfall(estimates, manifest.precision)):
-        unit = "in the ratios" if result.job.plan.pairs else "points"
+        unit = "in the ratios" if breakdown.job.plan.pairs else "points"
         yield f"the precision of ±{manifest.precision:g} {unit} was not reached. {shortfall}"
     if estimates.rounds == 1 and "ssbd" in estimates.shares:
         yield (
@@ -68,7 +86,7 @@ def _about_job(manifest: Manifest, result: Result) -> Iterator[str]:
     if estimates.outliers:
         yield _outliers(estimates)
     slowdown = estimates.first_run_slowdown or 0
-    if slowdown >= _SUSPECT_SLOWDOWN and not result.job.workload.prepare:
+    if slowdown >= _SUSPECT_SLOWDOWN and not breakdown.job.workload.prepare:
         yield (
             f"the first run took {slowdown:.3g} times as long as the timed ones, which may have "
             "found their work done. Unless it only filled a cache, give --prepare a command that "

@@ -1,9 +1,10 @@
-"""Where and how a run was measured: host, engine, design and schedule."""
+"""What a run's figures hold for: how each job was measured, and what the presets protect."""
 
-from specmonkey.records import Manifest, Schedule
-from specmonkey.report import wording
-from specmonkey.report.document import Chapter, Facts, Section
-from specmonkey.report.result import Result
+from specmonkey.analysis import wording
+from specmonkey.analysis.breakdown import Breakdown
+from specmonkey.records import Schedule
+from specmonkey.records.matrix import Matrix
+from specmonkey.report.document import Chapter, Facts, Paragraph, Row, Section, Table
 
 _SCHEDULES: dict[Schedule, str] = {
     "interleaved": "interleaved. The arms take turns, so that drift reaches all of them alike.",
@@ -16,16 +17,9 @@ _SEQUENCES = {
 }
 
 
-def byline(manifest: Manifest) -> str:
-    return (
-        f"Measured on {manifest.host.cpu}, {manifest.started:%Y-%m-%d}, "
-        f"with specmonkey {manifest.specmonkey_version}."
-    )
-
-
-def method(result: Result) -> Section:
-    job, estimates = result.job, result.estimates
-    facts = {"Program" if job.venue == "command" else "Engine": _engine(result)}
+def method(breakdown: Breakdown) -> Section:
+    job, estimates = breakdown.job, breakdown.estimates
+    facts = {"Program" if job.venue == "command" else "Engine": _engine(breakdown)}
     if job.plan.pairs:
         facts["Design"] = f"{job.plan.design}, over {', '.join(job.plan.pairs)}"
     if job.plan.factors:
@@ -50,32 +44,35 @@ def method(result: Result) -> Section:
     return Section("How it was measured", [Facts(facts)])
 
 
-def _engine(result: Result) -> str:
-    job = result.job
+def _engine(breakdown: Breakdown) -> str:
+    job = breakdown.job
     if wording.is_stock(job):
         kind = "browser" if job.venue == "firefox" else "shell"
         return f"{job.engine.title}, a stock {kind} without specmonkey's patches"
     return job.engine.title + ("" if job.venue == "command" else ", with specmonkey's patches")
 
 
-def host(manifest: Manifest) -> Chapter:
-    machine = manifest.host
-    facts = {
-        "CPU": f"{machine.cpu} ({machine.cpu_id}, {machine.architecture})",
-        "Microcode": machine.microcode or "unknown",
-        "Size": f"{wording.count(machine.cores, 'logical CPU')}, {machine.memory_gib:g} GiB",
-        "SMT": {True: "on", False: "off", None: "unknown"}[machine.smt],
-        "Governor": machine.governor or "unknown",
-        "Virtual machine": machine.hypervisor or ("yes" if machine.virtual_machine else "no"),
-        "System": f"{machine.system}, Linux {machine.kernel}",
-        "Started": manifest.started.isoformat(" ", "seconds"),
+def protection(matrix: Matrix) -> Chapter:
+    meaning = Paragraph(
+        "specmonkey verify emulated the wrong edge of each branch that the shell's JITs compiled "
+        "for each kind of access. A finding is a path on which forbidden memory reaches an "
+        "address, a branch or a jump target, or is overwritten. The result holds for this shell, "
+        "and says nothing of a stock browser."
+    )
+    facts = {wording.arm_title(preset): matrix.tally(preset) for preset in matrix.presets}
+    facts |= {
+        "Engine": matrix.engine.title,
+        "Bounds": str(matrix.bounds),
+        "Binary's SHA-256": matrix.engine.digest,
     }
-    if machine.command_line:
-        facts["Kernel command line"] = machine.command_line
-    affected = {
-        name: state for name, state in machine.vulnerabilities.items() if state != "Not affected"
-    }
-    sections = [Section("Machine", [Facts(facts)])]
-    if affected:
-        sections.append(Section("Vulnerabilities that the kernel reports", [Facts(affected)]))
-    return Chapter("Host", sections)
+    rows = [
+        Row(row.title, [row.tier, *(str(row.cells[preset]) for preset in matrix.presets)])
+        for row in matrix.rows
+    ]
+    return Chapter(
+        "Protection",
+        [
+            Section("Mispredicted paths", [meaning, Facts(facts)]),
+            Section("By access kind and tier", [Table(["Access", "Tier", *matrix.presets], rows)]),
+        ],
+    )

@@ -1,17 +1,13 @@
-"""Writes a report's files into its run folder."""
+"""The one writer of a report's files, for a run, a comparison or `micro`."""
 
 import sys
 from pathlib import Path
 
-from specmonkey.analysis.estimates import Estimates
 from specmonkey.errors import UserError
-from specmonkey.records import Manifest
-from specmonkey.records.matrix import Matrix
 from specmonkey.records.versioned import write_atomically
 from specmonkey.report.document import Report
 from specmonkey.report.formats import chart, markdown, page, spreadsheet
 from specmonkey.report.formats.vega import CannotDraw
-from specmonkey.report.sections import compose
 
 PAGE = "report.html"
 _MARKDOWN = "report.md"
@@ -20,8 +16,8 @@ _CHART = "chart.svg"
 NAMES = (PAGE, _MARKDOWN, _SPREADSHEET, _CHART)
 
 
-def write_report(folder: Path, report: Report, csv: str, command: str) -> Path:
-    """Writes any kind of report, which `command` draws again. Returns the path of its page."""
+def write_report(folder: Path, report: Report) -> Path:
+    """Returns the path of its page."""
     try:
         contents = _render(report)
     except CannotDraw as cause:
@@ -30,13 +26,14 @@ def write_report(folder: Path, report: Report, csv: str, command: str) -> Path:
         contents = _render(report.without_figures(warning))
         # An earlier chart would pass for this report's.
         (folder / _CHART).unlink(missing_ok=True)
-    for name, text in {**contents, _SPREADSHEET: csv}.items():
+    for name, text in {**contents, _SPREADSHEET: spreadsheet.render(report.sheet)}.items():
         try:
             write_atomically(folder / name, text)
         except OSError as error:
             raise UserError(
                 f"Cannot write {folder / name}: {error.strerror}. The samples are unharmed.",
-                f"Free some space or use a writable folder, then run `specmonkey {command}`.",
+                "Free some space or use a writable folder, then run "
+                f"`specmonkey {report.command}`.",
             ) from error
     return folder / PAGE
 
@@ -44,11 +41,3 @@ def write_report(folder: Path, report: Report, csv: str, command: str) -> Path:
 def _render(report: Report) -> dict[str, str]:
     picture = {_CHART: chart.svg(report.headline) + "\n"} if report.headline else {}
     return {PAGE: page.render(report), _MARKDOWN: markdown.render(report, _CHART), **picture}
-
-
-def write_files(
-    folder: Path, manifest: Manifest, estimates: Estimates, matrix: Matrix | None = None
-) -> Path:
-    """Returns the path of the HTML page."""
-    report = compose(manifest, estimates, matrix)
-    return write_report(folder, report, spreadsheet.render(manifest, estimates), "report DIR")

@@ -1,39 +1,32 @@
 """The versus design: hardened's cost as a ratio of upstream's, row by row and test by test."""
 
 from specmonkey import catalogue
+from specmonkey.analysis import wording
+from specmonkey.analysis.breakdown import Breakdown
 from specmonkey.analysis.estimates import TOLERATED_SLOWDOWN, Versus
+from specmonkey.analysis.wording import percent_with_bounds, ratio_with_bounds
 from specmonkey.plan import PRESETS_PAIR, SSBD_PAIR
-from specmonkey.records import Interval
-from specmonkey.report import wording
 from specmonkey.report.document import Bar, Paragraph, Row, Section, Table
-from specmonkey.report.result import Result
 
 _TITLES = {PRESETS_PAIR: "All four mitigations", SSBD_PAIR: "All four on top of SSBD"}
 
 
-def _rows(result: Result) -> dict[str, Versus | str]:
+def _rows(breakdown: Breakdown) -> dict[str, Versus | str]:
     """By title: the estimates, or why this host has none."""
-    if not result.estimates.versus:
+    if not breakdown.estimates.versus:
         return {}
     missing = {
-        SSBD_PAIR if name == "ssbd" else name: why for name, why in result.job.unmeasurable.items()
+        SSBD_PAIR if name == "ssbd" else name: why
+        for name, why in breakdown.job.unmeasurable.items()
     }
-    rows: dict[str, Versus | str] = {**result.estimates.versus, **missing}
+    rows: dict[str, Versus | str] = {**breakdown.estimates.versus, **missing}
     return {
         _TITLES.get(name) or f"{catalogue.title(name)} alone": row for name, row in rows.items()
     }
 
 
-def _ratio(ratio: Interval) -> str:
-    return f"{wording.ratio(ratio.value)} ({wording.ratio_bounds(ratio)})"
-
-
-def _figure(cost: Interval) -> str:
-    return f"{wording.signed(cost.value)}% ({wording.bounds(cost)})"
-
-
-def claim(result: Result) -> str:
-    row = result.estimates.versus[PRESETS_PAIR]
+def claim(breakdown: Breakdown) -> str:
+    row = breakdown.estimates.versus[PRESETS_PAIR]
     both = f"{wording.signed(row.hardened.value)}% against {wording.signed(row.upstream.value)}%"
     if row.ratio is None:
         return f"hardened's cost has no ratio to upstream's ({both}), since {wording.NO_RATIO}"
@@ -43,61 +36,76 @@ def claim(result: Result) -> str:
     )
 
 
-def key(result: Result) -> str:
+def key(breakdown: Breakdown) -> str:
     """What a reader of the chart alone needs to know."""
     text = "Each ratio is hardened's extra time over upstream's."
-    if SSBD_PAIR in result.estimates.versus:
+    if SSBD_PAIR in breakdown.estimates.versus:
         return f"{text} On top of SSBD, extra time is over SSBD alone."
     return text
 
 
-def bars(result: Result) -> list[list[Bar]]:
-    return [_bars(title, row) for title, row in _rows(result).items()]
+def bars(breakdown: Breakdown) -> list[list[Bar]]:
+    return [_bars(title, row) for title, row in _rows(breakdown).items()]
 
 
 def _bars(title: str, row: Versus | str) -> list[Bar]:
     if isinstance(row, str):
         return [Bar(title, wording.NOT_MEASURABLE, {})]
     return [
-        Bar(title, f"ratio {_ratio(row.ratio)}" if row.ratio else "no ratio", {}, strong=True),
-        Bar("upstream", _figure(row.upstream), {"theirs": row.upstream.value}, row.upstream),
-        Bar("hardened", _figure(row.hardened), {"ours": row.hardened.value}, row.hardened),
+        Bar(
+            title,
+            f"ratio {ratio_with_bounds(row.ratio)}" if row.ratio else "no ratio",
+            {},
+            strong=True,
+        ),
+        Bar(
+            "upstream",
+            percent_with_bounds(row.upstream),
+            {"theirs": row.upstream.value},
+            row.upstream,
+        ),
+        Bar(
+            "hardened",
+            percent_with_bounds(row.hardened),
+            {"ours": row.hardened.value},
+            row.hardened,
+        ),
     ]
 
 
 def _row(title: str, row: Versus | str) -> Row:
     if isinstance(row, str):
         return Row(title, remark=wording.not_measurable(row))
-    ratio = _ratio(row.ratio) if row.ratio else f"none: {wording.NO_RATIO}"
-    cells = (_figure(row.upstream), _figure(row.hardened), ratio)
+    ratio = ratio_with_bounds(row.ratio) if row.ratio else f"none: {wording.NO_RATIO}"
+    cells = (percent_with_bounds(row.upstream), percent_with_bounds(row.hardened), ratio)
     return Row(title, cells, strong=title == _TITLES[PRESETS_PAIR])
 
 
-def _table(result: Result) -> Table:
-    rows = [_row(title, row) for title, row in _rows(result).items()]
+def _table(breakdown: Breakdown) -> Table:
+    rows = [_row(title, row) for title, row in _rows(breakdown).items()]
     return Table(("", "Upstream", "Hardened", "Ratio"), rows)
 
 
-def ratios(result: Result) -> Section | None:
-    if not result.estimates.versus:
+def ratios(breakdown: Breakdown) -> Section | None:
+    if not breakdown.estimates.versus:
         return None
     note = (
         "Extra time and ratios, with 95% intervals. “All four” are the upstream and hardened "
-        f"presets, which have the mitigations that Firefox ships. {key(result)}"
+        f"presets, which have the mitigations that Firefox ships. {key(breakdown)}"
     )
-    return Section("Hardened versus upstream", [Paragraph(note), _table(result)])
+    return Section("Hardened versus upstream", [Paragraph(note), _table(breakdown)])
 
 
-def _test_table(result: Result) -> Table:
+def _test_table(breakdown: Breakdown) -> Table:
     rows = [
         Row(test, (f"{wording.signed(f.value)}%", wording.bounds(f)), strong=f.significant)
-        for test, f in result.estimates.versus_by_test.items()
+        for test, f in breakdown.estimates.versus_by_test.items()
     ]
     return Table(("Test", "Hardened over upstream", "Joint 95% interval"), rows)
 
 
-def _verdict(result: Result) -> Paragraph:
-    findings = result.estimates.versus_by_test
+def _verdict(breakdown: Breakdown) -> Paragraph:
+    findings = breakdown.estimates.versus_by_test
     slower = [test for test, finding in findings.items() if finding.significant]
     undecided = [t for t, f in findings.items() if f.low <= TOLERATED_SLOWDOWN < f.high]
     by = f"under hardened than under upstream by significantly more than {TOLERATED_SLOWDOWN}%"
@@ -108,19 +116,19 @@ def _verdict(result: Result) -> Paragraph:
     return Paragraph(text)
 
 
-def by_test(result: Result) -> Section | None:
-    if not result.estimates.versus_by_test:
+def by_test(breakdown: Breakdown) -> Section | None:
+    if not breakdown.estimates.versus_by_test:
         return None
     note = (
         "Each figure is the hardened preset's extra time over the upstream preset, so a negative "
         "one means that hardened is faster. The intervals are widened so that, with 95% "
         "confidence, all of them hold at once."
     )
-    blocks = (_verdict(result), Paragraph(note), _test_table(result))
+    blocks = (_verdict(breakdown), Paragraph(note), _test_table(breakdown))
     return Section("Hardened versus upstream, by test", blocks)
 
 
-def digest(result: Result) -> list[Table | Paragraph]:
-    if not result.estimates.versus:
+def digest(breakdown: Breakdown) -> list[Table | Paragraph]:
+    if not breakdown.estimates.versus:
         return []
-    return [_table(result), _test_table(result), _verdict(result)]
+    return [_table(breakdown), _test_table(breakdown), _verdict(breakdown)]

@@ -1,19 +1,79 @@
-"""The tables that hold every run: each workload's costs and machines, and the hosts."""
+"""The tables that hold every run: the boots, each workload's costs and machines, and the hosts."""
 
 from collections.abc import Callable, Iterable, Iterator
 
-from specmonkey.compare.cautions import some
+from specmonkey.analysis import wording
+from specmonkey.analysis.wording import some
+from specmonkey.compare.comparison import (
+    TOTAL,
+    BootTable,
+    Comparison,
+    Cost,
+    RunCosts,
+    WorkloadCosts,
+)
 from specmonkey.compare.entries import grouped
-from specmonkey.compare.model import TOTAL, Comparison, Cost, Outcome, Workload
 from specmonkey.compare.platforms import cpu_title
-from specmonkey.compare.sections import answers, cells
-from specmonkey.report import wording
+from specmonkey.report.compare import answers, cells
 from specmonkey.report.document import Block, Bullets, Chapter, Paragraph, Row, Section, Table
+from specmonkey.report.host import virtual_machine
 
 _Cell = Callable[[Cost | None], str]
 
 
-def chapter(workload: Workload, fleet: int) -> Chapter:
+def boots(comparison: Comparison) -> Chapter | None:
+    sections = []
+    digest: list[Table | Paragraph] = []
+    for table in comparison.boot_tables:
+        title, drawn = f"{table.workload} on {table.cpu}", _cumulative(table)
+        blocks: list[Table | Paragraph] = [drawn, Paragraph(_boots_note(table))]
+        digest += [Paragraph(title), drawn]
+        if not table.emulated:
+            machines = _boot_machines(table, comparison.fleet)
+            blocks += [machines, Paragraph(cells.FLEET_NOTE)]
+            digest.append(machines)
+        sections.append(Section(title, blocks))
+    return Chapter("Boot-time mitigations", sections, digest) if sections else None
+
+
+def _cumulative(table: BootTable) -> Table:
+    rows = [
+        Row(
+            row.title,
+            [
+                row.command_line or "default",
+                cells.time(row.time_ms),
+                cells.extra_time(row.overhead) if row.overhead else "reference",
+            ],
+        )
+        for row in table.configurations
+    ]
+    return Table(("Configuration", "Command line", "Time", "Overhead"), rows)
+
+
+def _boot_machines(table: BootTable, fleet: int) -> Table:
+    rows = [Row(row.title, [cells.machines(row.overhead)]) for row in table.configurations[1:]]
+    return Table(("Configuration", cells.machines_title(fleet)), rows)
+
+
+def _boots_note(table: BootTable) -> str:
+    runs = "; ".join(
+        f"{some(row.runs)} ({wording.count(row.boots, 'boot')})" for row in table.configurations
+    )
+    text = (
+        "Each row names what the kernel reports as changed from the row above. The time is that "
+        f"of the baseline arm. The runs, row by row: {runs}."
+    )
+    if table.emulated:
+        return f"{text} There is no overhead, since {wording.EMULATED}."
+    source = "the boots" if table.covers_boot_variance else "the rounds of single boots"
+    return (
+        f"{text} The overhead is over the first row, with a 95% interval from the spread of "
+        f"{source}."
+    )
+
+
+def workload_chapter(workload: WorkloadCosts, fleet: int) -> Chapter:
     reasons = [Bullets(items)] if (items := list(_reasons(workload))) else []
     times = Section(
         "Baseline times",
@@ -40,14 +100,16 @@ def chapter(workload: Workload, fleet: int) -> Chapter:
     return Chapter(workload.title, sections, list(_digest(workload, fleet)))
 
 
-def _table(workload: Workload, columns: Iterable[str], row: Callable[[Outcome], Row]) -> Table:
+def _table(
+    workload: WorkloadCosts, columns: Iterable[str], row: Callable[[RunCosts], Row]
+) -> Table:
     rows = []
     for platform, outcomes in grouped(workload.outcomes, lambda o: o.platform).items():
         rows += [Row(platform, strong=True), *map(row, outcomes)]
     return Table(["Run", *columns], rows)
 
 
-def _cost_tables(workload: Workload, cell: _Cell) -> list[Table]:
+def _cost_tables(workload: WorkloadCosts, cell: _Cell) -> list[Table]:
     """Totals and arms, then shares: one table of all would not fit the page."""
     costs = [cost for outcome in workload.outcomes for cost in outcome.costs]
     wholes = sorted((c for c in costs if c.kind != "share"), key=lambda c: c.kind != TOTAL)
@@ -55,10 +117,10 @@ def _cost_tables(workload: Workload, cell: _Cell) -> list[Table]:
     return [_cost_table(workload, part, cell) for part in (wholes, shares) if part]
 
 
-def _cost_table(workload: Workload, costs: Iterable[Cost], cell: _Cell) -> Table:
+def _cost_table(workload: WorkloadCosts, costs: Iterable[Cost], cell: _Cell) -> Table:
     titles = {(cost.kind, cost.name): cost.title for cost in costs}
 
-    def row(outcome: Outcome) -> Row:
+    def row(outcome: RunCosts) -> Row:
         if outcome.no_costs:
             return Row(outcome.run, remark=outcome.no_costs)
         own = {(cost.kind, cost.name): cost for cost in outcome.costs}
@@ -67,8 +129,8 @@ def _cost_table(workload: Workload, costs: Iterable[Cost], cell: _Cell) -> Table
     return _table(workload, titles.values(), row)
 
 
-def _digest(workload: Workload, fleet: int) -> Iterator[Table | Paragraph]:
-    def row(outcome: Outcome) -> Row:
+def _digest(workload: WorkloadCosts, fleet: int) -> Iterator[Table | Paragraph]:
+    def row(outcome: RunCosts) -> Row:
         cost = outcome.headline
         if cost is None:
             return Row(outcome.run, remark=outcome.no_costs or cells.NOT_MEASURED)
@@ -80,7 +142,7 @@ def _digest(workload: Workload, fleet: int) -> Iterator[Table | Paragraph]:
         yield Table(header, [row(outcome) for outcome in outcomes])
 
 
-def _reasons(workload: Workload) -> Iterator[str]:
+def _reasons(workload: WorkloadCosts) -> Iterator[str]:
     for why, outcomes in grouped(workload.outcomes, lambda outcome: outcome.no_costs).items():
         if why:
             yield f"The cost is unknown for {some(outcome.run for outcome in outcomes)}: {why}."
@@ -98,7 +160,7 @@ def hosts(comparison: Comparison) -> Chapter:
             f"{wording.count(host.cores, 'CPU')}, SMT {'on' if host.smt else 'off'}"
             if host.smt is not None
             else wording.count(host.cores, "CPU"),
-            host.hypervisor or ("yes" if host.virtual_machine else "no"),
+            virtual_machine(host),
             host.kernel,
         )
 

@@ -1,4 +1,4 @@
-"""How numbers, costs and names are written, in every format."""
+"""How numbers, costs and names are written, in every report and warning."""
 
 import math
 from collections.abc import Iterable
@@ -9,7 +9,9 @@ from specmonkey.records import Interval, Job
 
 NOT_MEASURABLE = "not measurable here"
 EMULATED = "the CPU was emulated in software, so its times are no costs"
+DO_NOT_QUOTE = f"Do not quote these figures: {EMULATED}."
 NO_RATIO = "upstream's cost is not clearly above zero"
+NAMED_AT_MOST = 4
 
 
 def amount(value: float) -> str:
@@ -42,6 +44,14 @@ def ratio(value: float) -> str:
 
 def ratio_bounds(interval: Interval) -> str:
     return f"{ratio(interval.low)} to {ratio(interval.high)}"
+
+
+def ratio_with_bounds(interval: Interval) -> str:
+    return f"{ratio(interval.value)} ({ratio_bounds(interval)})"
+
+
+def percent_with_bounds(interval: Interval) -> str:
+    return f"{signed(interval.value)}% ({bounds(interval)})"
 
 
 def estimate(interval: Interval, unit: str = "%") -> str:
@@ -89,6 +99,14 @@ def count(number: int, noun: str) -> str:
 def listed(items: Iterable[str]) -> str:
     *others, last = items
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def some(names: Iterable[str]) -> str:
+    """A list that stays short."""
+    unique = list(dict.fromkeys(names))
+    if len(unique) > NAMED_AT_MOST:
+        unique[NAMED_AT_MOST - 1 :] = [f"{len(unique) - NAMED_AT_MOST + 1} more"]
+    return listed(unique)
 
 
 def is_stock(job: Job) -> bool:

@@ -1,16 +1,19 @@
-"""A ladder on Octane beside the eight CPUs of the published study, in the study's unit."""
+"""A run beside published figures, each in its own unit: a study's ladder, and LLVM's fences."""
 
 import csv
+import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from specmonkey import catalogue, paths
+from specmonkey.analysis import wording
+from specmonkey.analysis.breakdown import Breakdown
 from specmonkey.analysis.estimates import ScoreLost
 from specmonkey.records import Interval
-from specmonkey.report import wording
 from specmonkey.report.document import Bar, Bullets, Figure, Panel, Paragraph, Row, Section, Table
-from specmonkey.report.result import Result
 
-_FIGURES = "results/reference/behrens-2022-octane2.csv"
+_STUDY_FIGURES = "behrens-2022-octane2.csv"
 _STEPS = {
     "index_masking": catalogue.title("index_masking"),
     "object_mitigations": catalogue.title("object_mitigations"),
@@ -26,23 +29,30 @@ _CREDIT = (
     "theirs: percent of the score lost, 1 − t(off) / t(on), which is less than the extra time "
     "shown elsewhere in this report. What differs:"
 )
+_LLVM_FIGURES = "llvm-2020-seses.csv"
+_QUANTILES = {"min": 0, "q1": 25, "median": 50, "q3": 75, "max": 100}
+_FENCE_HEADER = ("Throughput", "Geometric mean", "Min", "Q1", "Median", "Q3", "Max")
 
 
-def comparison(result: Result) -> Section | None:
-    here = result.estimates.score_lost
-    if here is None or result.job.workload.name != "octane":
+def _reference(name: str) -> list[dict[str, str]]:
+    with (paths.project_dir() / "results/reference" / name).open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def ladder(breakdown: Breakdown) -> Section | None:
+    here = breakdown.estimates.score_lost
+    if here is None or breakdown.job.workload.name != "octane":
         return None
-    cpus = _published()
-    blocks = (_figure(here, cpus), Paragraph(_CREDIT), Bullets(list(_differences(result, here))))
+    cpus = _study()
+    blocks = (_figure(here, cpus), Paragraph(_CREDIT), Bullets(list(_differences(breakdown, here))))
     return Section("Beside the published study", [*blocks, _table(here, cpus)])
 
 
-def _published() -> dict[str, dict[str, float]]:
-    with (paths.project_dir() / _FIGURES).open(encoding="utf-8", newline="") as file:
-        return {
-            f"{row['vendor']} {row['cpu']}": {name: float(row[name]) for name in (*_STEPS, "total")}
-            for row in csv.DictReader(file)
-        }
+def _study() -> dict[str, dict[str, float]]:
+    return {
+        f"{row['vendor']} {row['cpu']}": {name: float(row[name]) for name in (*_STEPS, "total")}
+        for row in _reference(_STUDY_FIGURES)
+    }
 
 
 def _figure(here: ScoreLost, cpus: dict[str, dict[str, float]]) -> Figure:
@@ -66,8 +76,8 @@ def _table(here: ScoreLost, cpus: dict[str, dict[str, float]]) -> Table:
     return Table(("Score lost, %", *_STEPS.values(), "Total"), rows)
 
 
-def _differences(result: Result, here: ScoreLost) -> Iterator[str]:
-    job = result.job
+def _differences(breakdown: Breakdown, here: ScoreLost) -> Iterator[str]:
+    job = breakdown.job
     place = "the browser too" if job.venue == "firefox" else "the shell, with no browser around it"
     yield f"The study ran an older Firefox. This run used {job.engine.title}, in {place}."
     yield (
@@ -81,4 +91,35 @@ def _differences(result: Result, here: ScoreLost) -> Iterator[str]:
             yield f"{title} is {wording.not_measurable(job.unmeasurable[step]).rstrip('.')}."
         elif step not in here.steps and step != "other_os":
             yield f"This ladder has no step for {title}."
-    yield f"This run counts {len(result.estimates.tests)} of Octane's 15 tests."
+    yield f"This run counts {len(breakdown.estimates.tests)} of Octane's 15 tests."
+
+
+def _throughput(extra_time: float) -> float:
+    return 100 / (100 + extra_time) if extra_time > -100 else math.inf
+
+
+def _fence_rows(breakdown: Breakdown) -> Iterator[Row]:
+    estimates = breakdown.estimates
+    for theirs in _reference(_LLVM_FIGURES):
+        name = theirs["mitigation"]
+        if cost := estimates.arms.get(name):
+            mean, low, high = map(_throughput, (cost.value, cost.high, cost.low))
+            by_test = [_throughput(findings[name].value) for findings in estimates.by_test.values()]
+            spread = np.percentile(by_test, list(_QUANTILES.values()))
+            cells = [f"{mean:.3f} ({low:.3f} to {high:.3f})", *(f"{each:.3f}" for each in spread)]
+            yield Row(catalogue.title(name), cells, strong=True)
+            yield Row("LLVM, on BoringSSL", [theirs[key] for key in ("geomean", *_QUANTILES)])
+
+
+def fences(breakdown: Breakdown) -> Section | None:
+    rows = list(_fence_rows(breakdown))
+    if not rows:
+        return None
+    tests = wording.count(len(breakdown.estimates.tests), "test")
+    note = (
+        f"Throughput as a fraction of the baseline's, over {tests}, with a 95% interval for the "
+        "mean. LLVM's figures were published with its Speculative Execution Side Effect "
+        "Suppression (2020), for another workload and CPU. They fence a whole program, whereas "
+        "here the engine's C++ runs unfenced. No relaxation is secure."
+    )
+    return Section("Fences, beside LLVM's", [Paragraph(note), Table(_FENCE_HEADER, rows)])

@@ -2,8 +2,8 @@
 
 from typing import get_args
 
-from specmonkey.compare.model import BootTable, Boundary, Comparison, Workload
-from specmonkey.report import wording
+from specmonkey.analysis import wording
+from specmonkey.compare.comparison import BootTable, Boundary, Comparison, WorkloadCosts
 
 _AT_MOST = 6
 
@@ -15,7 +15,7 @@ def sentences(comparison: Comparison) -> list[str]:
     return said
 
 
-def featured(comparison: Comparison) -> list[Workload]:
+def featured(comparison: Comparison) -> list[WorkloadCosts]:
     """The OS boundary first, then the sandbox. One that was run for its boots alone is not."""
     on_ladder = {table.workload for table in comparison.boot_tables}
     workloads = [
@@ -39,7 +39,7 @@ def _of_boots(table: BootTable) -> str:
     return f"{opening}, the boot “{top}” has an overhead of {overhead} over “{bottom}”."
 
 
-def of_workload(workload: Workload) -> str:
+def of_workload(workload: WorkloadCosts) -> str:
     opening, found = f"On {workload.title}", workload.contrast
     if found is None:
         return f"{opening}, {_without_contrast(workload)}."
@@ -55,7 +55,7 @@ def of_workload(workload: Workload) -> str:
     )
 
 
-def _without_contrast(workload: Workload) -> str:
+def _without_contrast(workload: WorkloadCosts) -> str:
     measured = [outcome for outcome in workload.outcomes if outcome.headline]
     if not measured:
         return _unknown(workload)
@@ -67,7 +67,7 @@ def _without_contrast(workload: Workload) -> str:
     return f"all {len(measured)} runs with a cost are of one platform"
 
 
-def _unknown(workload: Workload) -> str:
+def _unknown(workload: WorkloadCosts) -> str:
     first = workload.outcomes[0]
     why = first.no_costs or "no total and no arm was measured"
     if len(workload.outcomes) == 1:

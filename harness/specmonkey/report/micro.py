@@ -1,15 +1,17 @@
-"""Words the findings as a report, and computes nothing."""
+"""What the report of `specmonkey micro` says."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from specmonkey.analysis import wording
+from specmonkey.analysis.wording import ratio_with_bounds
 from specmonkey.micro.agreement import Agreement
 from specmonkey.micro.costs import Costs, Price, UseCost
 from specmonkey.micro.explanation import Account, Explanation
 from specmonkey.micro.findings import Findings
 from specmonkey.plan import CONTROL
-from specmonkey.records import Interval, Manifest
+from specmonkey.records import Interval
 from specmonkey.records.micro import MODES, MicroRun
-from specmonkey.report import wording
+from specmonkey.report import host
 from specmonkey.report.document import (
     Alert,
     Bar,
@@ -22,27 +24,22 @@ from specmonkey.report.document import (
     Report,
     Row,
     Section,
+    Sheet,
+    SheetRow,
     Table,
 )
-from specmonkey.report.sections import setup
 
+_COLUMNS = ("use", "mode", "value", "low", "high", "unit", "note")
 _MODE_TITLES = [mode.title() for mode in MODES]
 _MODES_MEAN = (
     "Latency is what a use adds to a chain of steps that wait for one another. Throughput is "
     "what it adds among steps that do not. In parentheses: 95% intervals."
 )
-_VERDICTS = {
-    "within": "meets it",
-    "above": "above it",
-    "below": "below it",
-}
+_VERDICTS = {"within": "meets it", "above": "above it", "below": "below it"}
 
 
 def compose(run: MicroRun, findings: Findings) -> Report:
     costs, agreement = findings.costs, findings.agreement
-    manifest = Manifest(
-        specmonkey_version=run.specmonkey_version, started=run.started, host=run.host, jobs=[]
-    )
     return Report(
         title="The cost of one use of each mitigation",
         answers=[
@@ -50,7 +47,7 @@ def compose(run: MicroRun, findings: Findings) -> Report:
             *map(_explained, findings.explanations),
             *([_agreed(agreement)] if agreement else []),
         ],
-        byline=setup.byline(manifest),
+        byline=host.byline(run),
         alerts=[Alert(warning) for warning in findings.warnings],
         headline=_masks(costs),
         caption=_MODES_MEAN,
@@ -58,8 +55,10 @@ def compose(run: MicroRun, findings: Findings) -> Report:
             _unit_costs(run, costs),
             *map(_explanation, findings.explanations),
             *([_agreement(agreement, costs)] if agreement else []),
-            setup.host(manifest),
+            host.chapter(run),
         ],
+        sheet=Sheet(_COLUMNS, list(_sheet_rows(costs))),
+        command="micro DIR",
     )
 
 
@@ -71,14 +70,6 @@ def _label(use: UseCost) -> str:
     return f"{use.title}: {use.codegen}" if use.codegen else use.title
 
 
-def _figure(interval: Interval) -> str:
-    return f"{wording.ratio(interval.value)} ({wording.ratio_bounds(interval)})"
-
-
-def _percent(interval: Interval) -> str:
-    return f"{wording.signed(interval.value)}% ({wording.bounds(interval)})"
-
-
 def _masks(costs: Costs) -> Figure:
     groups: dict[str, list[UseCost]] = {}
     for use in costs.uses.values():
@@ -87,7 +78,7 @@ def _masks(costs: Costs) -> Figure:
 
     def bar(use: UseCost, cycles: Interval) -> Bar:
         label = _label(use).replace("Shape guard", "Guard")
-        return Bar(label, _figure(cycles), {use.codegen or "": cycles.value}, cycles)
+        return Bar(label, ratio_with_bounds(cycles), {use.codegen or "": cycles.value}, cycles)
 
     return Figure(
         description="The cycles that one use of each mask adds in Ion",
@@ -119,7 +110,7 @@ def _poisons(price: Price) -> str:
 
 def _unit_costs(run: MicroRun, costs: Costs) -> Chapter:
     uses = list(costs.uses.values())
-    cycles = _by_use(uses, lambda price: _figure(price.cycles))
+    cycles = _by_use(uses, lambda price: ratio_with_bounds(price.cycles))
     poisons = _by_use([use for use in uses if use.codegen], _poisons)
     priced = Paragraph("What a step of each mask's kernels executes, by the shell's counter:")
     source = "Cycles are from the CPU's counter"
@@ -130,11 +121,11 @@ def _unit_costs(run: MicroRun, costs: Costs) -> Chapter:
         )
     clock = Paragraph(
         f"{source}. The CPU ran at {costs.gigahertz.value:.2f} GHz, and a multiplication took "
-        f"{_figure(costs.multiply_cycles)} cycles."
+        f"{ratio_with_bounds(costs.multiply_cycles)} cycles."
     )
     bases = _by_use(
         [use for name, use in costs.uses.items() if name != CONTROL],
-        lambda price: _figure(price.base_cycles) if price.base_cycles else "none",
+        lambda price: ratio_with_bounds(price.base_cycles) if price.base_cycles else "none",
     )
     method = {
         "Engine": run.engine.title,
@@ -148,7 +139,9 @@ def _unit_costs(run: MicroRun, costs: Costs) -> Chapter:
             Section("Cycles", [cycles, clock]),
             Section("What was priced", [steps, priced, poisons]),
             Section("Cycles for a step of the base", [bases]),
-            Section("Nanoseconds", [_by_use(uses, lambda price: _figure(price.nanoseconds))]),
+            Section(
+                "Nanoseconds", [_by_use(uses, lambda price: ratio_with_bounds(price.nanoseconds))]
+            ),
             Section("How it was measured", [Facts(method)]),
         ],
         digest=[cycles, Paragraph(_MODES_MEAN), clock, priced, poisons],
@@ -169,7 +162,11 @@ def _explained(explanation: Explanation) -> str:
 
 def _account(label: str, account: Account, *, strong: bool = False) -> Row:
     figures = (*(account.predicted[mode] for mode in MODES), account.measured)
-    cells = [f"{account.poisons:,}", *map(_percent, figures), _VERDICTS[account.verdict]]
+    cells = [
+        f"{account.poisons:,}",
+        *map(wording.percent_with_bounds, figures),
+        _VERDICTS[account.verdict],
+    ]
     return Row(label, cells, strong=strong)
 
 
@@ -186,7 +183,10 @@ def _explanation(explanation: Explanation) -> Chapter:
         [
             Row(
                 kind.op or "All others, at the masks' mean",
-                [f"{kind.poisons:,}", *(_figure(kind.nanoseconds[mode]) for mode in MODES)],
+                [
+                    f"{kind.poisons:,}",
+                    *(ratio_with_bounds(kind.nanoseconds[mode]) for mode in MODES),
+                ],
             )
             for kind in explanation.kinds
         ],
@@ -214,10 +214,20 @@ def _agreement(agreement: Agreement, costs: Costs) -> Chapter:
     rows = [
         Row(
             f"{_label(costs.uses[pair.use])}, {pair.mode}",
-            [_figure(pair.this), _figure(pair.other), pair.verdict],
+            [ratio_with_bounds(pair.this), ratio_with_bounds(pair.other), pair.verdict],
             strong=pair.verdict == "differ",
         )
         for pair in agreement.pairs
     ]
     table = Table(["Cycles", "This run", "The other", "Verdict"], rows)
     return Chapter("Against another run", [Section("Each figure", [table])], digest=[table])
+
+
+def _sheet_rows(costs: Costs) -> Iterator[SheetRow]:
+    for name, use in costs.uses.items():
+        if use.unmeasurable:
+            yield {"use": name, "note": wording.not_measurable(use.unmeasurable)}
+        for mode, price in use.prices.items():
+            row = {"use": name, "mode": mode}
+            yield {**row, **dict(price.cycles), "unit": "cycles", "note": costs.cycles_from}
+            yield {**row, **dict(price.nanoseconds), "unit": "ns"}
