@@ -10,7 +10,7 @@ from engine import js_shell
 from generated import batches, programs
 from generated.seeds import asked_seeds
 from measuring import COMMAND
-from specmonkey.verify.results import Verification
+from specmonkey.instruments.verify.results import Verification
 
 SEEDS_IN_CI = 24
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from measuring import specmonkey
+from specmonkey.instruments.verify.results import Verification
 from specmonkey.records import load_run
-from specmonkey.verify.results import Verification
 
 MANIFEST = {"type": "module", "main": "src/app.js"}
 APP = """import Ajv from "ajv";

@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from instruments.examples import HOT
 from measuring import run_request, specmonkey, write_suite
 from specmonkey.errors import UserError
 from specmonkey.plan import Arm
@@ -13,7 +14,6 @@ from specmonkey.runners.shell import ShellRunner, probe_shell
 from specmonkey.runners.workspace import open_workspace
 from specmonkey.suites.lookup import look_up
 from specmonkey.suites.workload import prepare_own
-from verify.examples import HOT
 
 CELL = "const cell = new Int32Array(new SharedArrayBuffer(4));"
 WAIT = f"{CELL} const wait = time => Atomics.waitAsync(cell, 0, 0, time).value;"

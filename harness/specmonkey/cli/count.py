@@ -15,7 +15,8 @@ from specmonkey.cli.options import (
     parse_presets,
     warn_of_stray_variables,
 )
-from specmonkey.count import session, text
+from specmonkey.instruments.count import text
+from specmonkey.instruments.count.tallies import count_workloads
 
 COMMAND_SETTINGS = {
     "epilog": epilog("count app.js", "count octane --tests richards --preset upstream,hardened")
@@ -50,17 +51,17 @@ def count(
     as_json: Annotated[bool, typer.Option("--json", help="Print the counts as JSON.")] = False,
 ) -> None:
     """Count the poisons that a script executes, by kind and by line."""
-    request = session.Request(
-        workloads=workloads,
-        tests=names.split_list(tests or []),
-        presets=parse_presets(preset) or ["hardened"],
-        engine=engine_path(engine) if engine else None,
-        source=source,
-        timeout=parse_duration(timeout, "--timeout"),
-    )
+    presets, seconds = parse_presets(preset), parse_duration(timeout, "--timeout")
     warn_of_stray_variables("the presets")
 
-    counts = session.run(request)
+    counts = count_workloads(
+        workloads,
+        names.split_list(tests or []),
+        presets or ["hardened"],
+        engine=engine_path(engine) if engine else None,
+        source=source,
+        timeout=seconds,
+    )
     if as_json:
         shown = {"by_kind": counts.by_kind[:top], "by_line": counts.by_line[:top]}
         typer.echo(counts.model_copy(update=shown).model_dump_json(indent=1))

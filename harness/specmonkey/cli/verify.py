@@ -19,10 +19,11 @@ from specmonkey.cli.options import (
     warn_of_stray_variables,
 )
 from specmonkey.errors import UserError
+from specmonkey.instruments.launcher import Interruption
+from specmonkey.instruments.verify import text
+from specmonkey.instruments.verify.stored_record import save_record
+from specmonkey.instruments.verify.verification import ALL_JIT_TESTS, VerifyRequest, verify_scripts
 from specmonkey.records.matrix import Bounds
-from specmonkey.scripts.interruption import deferrable
-from specmonkey.verify import session, text
-from specmonkey.verify.record import save_record
 
 COMMAND_SETTINGS = {
     "epilog": epilog(
@@ -118,7 +119,7 @@ def verify(
     as_json: Annotated[bool, typer.Option("--json", help="Print every record as JSON.")] = False,
 ) -> None:
     """Check the JITs' code on mispredicted paths. Exits with 1 on findings, 2 if not checked."""
-    request = session.Request(
+    request = VerifyRequest(
         workloads=workloads or [],
         tests=names.split_list(tests or []),
         jit_tests=None if jit_tests is None else _sample_size(jit_tests),
@@ -144,8 +145,8 @@ def verify(
     _refuse_mismatches(request, out)
     warn_of_stray_variables("the presets")
 
-    with deferrable() as interruption:
-        verification = session.run(request, interruption)
+    with Interruption() as interruption:
+        verification = verify_scripts(request, interruption)
         try:
             if as_json:
                 typer.echo(verification.model_dump_json(indent=1))
@@ -160,7 +161,7 @@ def verify(
 
 def _sample_size(typed: str) -> int:
     if names.fold(typed) == "all":
-        return session.ALL_JIT_TESTS
+        return ALL_JIT_TESTS
     with contextlib.suppress(ValueError):
         if int(typed) > 0:
             return int(typed)
@@ -169,7 +170,7 @@ def _sample_size(typed: str) -> int:
     )
 
 
-def _refuse_mismatches(request: session.Request, out: Path | None) -> None:
+def _refuse_mismatches(request: VerifyRequest, out: Path | None) -> None:
     for option, given in {"--kinds": request.kinds, "--mutate": request.mutate}.items():
         if given and not request.is_corpus:
             raise UserError(

@@ -86,15 +86,15 @@ class Benches:
             with contextlib.closing(child):
                 yield Bench(arm, child)
             return
-        settings = self.shell.settings(arm.prefs, placement_seed)
+        settings = self.shell.settings(arm, placement_seed)
         arguments = [str(_KERNELS / "kernels.js"), MARKER, *kernels]
         launch = Launch(
             self.shell.path,
             Script(name, self.workspace.scratch, arguments),
-            first_flags=[*settings.flags, *_SHELL_FLAGS, *flags],
+            first_flags=[*_SHELL_FLAGS, *flags],
             waits=True,
         )
         with contextlib.closing(ShellProcess(launch, settings, self.workspace)) as process:
-            state = process.read_back(arm)
+            state = process.read_back()
             process.child.send("go")
             yield Bench(arm, process.child, state)

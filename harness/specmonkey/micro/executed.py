@@ -1,23 +1,18 @@
 """Counts the poisons in the work that a recorded run timed."""
 
-import os
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from specmonkey import build
 from specmonkey.analysis import wording
-from specmonkey.count.log import read_log
-from specmonkey.count.model import FENCE
 from specmonkey.errors import UserError
-from specmonkey.micro.poisons import COUNTER
+from specmonkey.instruments.count.counter_log import COUNTER, FENCE, read_counts
+from specmonkey.instruments.launcher import Launcher, LoggedRun
+from specmonkey.instruments.scripts import scripts_of
 from specmonkey.micro.recorded import Recorded, RecordedJob
 from specmonkey.plan import BASELINE
 from specmonkey.records.micro import CountedJob, Executed, MicroRun, Work
 from specmonkey.runners.shell.script import Driver, Script
-from specmonkey.runners.workspace import open_workspace
-from specmonkey.scripts.launcher import Launcher, Outcome
-from specmonkey.scripts.workloads import scripts_of
 
 _TIMEOUT_SECONDS = 600
 # Readings count from 1.
@@ -36,15 +31,15 @@ class _Part:
 def count_executed(
     recorded: Recorded, micro: MicroRun, engine: Path | None, source: Path | None
 ) -> Executed:
-    with open_workspace() as workspace:
-        shell = COUNTER.probe(engine or build.ensure_shell(source).path, workspace)
-        cpus = len(os.sched_getaffinity(0))
-        launcher = Launcher(shell, workspace, COUNTER, _TIMEOUT_SECONDS, cpus)
+    with COUNTER.launcher(engine, source, _TIMEOUT_SECONDS) as launcher:
         jobs = [_count_job(launcher, each) for each in recorded.jobs]
     warnings = [
         f"{each.job.name} was measured with another engine than the one that {did}."
         for each in recorded.jobs
-        for did, other in (("counted", shell.identity), ("gave the unit costs", micro.engine))
+        for did, other in (
+            ("counted", launcher.shell.identity),
+            ("gave the unit costs", micro.engine),
+        )
         if each.job.engine != other
     ]
     return Executed(started=recorded.started, warnings=recorded.warnings + warnings, jobs=jobs)
@@ -59,8 +54,8 @@ def _count_job(launcher: Launcher, recorded: RecordedJob) -> CountedJob:
         for script in (part.to_end, part.to_start)
         if script
     }
-    outcomes = launcher.run_all(list(tasks.values()), f"Counting poisons in {recorded.job.name}")
-    counts = dict(zip(tasks, map(_by_op, outcomes), strict=True))
+    runs = launcher.run_all(list(tasks.values()), f"Counting poisons in {recorded.job.name}")
+    counts = dict(zip(tasks, map(_by_op, runs), strict=True))
     estimates = recorded.estimates
     return CountedJob(
         title=wording.job_title(recorded.job),
@@ -80,9 +75,9 @@ def _count_job(launcher: Launcher, recorded: RecordedJob) -> CountedJob:
     )
 
 
-def _by_op(outcome: Outcome) -> Counter[str]:
+def _by_op(run: LoggedRun) -> Counter[str]:
     counts: Counter[str] = Counter()
-    for poison in read_log(outcome).poisons:
+    for poison in read_counts(run).poisons:
         counts[FENCE if poison.instruction == FENCE else poison.site.op] += poison.count
     return counts
 
@@ -107,14 +102,14 @@ def _suite_parts(launcher: Launcher, recorded: RecordedJob) -> dict[str, _Part]:
 
     tests = recorded.choice.tests
     trials = [(script(test, _NO_READING), BASELINE) for test in tests]
-    outcomes = launcher.run_all(trials, f"Finding the timed part of {recorded.job.name}")
+    runs = launcher.run_all(trials, f"Finding the timed part of {recorded.job.name}")
     parts = {}
-    for test, outcome in zip(tests, outcomes, strict=True):
+    for test, run in zip(tests, runs, strict=True):
         # It refuses a run that failed.
-        read_log(outcome)
-        if not (span := outcome.spans.get(test)):
+        read_counts(run)
+        if not (span := run.spans.get(test)):
             raise UserError(
-                f"{outcome.script.name} does not take its time from `harness.now()`.",
+                f"{run.script.name} does not take its time from `harness.now()`.",
                 "Mend its driver, or measure again without that test.",
             )
         parts[test] = _Part(script(test, span.readings), script(test, 1), span.scale)

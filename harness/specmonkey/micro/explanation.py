@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from specmonkey.analysis.regression import Array
-from specmonkey.count.model import FENCE
+from specmonkey.instruments.count.counter_log import FENCE
 from specmonkey.micro.costs import extra_nanoseconds, over_rounds
 from specmonkey.plan import Codegen
 from specmonkey.records import Interval

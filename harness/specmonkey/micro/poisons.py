@@ -4,14 +4,13 @@ import secrets
 from collections import defaultdict
 from collections.abc import Sequence
 
-from specmonkey.count.log import read_log
 from specmonkey.errors import UserError
+from specmonkey.instruments.count.counter_log import COUNTER, read_counts
+from specmonkey.instruments.launcher import LoggedRun
 from specmonkey.micro.bench import Benches
 from specmonkey.records.micro import MODES, Poison, Use, split_case
 from specmonkey.runners.shell.script import Script
-from specmonkey.scripts.launcher import Instrument, Outcome
 
-COUNTER = Instrument("counter", "--spectre-count")
 # So many that what runs once for each call rounds to nothing.
 _TURNS = 10_000
 
@@ -48,8 +47,8 @@ def _count(benches: Benches, case: str, turns: int) -> dict[tuple[str, str], flo
     with benches.start(arm, [kernel], 0, f"{COUNTER.flag}={file}") as bench:
         bench.run(kernel, turns)
         bench.finish()
-    outcome = Outcome(Script(kernel, scratch), arm, None, "ended", file.read_bytes())
+    run = LoggedRun(Script(kernel, scratch), arm, None, "ended", file.read_bytes())
     counts: dict[tuple[str, str], float] = defaultdict(float)
-    for poison in read_log(outcome).poisons:
+    for poison in read_counts(run).poisons:
         counts[poison.site.op, poison.instruction] += poison.count / bench.steps[kernel]
     return counts

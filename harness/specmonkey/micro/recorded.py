@@ -9,10 +9,10 @@ from pathlib import Path
 from specmonkey.analysis import JobEstimates, analyse
 from specmonkey.errors import UserError
 from specmonkey.host import Host
+from specmonkey.instruments.scripts import choose_workloads
 from specmonkey.micro.uses import CODEGENS
 from specmonkey.plan import BASELINE, CONTROL, Codegen
 from specmonkey.records import Job, Run, load_run
-from specmonkey.scripts.workloads import choose_workloads
 from specmonkey.suites.checkout import suite_folder
 from specmonkey.suites.lookup import WorkloadSpec
 from specmonkey.suites.workload import Workload, prepare_own, prepare_suite

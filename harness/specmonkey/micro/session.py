@@ -12,10 +12,11 @@ from specmonkey import build
 from specmonkey.build import progress
 from specmonkey.errors import UserError
 from specmonkey.host import describe_host
+from specmonkey.instruments.count.counter_log import COUNTER
 from specmonkey.measure import run_folder
 from specmonkey.micro import counter, sampling
 from specmonkey.micro.bench import Benches, ensure_native_program
-from specmonkey.micro.poisons import COUNTER, count_poisons
+from specmonkey.micro.poisons import count_poisons
 from specmonkey.micro.uses import uses_on
 from specmonkey.records import versioned
 from specmonkey.records.micro import MICRO_RUN, MIN_ROUNDS, MicroRun, Sample, all_cases

@@ -2,8 +2,8 @@
 
 from specmonkey import catalogue
 from specmonkey.catalogue import Prefs
-from specmonkey.count.model import FENCE
 from specmonkey.host import Host, speculation
+from specmonkey.instruments.count.counter_log import FENCE
 from specmonkey.plan import BASELINE, CONTROL, Codegen
 from specmonkey.records.micro import Use
 

@@ -1,9 +1,9 @@
 """Turns a user's script or npm project into what the shell runs, and maps its places back."""
 
-from specmonkey.projects.manifest import SUFFIXES, entry_point, is_script
+from specmonkey.projects.bundles import JS_LINE_BREAK, Position
+from specmonkey.projects.package_json import SUFFIXES, entry_point, is_script
 from specmonkey.projects.preparation import prepare
 from specmonkey.projects.program import Program
-from specmonkey.projects.source_map import JS_LINE_BREAK, Position
 from specmonkey.projects.supplied import GLOBALS, is_supplied, secret_environment
 
 __all__ = [

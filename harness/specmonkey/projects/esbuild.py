@@ -15,17 +15,12 @@ from specmonkey.build.locking import locked
 from specmonkey.digests import digest_files
 from specmonkey.errors import UserError
 from specmonkey.paths import cache_dir
-from specmonkey.projects.source_map import SourceMap
+from specmonkey.projects.bundles import Bundle
 
 BUNDLER = Path(__file__).resolve().with_name("bundler")
 _PINS = [BUNDLER / "package.json", BUNDLER / "package-lock.json"]
 # The user's settings for Node and esbuild would change the bundle, and leave no trace.
 _IGNORED_VARIABLES = ("NODE_OPTIONS", "NODE_PRESERVE_SYMLINKS", "ESBUILD_")
-
-
-class Bundle(BaseModel, frozen=True):
-    code: str
-    source_map: SourceMap
 
 
 class Answer(BaseModel, frozen=True):

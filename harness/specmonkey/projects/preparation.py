@@ -12,7 +12,7 @@ from pathlib import Path
 
 from specmonkey.digests import digest_files
 from specmonkey.errors import UserError
-from specmonkey.projects import esbuild, manifest, store
+from specmonkey.projects import esbuild, package_json
 from specmonkey.projects.program import Program
 
 _NODE_GLOBALS = json.loads((esbuild.BUNDLER / "node-globals.json").read_bytes())
@@ -31,7 +31,7 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 
 def prepare(files: Sequence[Path]) -> list[Program]:
     """It writes only into the cache."""
-    declares_modules = functools.cache(manifest.declares_modules)
+    declares_modules = functools.cache(package_json.declares_modules)
     is_module = {
         file: file.suffix.lower() == ".mjs"
         or (file.suffix.lower() == ".js" and declares_modules(file.resolve().parent))
@@ -90,6 +90,6 @@ def _program(file: Path, answer: esbuild.Answer) -> Program:
         digest = digest_files(inputs, esbuild.version() if answer.bundle else "", *names)
     if not answer.bundle:
         return Program(file, answer.is_module, inputs, digest)
-    stored = store.keep(answer.bundle.code)
-    folder = manifest.working_folder(file)
+    stored = answer.bundle.keep()
+    folder = package_json.working_folder(file)
     return Program(file, answer.is_module, inputs, digest, stored, answer.bundle.source_map, folder)

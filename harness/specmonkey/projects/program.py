@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from specmonkey.projects import supplied
-from specmonkey.projects.source_map import Position, SourceMap
+from specmonkey.projects.bundles import Position, SourceMap
 
 
 @dataclass(frozen=True)

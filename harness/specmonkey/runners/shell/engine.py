@@ -10,6 +10,7 @@ from pathlib import Path
 from specmonkey import catalogue, names
 from specmonkey.catalogue import Prefs
 from specmonkey.digests import digest_files
+from specmonkey.plan import Arm
 from specmonkey.records import EngineIdentity
 from specmonkey.runners.child import controls_for, expected_kernel_state
 
@@ -20,6 +21,7 @@ _PROBE_SECONDS = 30
 class Settings:
     """How to start the shell for one arm, and what it must then read back."""
 
+    arm: Arm
     flags: list[str]
     environment: dict[str, str]
     restrict: dict[str, bool]
@@ -34,7 +36,8 @@ class Shell:
     identity: EngineIdentity
     known_prefs: frozenset[str]
 
-    def settings(self, prefs: Prefs, placement_seed: int) -> Settings:
+    def settings(self, arm: Arm, placement_seed: int) -> Settings:
+        prefs = arm.prefs
         foreign = {
             names.resolve(name.removeprefix(catalogue.BROWSER_PREFIX), self._others, "pref"): value
             for name, value in prefs.items()
@@ -45,6 +48,7 @@ class Shell:
             own = catalogue.complete({catalogue.PLACEMENT_SEED: placement_seed, **own})
             in_force = self.less_what_it_predates(catalogue.in_force(own))
             return Settings(
+                arm,
                 flags=catalogue.shell_flags({**self.less_what_it_predates(own), **foreign}),
                 environment={},
                 # The engine asks for SSBD itself.
@@ -55,6 +59,7 @@ class Shell:
         own[catalogue.UPSTREAM_CODEGEN] = True
         five = {m.pref: bool(own.get(m.pref)) for m in catalogue.UPSTREAM_FIVE}
         return Settings(
+            arm,
             flags=catalogue.shell_flags(foreign),
             environment={
                 f"JIT_OPTION_{m.jit_option}": str(five[m.pref]).lower()
@@ -65,9 +70,11 @@ class Shell:
             foreign=list(foreign),
         )
 
-    def settings_of_code(self, prefs: Prefs) -> Settings:
+    def settings_of_code(self, preset: str) -> Settings:
         """For a run that is not timed: the kernel's controls change no code, so are left alone."""
-        settings = self.settings(prefs, placement_seed=0)
+        settings = self.settings(
+            Arm(name=preset, prefs=catalogue.preset_prefs(preset)), placement_seed=0
+        )
         kernels = {mitigation.pref for mitigation in catalogue.KERNEL_MITIGATIONS.values()}
         expected = {name: on for name, on in settings.expected.items() if name not in kernels}
         return replace(settings, restrict={}, expected=expected)
@@ -113,7 +120,11 @@ def probe_shell(path: Path, environment: Mapping[str, str]) -> Shell:
     return Shell(path, identity, known)
 
 
+def usage_of(path: Path, environment: Mapping[str, str]) -> str:
+    return _ask(path, ["--help"], environment)
+
+
 def options_with_values(path: Path, environment: Mapping[str, str]) -> set[str]:
     """The shell's options that take the next argument for their value."""
-    listed = re.findall(r"^  (?:(-\w) )?(--[\w-]+)=", _ask(path, ["--help"], environment), re.M)
+    listed = re.findall(r"^  (?:(-\w) )?(--[\w-]+)=", usage_of(path, environment), re.M)
     return {spelling for option in listed for spelling in option if spelling}

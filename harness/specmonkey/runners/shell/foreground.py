@@ -14,8 +14,8 @@ from specmonkey import projects
 from specmonkey.errors import UserError
 from specmonkey.host import libc
 from specmonkey.printable import one_line, readable
-from specmonkey.runners.shell.account import Account
 from specmonkey.runners.shell.engine import options_with_values
+from specmonkey.runners.shell.host_messages import HostMessages
 from specmonkey.runners.shell.launch import MARKER, Launch, flags_to_start_in, is_utf8
 from specmonkey.runners.shell.script import Script
 from specmonkey.suites.lookup import entry_script
@@ -50,7 +50,7 @@ def run(shell: Path, flags: Sequence[str], arguments: Sequence[str]) -> int:
     if program.failure:
         raise UserError(f"{arguments[at]} {program.failure}", "Mend that, and run it again.")
     script = Script(str(file), Path.cwd(), ["--", *arguments[at + 1 :]], program=program)
-    messages, channel = os.pipe()
+    message_pipe, channel = os.pipe()
     os.set_inheritable(channel, True)
     launch = Launch(
         shell, script, [*flags, *arguments[:at]], channel=f"/dev/fd/{channel}", typed_as=script.name
@@ -65,7 +65,9 @@ def run(shell: Path, flags: Sequence[str], arguments: Sequence[str]) -> int:
     ) as process:
         for number in _PASSED_ON:
             signal.signal(number, lambda number, _: process.send_signal(number))
-        return _see_out(process, messages, Account(script, script.folder), program.translate)
+        return _see_out(
+            process, message_pipe, HostMessages(script, script.folder), program.translate
+        )
 
 
 def _index_of_script(shell: Path, arguments: Sequence[str]) -> int | None:
@@ -104,27 +106,27 @@ def _become(shell: Path, arguments: Sequence[str]) -> NoReturn:
 
 def _see_out(
     process: subprocess.Popen[bytes],
-    messages: int,
-    account: Account,
+    message_pipe: int,
+    messages: HostMessages,
     translate: Callable[[str], str],
 ) -> int:
-    pipes = [messages, *([process.stderr.fileno()] if process.stderr else [])]
+    pipes = [message_pipe, *([process.stderr.fileno()] if process.stderr else [])]
     for pipe, lines in _output(process, pipes):
-        if pipe != messages:
+        if pipe != message_pipe:
             text = translate(lines.decode(errors="surrogateescape"))
             sys.stderr.buffer.write(text.encode(errors="surrogateescape"))
             sys.stderr.buffer.flush()
             continue
         for message in lines.split(MARKER.encode())[1:]:
-            account.note(message)
-        if account.failure or account.change:
+            messages.note(message)
+        if messages.failure or messages.change:
             with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(_GRACE_SECONDS if account.failure else 0)
+                process.wait(_GRACE_SECONDS if messages.failure else 0)
             process.kill()
     status = process.wait()
-    if account.change:
-        print(one_line(f"The script {account.change}"), file=sys.stderr)
-    if account.failure or account.change:
+    if messages.change:
+        print(one_line(f"The script {messages.change}"), file=sys.stderr)
+    if messages.failure or messages.change:
         return _FAILED
     if status < 0:
         # Whoever waits for this process sees it end as the shell did.

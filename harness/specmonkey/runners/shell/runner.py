@@ -33,7 +33,7 @@ class ShellRunner:
 
     @contextlib.contextmanager
     def launch(self, arm: Arm, placement_seed: int) -> Iterator[Worker]:
-        worker = _ShellWorker(self, arm, self._shell.settings(arm.prefs, placement_seed))
+        worker = _ShellWorker(self, self._shell.settings(arm, placement_seed))
         with contextlib.nullcontext() if self.official else on_one_cpu():
             try:
                 yield worker
@@ -49,7 +49,7 @@ class ShellRunner:
         launch = Launch(
             self._shell.path,
             script,
-            first_flags=[*threads, *settings.flags],
+            first_flags=threads,
             clock="wall" if self.official else "cpu",
             waits=True,
         )
@@ -66,11 +66,10 @@ class ShellRunner:
 
 
 class _ShellWorker:
-    def __init__(self, runner: ShellRunner, arm: Arm, settings: Settings) -> None:
+    def __init__(self, runner: ShellRunner, settings: Settings) -> None:
         self.state: Prefs = {}
         self.samples: dict[str, Sample] = {}
         self._runner = runner
-        self._arm = arm
         self._settings = settings
         self._process: ShellProcess | None = None
 
@@ -79,7 +78,7 @@ class _ShellWorker:
         self.samples = {}
         self._tests = tests
         self._process = process = self._runner.start(self._settings, tests)
-        self.state = process.read_back(self._arm)
+        self.state = process.read_back()
         child = process.child
         child.pause()
         self._start_up_seconds = child.cpu_seconds()
@@ -98,8 +97,8 @@ class _ShellWorker:
                 case "clock":
                     child.send(str(child.cpu_seconds() * 1000))
                 case "sample":
-                    while process.account.reported:
-                        test, reported = process.account.reported.popitem()
+                    while process.messages.reported:
+                        test, reported = process.messages.reported.popitem()
                         self.samples[test] = parse_sample(reported)
                 case "checkpoint" if not slice_seconds:
                     child.send("go")
@@ -109,7 +108,8 @@ class _ShellWorker:
                     return Stop.CHECKPOINT
                 case "state":
                     raise UserError(
-                        f"In arm '{self._arm.name}', the workload {process.account.change}.",
+                        f"In arm '{self._settings.arm.name}', "
+                        f"the workload {process.messages.change}.",
                         "No sample of it was kept. Remove the calls that set them, and run again.",
                     )
                 case "failed":

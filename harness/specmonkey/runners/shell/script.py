@@ -48,7 +48,7 @@ class Script:
     left_out: str | None = None
     # Whether to run it again with the wasm compiler that it did not reach.
     wants_both_wasm_tiers: bool = False
-    # Further flags for the instrument that watches this run.
+    # Flags for the instrument that watches this run. Its own arguments cannot overrule them.
     fixed_flags: Sequence[str] = ()
 
     @property

@@ -1,0 +1,89 @@
+"""Counts as plain text. Numbers come first, so that a long line of source shifts nothing."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from specmonkey.instruments.count.counter_log import FENCE
+from specmonkey.instruments.count.tallies import Counts, Kind, Line, Tally
+from specmonkey.printable import one_line
+
+_QUOTED_LENGTH = 80
+
+# The cells of the presets, and the label.
+_Row = tuple[list[str], str]
+_Tallied = TypeVar("_Tallied", bound=Tally)
+
+
+def render(counts: Counts, top: int) -> str:
+    parts = [
+        _tallies("Executed poisons by kind", counts, counts.by_kind, _kind, top),
+        _tallies("Executed poisons by line", counts, counts.by_line, _line, top),
+        _code_bytes(counts),
+    ]
+    notes = [one_line(f"Left out: {name} {why}.") for name, why in counts.left_out.items()]
+    if any(counts.total.fences.values()):
+        notes.append(
+            f"[N!] means that N of them are fences ({FENCE}), "
+            "each of which costs tens of times as much as another poison."
+        )
+    return "\n\n".join([*parts, *(["\n".join(notes)] if notes else [])])
+
+
+def _kind(kind: Kind) -> str:
+    return f"{kind.tier:13} {kind.instruction:8} {one_line(kind.op)}"
+
+
+def _line(line: Line) -> str:
+    functions = ", ".join(line.functions)
+    if line.origin == "shared":
+        place, text = "shared code", line.op
+    elif line.origin == "regexp":
+        place, text = "regular expression", line.text or ""
+    elif line.origin == "wasm":
+        place, text = f"{line.file} at {line.line:#x}", functions
+    else:
+        place, text = f"{line.file}:{line.line}", line.text or (functions and f"in {functions}")
+    if len(text) > _QUOTED_LENGTH:
+        text = f"{text[:_QUOTED_LENGTH]}…"
+    return f"{one_line(place)}  {one_line(text)}"
+
+
+def _tallies(
+    title: str,
+    counts: Counts,
+    tallies: Sequence[_Tallied],
+    label: Callable[[_Tallied], str],
+    top: int,
+) -> str:
+    rows = [(_cells(tally), label(tally)) for tally in tallies[:top]]
+    if rest := tallies[top:]:
+        summed = Tally(
+            counts=_sums([tally.counts for tally in rest], counts.presets),
+            fences=_sums([tally.fences for tally in rest], counts.presets),
+        )
+        rows.append((_cells(summed), f"{len(rest):,} more (see --top)"))
+    return _table(title, counts.presets, [*rows, (_cells(counts.total), "total")])
+
+
+def _cells(tally: Tally) -> list[str]:
+    return [
+        f"[{tally.fences[preset]:,}!] {count:,}" if tally.fences[preset] else f"{count:,}"
+        for preset, count in tally.counts.items()
+    ]
+
+
+def _code_bytes(counts: Counts) -> str:
+    tiers = {**counts.code_bytes, "total": _sums(list(counts.code_bytes.values()), counts.presets)}
+    rows = [([f"{size:,}" for size in sizes.values()], tier) for tier, sizes in tiers.items()]
+    return _table("Bytes of JIT code", counts.presets, rows)
+
+
+def _sums(rows: Sequence[Mapping[str, int]], presets: Iterable[str]) -> dict[str, int]:
+    return {preset: sum(row[preset] for row in rows) for preset in presets}
+
+
+def _table(title: str, presets: list[str], rows: list[_Row]) -> str:
+    rows = [(presets, ""), *rows]
+    widths = [max(map(len, column)) for column in zip(*(cells for cells, _ in rows), strict=True)]
+    lines = ("  ".join(["", *map(str.rjust, cells, widths), label]) for cells, label in rows)
+    return "\n".join([title, *map(str.rstrip, lines)])

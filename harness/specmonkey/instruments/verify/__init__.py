@@ -1,0 +1,1 @@
+"""Runs scripts under the checker of mispredicted paths, and sums up what it records."""
