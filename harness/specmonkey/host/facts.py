@@ -82,26 +82,18 @@ class Host(BaseModel, frozen=True):
         ]
 
 
-def _kernel_file(path: Path) -> str | None:
-    return path.read_text().strip() if path.exists() else None
+def _system_file(path: Path | str) -> str | None:
+    try:
+        return Path(path).read_text(errors="replace").strip()
+    except OSError:
+        return None
 
 
 def _hashed_identity(path: str) -> str | None:
     """Keyed, as machine-id(5) asks, so that it cannot be matched with another program's."""
-    try:
-        identity = Path(path).read_bytes().strip()
-    except OSError:
-        return None
-    if identity in (b"", b"uninitialized"):
-        return None
-    return hmac.new(identity, b"specmonkey", "sha256").hexdigest()[:16]
-
-
-def _command_line() -> str | None:
-    try:
-        return command_line.publishable(Path("/proc/cmdline").read_text(errors="replace"))
-    except OSError:
-        return None
+    if (identity := _system_file(path)) and identity != "uninitialized":
+        return hmac.new(identity.encode(), b"specmonkey", "sha256").hexdigest()[:16]
+    return None
 
 
 def _first_cpu() -> dict[str, str]:
@@ -128,7 +120,8 @@ def _hypervisor() -> str | None:
 
 def describe_host() -> Host:
     cpu = _first_cpu()
-    smt = _kernel_file(_CPUS / "smt/active")
+    smt = _system_file(_CPUS / "smt/active")
+    booted_with = _system_file("/proc/cmdline")
     identity = ("vendor_id", "cpu family", "model", "stepping", "CPU implementer", "CPU part")
     return Host(
         cpu=cpu.get("model name", platform.machine()),
@@ -141,14 +134,14 @@ def describe_host() -> Host:
         kernel=platform.release(),
         virtual_machine="hypervisor" in cpu.get("flags", "").split(),
         smt=None if smt is None else smt == "1",
-        governor=_kernel_file(_CPUS / "cpu0/cpufreq/scaling_governor"),
+        governor=_system_file(_CPUS / "cpu0/cpufreq/scaling_governor"),
         vulnerabilities={
             path.name: path.read_text().strip() for path in sorted(_CPUS.glob("vulnerabilities/*"))
         },
         always_restricted=speculation.always_restricted(),
-        command_line=_command_line(),
+        command_line=booted_with and command_line.publishable(booted_with),
         hypervisor=_hypervisor(),
-        smt_control=_kernel_file(_CPUS / "smt/control"),
+        smt_control=_system_file(_CPUS / "smt/control"),
         boot_id=_hashed_identity("/proc/sys/kernel/random/boot_id"),
         machine_id=_hashed_identity("/etc/machine-id"),
     )

@@ -47,18 +47,10 @@ def claimed(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
-def save_request(folder: Path, request: MeasureRequest) -> None:
-    versioned.write_atomically(folder / REQUEST, request.model_dump_json(indent=1))
-
-
 def load_request(folder: Path) -> MeasureRequest:
-    try:
-        return MeasureRequest.model_validate_json((folder / REQUEST).read_bytes())
-    except (OSError, ValueError) as error:
-        raise UserError(
-            f"{folder} holds no run that can be resumed: {error}",
-            "Give the folder of an interrupted run, or measure again.",
-        ) from error
+    cause = f"{folder} holds no run that can be resumed"
+    remedy = "Give the folder of an interrupted run, or measure again."
+    return versioned.load(folder / REQUEST, MeasureRequest, remedy, cause=cause)
 
 
 def check_same_setting(manifest: Manifest, host: Host, jobs: Sequence[Job]) -> None:

@@ -58,7 +58,9 @@ def make_plan(
     arms |= {name: Arm(name=name, prefs=prefs) for name, prefs in custom.items()}
     ranked = [arms[name] for name in dict.fromkeys([BASELINE, *shown, CONTROL, *custom, *arms])]
     headline = len([BASELINE, *shown, CONTROL, *custom])
-    if pairs:
+    if len(ranked) <= max_live_arms:
+        blocks = [[arm.name for arm in ranked]]
+    elif pairs:
         blocks = deal_groups(ranked[:headline], groups, max_live_arms)
     else:
         blocks = deal(ranked, headline, factors, max_live_arms)

@@ -14,8 +14,6 @@ def deal(ranked: list[Arm], headline: int, factors: Sequence[str], limit: int) -
     Some arms must recur in every block to link them. Those are measured best, so the headline
     arms take that part, in up to a third of each block.
     """
-    if len(ranked) <= limit:
-        return [[arm.name for arm in ranked]]
     linking = _linking(headline, limit)
     anchors, rest = ranked[:linking], ranked[linking:]
     count = math.ceil(len(rest) / (limit - linking))
@@ -30,9 +28,6 @@ def deal(ranked: list[Arm], headline: int, factors: Sequence[str], limit: int) -
 
 def deal_groups(headline: list[Arm], groups: list[list[Arm]], limit: int) -> list[list[str]]:
     """Like `deal`, but the arms of a group are compared with each other, so they stay together."""
-    everything = [*headline, *itertools.chain(*groups)]
-    if len(everything) <= limit:
-        return [[arm.name for arm in everything]]
     linking = _linking(len(headline), limit)
     room = limit - linking
     shares: list[list[Arm]] = []
