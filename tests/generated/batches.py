@@ -7,7 +7,7 @@ import argparse
 from pathlib import Path
 
 from generated import programs
-from generated.seeds import seed_range
+from generated.programs import seed_range
 
 SIZE = 25
 

@@ -6,6 +6,7 @@ checks. To write one out, from `tests/`: `python -m generated.programs SEED > pr
 
 import argparse
 import json
+import os
 import random
 import re
 import string
@@ -184,6 +185,20 @@ class Writer:
 
 def table(choices):
     return "{ " + ", ".join(f"{name}: [{', '.join(of)}]" for name, of in choices.items()) + " }"
+
+
+def seed_range(text):
+    match = re.fullmatch(r"(?:(\d+):)?(\d+)", text.strip())
+    if not match or int(match[1] or 0) >= int(match[2]):
+        raise argparse.ArgumentTypeError(f"{text!r} is neither a count nor seeds as FIRST:END")
+    return range(int(match[1] or 0), int(match[2]))
+
+
+def asked_seeds(default_count):
+    try:
+        return seed_range(os.environ.get("SPECMONKEY_TEST_PROGRAMS") or str(default_count))
+    except argparse.ArgumentTypeError as error:
+        raise ValueError(f"SPECMONKEY_TEST_PROGRAMS: {error}") from None
 
 
 def seed_number(text):

@@ -8,7 +8,7 @@ import pytest
 
 from engine import js_shell
 from generated import batches, programs
-from generated.seeds import asked_seeds
+from generated.programs import asked_seeds
 from measuring import COMMAND
 from specmonkey.instruments.verify.results import Verification
 

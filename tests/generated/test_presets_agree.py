@@ -8,7 +8,7 @@ import pytest
 
 from engine import js_shell
 from generated import comparison, programs
-from generated.seeds import asked_seeds
+from generated.programs import asked_seeds
 
 IS_HARDENED = "(getSpectreState().index_masking && !getSpectreState().upstream_codegen)"
 

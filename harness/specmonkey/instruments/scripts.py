@@ -77,6 +77,11 @@ def _refuse(error: OSError) -> None:
     raise error
 
 
+def name_of(file: Path) -> str:
+    """From the working folder, if it lies there."""
+    return readable(os.path.relpath(file) if file.is_relative_to(Path.cwd()) else str(file))
+
+
 def _file_scripts(files: Sequence[Path], shell: Shell) -> list[Script]:
     trees = {file: jit_tests.tree_of(file) for file in files}
     users = [file for file, tree in trees.items() if not tree]
@@ -86,8 +91,7 @@ def _file_scripts(files: Sequence[Path], shell: Shell) -> list[Script]:
         if tree:
             scripts += jit_tests.scripts_of(tree, file.resolve(), shell.path, even_if_slow=True)
         else:
-            name = readable(os.path.relpath(file) if file.is_relative_to(Path.cwd()) else str(file))
-            program = programs[file]
+            name, program = name_of(file), programs[file]
             scripts.append(
                 Script(name, program.folder, program=program, wants_both_wasm_tiers=True)
             )

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from specmonkey.analysis import wording
 from specmonkey.errors import UserError
-from specmonkey.instruments.count.counter_log import COUNTER, FENCE, read_counts
+from specmonkey.instruments.count.counter_log import COUNTER, read_counts
 from specmonkey.instruments.launcher import Launcher, LoggedRun
 from specmonkey.instruments.scripts import scripts_of
 from specmonkey.micro.recorded import Recorded, RecordedJob
 from specmonkey.plan import BASELINE
 from specmonkey.records.micro import CountedJob, Executed, MicroRun, Work
+from specmonkey.records.values import FENCE
 from specmonkey.runners.shell.script import Driver, Script
 
 _TIMEOUT_SECONDS = 600

@@ -8,11 +8,11 @@ import numpy as np
 from pydantic import BaseModel
 
 from specmonkey.analysis.regression import Array
-from specmonkey.instruments.count.counter_log import FENCE
 from specmonkey.micro.costs import extra_nanoseconds, over_rounds
 from specmonkey.plan import Codegen
 from specmonkey.records import Interval
 from specmonkey.records.micro import MODES, CountedJob, Executed, MicroRun, Mode
+from specmonkey.records.values import FENCE
 
 Verdict = Literal["below", "within", "above"]
 

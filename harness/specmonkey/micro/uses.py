@@ -3,9 +3,9 @@
 from specmonkey import catalogue
 from specmonkey.catalogue import Prefs
 from specmonkey.host import Host, speculation
-from specmonkey.instruments.count.counter_log import FENCE
 from specmonkey.plan import BASELINE, CONTROL, Codegen
 from specmonkey.records.micro import Use
+from specmonkey.records.values import FENCE
 
 CODEGENS: tuple[Codegen, ...] = ("upstream", "hardened")
 

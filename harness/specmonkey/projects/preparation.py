@@ -12,6 +12,7 @@ from pathlib import Path
 
 from specmonkey.digests import digest_files
 from specmonkey.errors import UserError
+from specmonkey.printable import is_utf8
 from specmonkey.projects import esbuild, package_json
 from specmonkey.projects.program import Program
 
@@ -26,7 +27,6 @@ _MAY_NEED_MORE = re.compile(
     )""".encode(),
     re.VERBOSE | re.MULTILINE,
 )
-_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def prepare(files: Sequence[Path]) -> list[Program]:
@@ -66,7 +66,7 @@ def _ask(is_module: dict[Path, bool]) -> dict[Path, esbuild.Answer]:
         copies = {
             file: Path(shutil.copyfile(file, f"{folder}/{index}{file.suffix}"))
             for index, file in enumerate(is_module)
-            if _UNDECODED.search(str(file.resolve()))
+            if not is_utf8(file.resolve())
         }
         found = esbuild.ask({copies.get(file, file): known for file, known in is_module.items()})
     answers = {file: found[copies.get(file, file)] for file in is_module}

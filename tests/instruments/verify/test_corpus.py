@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from instruments.examples import verified
 from specmonkey.instruments.verify.corpus import TIERS, choose
-from specmonkey.instruments.verify.results import Verification
 from specmonkey.records.matrix import ELSEWHERE
 
 SURVIVORS = Path(__file__).parents[3] / "docs/verify/survivors.md"
@@ -60,9 +60,9 @@ def test_an_ops_script_runs_by_its_name_under_any_preset(verify):
 
 @pytest.fixture(scope="module")
 def mutation(verify):
-    done = verify("--mutate", "--json")
-    assert done.stdout and done.returncode == 0, done.stderr
-    return Verification.model_validate_json(done.stdout).mutation
+    run = verified(verify, "--mutate")
+    assert run.exit_status == 0
+    return run.mutation
 
 
 def test_the_checker_catches_most_removed_poisons(mutation):

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
+from instruments.examples import verified
 from libraries import project
-from specmonkey.instruments.verify.results import Verification
 
 IN_CI = ["highlight", "lodash", "long", "marked"]
 
@@ -17,13 +17,13 @@ def scripts(npm_project):
 
 
 def test_hardened_is_clean_in_every_tier(verify, scripts):
-    done = verify("--json", *scripts)
-    runs = Verification.model_validate_json(done.stdout).results
+    verification = verified(verify, *scripts)
+    runs = verification.results
     assert [(run.name, run.findings, run.not_checked) for run in runs] == [
         (run.name, [], []) for run in runs
     ]
     assert len({run.script for run in runs if run.branches_checked("ion")}) == len(scripts)
-    assert done.returncode == 0
+    assert verification.exit_status == 0
 
 
 def test_upstream_is_not(verify, scripts):

@@ -11,7 +11,6 @@ from specmonkey.instruments.log import Site, read_log
 from specmonkey.runners.shell.script import Script
 
 COUNTER = Instrument("counter", "--spectre-count")
-FENCE = "lfence"
 
 
 class PoisonCount(BaseModel, frozen=True):

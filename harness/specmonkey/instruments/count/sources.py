@@ -4,6 +4,7 @@ import functools
 import os
 from pathlib import Path
 
+from specmonkey.instruments.scripts import name_of
 from specmonkey.printable import readable
 from specmonkey.projects import JS_LINE_BREAK, Position
 
@@ -33,11 +34,11 @@ class Sources:
         if not is_mapped and not os.path.isfile(path):  # noqa: PTH113
             return readable(file)
         if suite and path.is_relative_to(folder):
-            name = f"{suite}/{path.relative_to(folder)}"
+            name = readable(f"{suite}/{path.relative_to(folder)}")
         else:
-            name = os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
-        self._paths[readable(name)] = path
-        return readable(name)
+            name = name_of(path)
+        self._paths[name] = path
+        return name
 
     def text(self, name: str, line: int) -> str | None:
         if name not in self._lines:

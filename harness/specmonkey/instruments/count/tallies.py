@@ -9,18 +9,13 @@ from pydantic import BaseModel
 
 from specmonkey import catalogue
 from specmonkey.errors import UserError
-from specmonkey.instruments.count.counter_log import (
-    COUNTER,
-    FENCE,
-    CountedRun,
-    PoisonCount,
-    read_counts,
-)
+from specmonkey.instruments.count.counter_log import COUNTER, CountedRun, PoisonCount, read_counts
 from specmonkey.instruments.count.sources import Sources
 from specmonkey.instruments.log import Site
 from specmonkey.instruments.scripts import choose_workloads, scripts_of
 from specmonkey.printable import readable
 from specmonkey.records import EngineIdentity
+from specmonkey.records.values import FENCE
 from specmonkey.runners.shell.script import Script
 
 Origin = Literal["script", "wasm", "regexp", "shared"]

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from specmonkey.instruments.count.counter_log import FENCE
 from specmonkey.instruments.count.tallies import Counts, Kind, Line, Tally
 from specmonkey.printable import one_line
+from specmonkey.records.values import FENCE
 
 _QUOTED_LENGTH = 80
 

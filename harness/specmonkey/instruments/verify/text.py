@@ -19,6 +19,7 @@ from specmonkey.instruments.verify.results import (
     alike_findings,
     by_cause,
 )
+from specmonkey.printable import printable
 from specmonkey.records.matrix import Matrix
 
 _MAX_GROUPS = 10
@@ -48,10 +49,7 @@ _OUTCOMES = {
 
 def render(verification: Verification, *, list_ops: bool = False) -> str:
     # Scripts choose their functions' names and their errors, terminal escapes included.
-    return "\n".join(
-        "".join(c if c.isprintable() else "\ufffd" for c in line)
-        for line in _lines(verification, list_ops)
-    )
+    return "\n".join(map(printable, _lines(verification, list_ops)))
 
 
 def _lines(verification: Verification, list_ops: bool) -> Iterator[str]:

@@ -13,10 +13,10 @@ from typing import NoReturn
 from specmonkey import projects
 from specmonkey.errors import UserError
 from specmonkey.host import libc
-from specmonkey.printable import one_line, readable
+from specmonkey.printable import is_utf8, one_line, readable
 from specmonkey.runners.shell.engine import options_with_values
 from specmonkey.runners.shell.host_messages import HostMessages
-from specmonkey.runners.shell.launch import MARKER, Launch, flags_to_start_in, is_utf8
+from specmonkey.runners.shell.launch import MARKER, Launch, flags_to_start_in
 from specmonkey.runners.shell.script import Script
 from specmonkey.suites.lookup import entry_script
 
@@ -41,7 +41,7 @@ def run(shell: Path, flags: Sequence[str], arguments: Sequence[str]) -> int:
             "Rename it, or run the script from its own folder.",
         )
     for word in arguments:
-        if readable(word) != word:
+        if not is_utf8(word):
             raise UserError(
                 f"The argument {readable(word)} is not UTF-8, so the shell cannot read it.",
                 "Convert it, as with `iconv -f latin1`.",

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from specmonkey import projects
-from specmonkey.printable import readable
+from specmonkey.printable import is_utf8
 from specmonkey.runners.shell.script import Script
 
 _HOST = Path(__file__).with_name("host.js").read_text()
@@ -84,10 +84,6 @@ class Launch:
         # The shell looks for a module that has a relative name under its --module-load-path.
         whole = program.file.parent / program.path
         return str(whole) if program.is_module and is_utf8(whole) else self.typed_as
-
-
-def is_utf8(path: Path) -> bool:
-    return readable(str(path)) == str(path)
 
 
 def flags_to_start_in(folder: Path) -> list[str]:
