@@ -12,12 +12,11 @@ from measuring import run_request, specmonkey
 from specmonkey.compare import compare_runs
 from specmonkey.compare.folders import MAX_RUNS, find_runs
 from specmonkey.errors import UserError
-from specmonkey.paths import project_dir
 from specmonkey.report.compare import compare_folders, compose
 
 
-def test_recorded_runs_are_compared_and_gated(tmp_path):
-    runs = [project_dir() / "results" / name for name in ("versus-octane", "unbox-masking")]
+def test_runs_are_compared_and_gated(tmp_path):
+    runs = [save(tmp_path / str(seed), costing(10, seed)) for seed in range(2)]
     gate = ("--gate", "hardened", "--fail-above")
     passed = specmonkey("compare", *runs, *gate, "50%", cwd=tmp_path)
     assert passed.returncode == 0, passed.stderr

@@ -8,10 +8,10 @@ import pytest
 
 from compare.hosts import costing, save
 from measuring import specmonkey
+from records.released import RUN
 from simulated import simulated_run
 from specmonkey.compare import compare_runs
 from specmonkey.compare.gate import judge
-from specmonkey.paths import project_dir
 from specmonkey.records import store
 from specmonkey.report.compare import compose
 
@@ -59,8 +59,8 @@ def test_a_cost_that_a_run_with_no_samples_lacks_is_missing(tmp_path, name):
     assert {c.verdict for c in judge(compare_runs([tmp_path]), 1000, [name]).checks} == {"missing"}
 
 
-def test_the_gate_refuses_half_of_a_shipped_result_and_misses_an_empty_one(tmp_path):
-    folder = shutil.copytree(project_dir() / "results/unbox-masking", tmp_path / "my run é")
+def test_the_gate_refuses_half_of_a_stored_run_and_misses_an_empty_one(tmp_path):
+    folder = shutil.copytree(RUN, tmp_path / "my run é")
     arguments = ("compare", folder, "--fail-above=1000", "--gate=hardened", "--json")
     log = folder / store.SAMPLES
     lines = log.read_text().splitlines(keepends=True)

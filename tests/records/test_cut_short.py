@@ -5,12 +5,14 @@ import shutil
 
 import pytest
 
+from records.released import RUN
+from report.examples import save
+from simulated import simulated_run
 from specmonkey.errors import UserError
 from specmonkey.paths import project_dir
 from specmonkey.records import load_run, store
 
-RESULTS = project_dir() / "results"
-FOLDERS = sorted(path.parent for path in RESULTS.glob("**/manifest.json"))
+FOLDERS = sorted(path.parent for path in project_dir().glob("results/**/manifest.json"))
 
 
 def halved(source, folder, *, at_newline):
@@ -32,22 +34,23 @@ def edit_manifest(folder, **changes):
 @pytest.mark.parametrize("at_newline", [True, False])
 def test_half_of_any_shipped_result_is_refused(tmp_path, at_newline):
     assert FOLDERS
-    for source in FOLDERS:
+    for source in (RUN, *FOLDERS):
         with pytest.raises(UserError, match="is damaged"):
             load_run(halved(source, tmp_path / source.name, at_newline=at_newline))
 
 
 @pytest.mark.parametrize("at_newline", [True, False])
-@pytest.mark.parametrize("name", ["versus-memory64-and-compile", "fences", "jetstream-firefox"])
-def test_a_finished_run_with_no_count_is_known_by_its_rounds(tmp_path, name, at_newline):
-    folder = halved(RESULTS / name, tmp_path / "a half é", at_newline=at_newline)
+@pytest.mark.parametrize("design", [None, "factorial", "versus"])
+def test_a_finished_run_with_no_count_is_known_by_its_rounds(tmp_path, design, at_newline):
+    source = save(tmp_path / design, simulated_run(design, rounds=3)) if design else RUN
+    folder = halved(source, tmp_path / "a half é", at_newline=at_newline)
     edit_manifest(folder)
     with pytest.raises(UserError, match="is damaged"):
         load_run(folder)
 
 
 def test_every_finished_run_opens_whole_with_no_count(tmp_path):
-    for source in FOLDERS:
+    for source in (RUN, *FOLDERS):
         folder = shutil.copytree(source, tmp_path / source.name)
         edit_manifest(folder)
         text = (folder / store.SAMPLES).read_text().rstrip().replace("\n", "\r\n")
@@ -59,8 +62,9 @@ def test_every_finished_run_opens_whole_with_no_count(tmp_path):
 
 @pytest.mark.parametrize("finished", [True, False])
 def test_a_stopped_run_or_one_whose_count_was_waived_is_unfinished(tmp_path, finished):
-    folder = halved(RESULTS / "fences", tmp_path / "run", at_newline=False)
+    folder = halved(RUN, tmp_path / "run", at_newline=False)
     edit_manifest(folder, finished=finished, lines=None)
     run = load_run(folder)
     assert not run.manifest.finished
-    assert len(run.measurements) == (folder / store.SAMPLES).read_bytes().count(b"\n")
+    whole_lines = (folder / store.SAMPLES).read_bytes().count(b"\n")
+    assert len(run.measurements) + len(run.failures) == whole_lines

@@ -6,19 +6,25 @@ import shutil
 import pytest
 
 from measuring import specmonkey
-from specmonkey.paths import project_dir
+from records.released import MICRO, RUN
+from report.examples import save
+from simulated import simulated_run
 
 
 def limited(gib):
     return lambda: resource.setrlimit(resource.RLIMIT_AS, (gib * 2**30, gib * 2**30))
 
 
-@pytest.mark.parametrize(
-    ("command", "stored"),
-    [(["report"], "octane-ladder"), (["compare", "--out=out"], "os"), (["micro"], "micro")],
-)
-def test_a_report_says_why_it_has_no_chart(tmp_path, command, stored):
-    folder = shutil.copytree(project_dir() / "results" / stored, tmp_path / "my run é")
+@pytest.mark.parametrize("command", [["report"], ["compare", "--out=out"], ["micro"]])
+def test_a_report_says_why_it_has_no_chart(tmp_path, command):
+    folder = tmp_path / "my run é"
+    if "micro" in command:
+        shutil.copytree(MICRO, folder)
+    else:
+        # A ladder has a second chart, further down.
+        save(folder, simulated_run("ladder"))
+    if "compare" not in command:
+        (folder / "chart.svg").write_text("an earlier chart")
     done = specmonkey(*command, folder, cwd=tmp_path, preexec_fn=limited(4))
     assert done.returncode == 0, done.stderr
     out = tmp_path / "out" if "compare" in command else folder
@@ -32,8 +38,7 @@ def test_a_report_says_why_it_has_no_chart(tmp_path, command, stored):
 
 
 def test_a_limit_that_is_large_enough_costs_no_chart(tmp_path):
-    folder = shutil.copytree(project_dir() / "results/os", tmp_path / "run")
-    (folder / "chart.svg").unlink()
+    folder = shutil.copytree(RUN, tmp_path / "run")
     done = specmonkey("report", folder, preexec_fn=limited(2**14))
     assert (done.returncode, done.stderr) == (0, "")
     assert (folder / "chart.svg").read_text().startswith("<svg")

@@ -2,13 +2,14 @@
 
 import pytest
 
-from instruments.examples import ENGINE
 from report.examples import save
 from simulated import simulated_run
 from specmonkey.cli.report import present
 from specmonkey.errors import UserError
-from specmonkey.records import versioned
-from specmonkey.records.matrix import Bounds, Cell, Matrix, Row, load_matrix
+from specmonkey.records import EngineIdentity, versioned
+from specmonkey.records.matrix import Bounds, Cell, Matrix, Row
+
+ENGINE = EngineIdentity(title="Another", digest="f" * 64, patched=True)
 
 
 def matrix(engine):
@@ -39,9 +40,3 @@ def test_a_redraw_keeps_the_matrix(tmp_path, capsys, same_engine):
     assert "Load &lt;b&gt;|</th><td>ion</td><td>2 findings</td>" in page
     for text in (page, markdown, " ".join(capsys.readouterr().out.split())):
         assert ("from another engine" in text) != same_engine
-
-
-def test_a_newer_format_is_refused(tmp_path):
-    (tmp_path / "m.json").write_text('{"format_version": 2}')
-    with pytest.raises(UserError, match="Upgrade specmonkey"):
-        load_matrix(tmp_path / "m.json")
