@@ -4,7 +4,7 @@ import functools
 import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Generic, Self, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
@@ -58,8 +58,8 @@ def read_log(content: bytes, summary: type[_Summary], *others: type[BaseModel]) 
 
 @functools.cache
 def _parser_of(*kinds: type[BaseModel]) -> TypeAdapter[BaseModel]:
-    any_kind = functools.reduce(operator.or_, kinds)
-    return TypeAdapter(Annotated[any_kind, Field(discriminator="kind")])
+    line: Any = Annotated[functools.reduce(operator.or_, kinds), Field(discriminator="kind")]
+    return TypeAdapter(line)
 
 
 class Site(BaseModel, frozen=True):

@@ -8,14 +8,14 @@ from pydantic import BaseModel, BeforeValidator, PlainSerializer
 
 from specmonkey.catalogue import Prefs
 from specmonkey.plan import Codegen, Design
-from specmonkey.printable import readable
+from specmonkey.printable import is_utf8
 from specmonkey.records import Schedule, Venue
 
 DEFAULT_WARMUP = 1
 
 
 def _to_json(name: str | Path) -> str | list[int]:
-    return str(name) if readable(str(name)) == str(name) else list(os.fsencode(name))
+    return str(name) if is_utf8(name) else list(os.fsencode(name))
 
 
 def _from_json(stored: object) -> object:

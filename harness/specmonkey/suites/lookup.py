@@ -10,7 +10,7 @@ from typing import Literal
 
 from specmonkey import names, projects
 from specmonkey.errors import UserError
-from specmonkey.printable import readable
+from specmonkey.printable import is_utf8, readable
 from specmonkey.records import Venue
 from specmonkey.suites.description import Description, bundled_suites, read_description
 
@@ -106,7 +106,7 @@ def _own_files(path: Path, max_tests: int) -> WorkloadSpec:
         return _suite(read_description(path))
     files = _tests_in(path, max_tests) if path.is_dir() else [path]
     for file in files:
-        if readable(file.name) != file.name:
+        if not is_utf8(file.name):
             raise UserError(
                 f"The name {readable(file.name)} is not UTF-8, so no engine can load that file.",
                 "Rename it.",
