@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -48,3 +49,13 @@ def test_a_folder_in_use_is_refused_and_kept(tmp_path):
     assert done.returncode == 2
     assert "not an empty folder" in done.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_the_wheel_exports_the_same_patches(checkout, tmp_path):
+    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile"]
+    subprocess.run([*install, "--target", tmp_path / "installed", checkout], check=True)
+    assert Module.load(tmp_path / "installed/specmonkey/data") == Module.load(checkout)
+    installed = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
+    assert specmonkey("patches", "export", tmp_path / "theirs", env=installed).returncode == 0
+    assert specmonkey("patches", "export", tmp_path / "ours").returncode == 0
+    assert subprocess.run(["diff", "-r", tmp_path / "theirs", tmp_path / "ours"]).returncode == 0

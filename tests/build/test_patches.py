@@ -1,8 +1,12 @@
+import subprocess
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from specmonkey.build import ensure_shell
 from specmonkey.build.patches import applying, diffs
+from specmonkey.build.patches.export import export
 from specmonkey.build.patches.module import Module, Patch
 from specmonkey.build.patches.refresh import refresh
 from specmonkey.build.source.trees import ensure_tree
@@ -165,6 +169,116 @@ def test_refresh_does_not_overwrite_a_newer_project(box):
     with pytest.raises(UserError, match="both in the tree and in the project"):
         refresh(ensure_tree(), box.project)
     assert (box.project / POLICY).read_text() == "pulled\n"
+
+
+@pytest.fixture
+def grouped(box):
+    """A series in folders, where two patches have one name."""
+    names = ["gaps/hook.patch", "gaps/twin.patch", "tools/twin.patch"]
+    box.write_project({f"jit-patches/{name}": "Why.\n" for name in names})
+    (box.project / HOOK).replace(box.project / "jit-patches/gaps/hook.patch")
+    box.write_project({"jit-patches/series": "\n".join(names)})
+    apply(box)
+    box.edit(box.source / WASM, "\n15\n", "\n15.5\n")
+    return box
+
+
+@pytest.mark.parametrize(
+    ("into", "name"),
+    [
+        *((into, "gaps/hook.patch") for into in ("hook", "hook.patch", HOOK, "./gaps/hook")),
+        ("gaps/twin", "gaps/twin.patch"),
+        ("tools/twin.patch", "tools/twin.patch"),
+        ("../specmonkey/jit-patches/tools/twin.patch", "tools/twin.patch"),
+    ],
+)
+def test_into_finds_a_patch_in_a_folder(grouped, into, name):
+    patch = grouped.project / "jit-patches" / name
+    assert refresh(ensure_tree(), grouped.project, into) == [patch]
+    assert "+15.5" in patch.read_text()
+
+
+@pytest.mark.parametrize(
+    ("into", "cause"),
+    [
+        ("twin", "may be gaps/twin.patch or tools/twin.patch"),
+        ("tools/hook.patch", "is not in jit-patches/series"),
+        ("gaps", "is not in jit-patches/series"),
+        ("", "is not in jit-patches/series"),
+    ],
+)
+def test_into_guesses_at_no_patch(grouped, into, cause):
+    before = grouped.snapshot(grouped.project)
+    with pytest.raises(UserError, match=cause):
+        refresh(ensure_tree(), grouped.project, into)
+    assert grouped.snapshot(grouped.project) == before
+
+
+def test_a_series_in_folders_is_checked_and_exported_flat(grouped, tmp_path):
+    refresh(ensure_tree(), grouped.project, "tools/twin")
+    grouped.edit(grouped.source / WASM, "\n30\n", "\n30.5\n")
+    refresh(ensure_tree(), grouped.project, "gaps/twin")
+    assert "Patches: 3. Upstream files changed: 2." in grouped.run("patches", "check").stdout
+    names = export(Module.load(grouped.project), tmp_path / "out")
+    assert names == [
+        "0001-own-files.patch",
+        "0002-hook.patch",
+        "0003-twin.patch",
+        "0004-twin.patch",
+    ]
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == [*names, "series"]
+    grouped.write_project({"jit-patches/tools/hook.patch": ""})
+    assert "jit-patches/tools/hook.patch is not in" in grouped.run("patches", "check").stderr
+
+
+def test_moving_a_patch_to_a_folder_builds_nothing(box):
+    first = ensure_shell()
+    (box.project / "jit-patches/gaps").mkdir()
+    (box.project / HOOK).rename(box.project / "jit-patches/gaps/hook.patch")
+    box.write_project({"jit-patches/series": "gaps/hook.patch\n"})
+    assert (ensure_shell(), box.mach_runs()) == (first, 1)
+
+
+SECOND = """\
+Hook into wasm.
+
+diff --git a/js/src/Wasm.cpp b/js/src/Wasm.cpp
+--- a/js/src/Wasm.cpp
++++ b/js/src/Wasm.cpp
+@@ -1,3 +1,4 @@
++second
+ 1
+ 2
+ 3
+"""
+
+
+def test_another_major_is_refused_until_asked_for_and_can_be_mended_in_the_tree(empty, monkeypatch):
+    series = "hook.patch\nsecond.patch\n"
+    empty.write_project({"jit-patches/series": series, "jit-patches/second.patch": SECOND})
+    empty.write_firefox({"browser/config/version.txt": "166.0\n"})
+    empty.edit(empty.firefox / "js/src/Ion.cpp", "\n3\n", "\nthree\n")
+    source = ("--source", str(empty.firefox))
+
+    assert "SPECMONKEY_ANY_VERSION=1" in empty.run("patches", "apply", *source).stderr
+    monkeypatch.setenv("SPECMONKEY_ANY_VERSION", "1")
+    tried = empty.run("patches", "apply", *source)
+    assert tried.returncode == 2
+    assert "hook.patch" in tried.stderr and "second.patch" not in tried.stderr
+    tree = empty.run("path", "source", *source).stdout.strip()
+    assert subprocess.run(["diff", "-r", empty.firefox, tree]).returncode == 0
+
+    failing = (empty.project / "jit-patches/hook.patch").read_text()
+    empty.write_project(
+        {"jit-patches/series": "hook.patch\n# second.patch\n", "jit-patches/hook.patch": "Hook.\n"}
+    )
+    assert empty.run("patches", "apply", *source).returncode == 0
+    subprocess.run(["patch", "-p1"], input=failing, text=True, cwd=tree, check=True)
+    assert empty.run("patches", "refresh", "--into", "hook", *source).returncode == 0
+    empty.write_project({"jit-patches/series": series})
+
+    assert "Firefox 166.0 with no fuzz" in empty.run("patches", "check", *source).stdout
+    assert "three\n4\n5\nhook" in ensure_shell(empty.firefox).path.read_text()
 
 
 def test_check_counts_upstream_lines(box):

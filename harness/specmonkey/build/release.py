@@ -10,6 +10,7 @@ MAJOR = 153
 
 Version = tuple[int, ...]
 
+VERSION_FILE = "browser/config/version.txt"
 DOWNLOAD_REMEDY = "Check the network and run the command again, or give --source."
 
 _ANY_VERSION = "SPECMONKEY_ANY_VERSION"
@@ -46,10 +47,10 @@ def require_supported(version: str, origin: Path) -> None:
 
 def read_version(folder: Path, origin: Path) -> str:
     """The version of the source in `folder`, which came from `origin`, if it is supported."""
-    version_file = folder / "browser/config/version.txt"
+    version_file = folder / VERSION_FILE
     if not (version_file.is_file() and (folder / "mach").is_file()):
         raise UserError(
-            f"{origin} is not Firefox's source: it lacks mach or browser/config/version.txt.",
+            f"{origin} is not Firefox's source: it lacks mach or {VERSION_FILE}.",
             "Give the folder that holds mach, or a tar archive of that one folder.",
         )
     version = version_file.read_text().strip()

@@ -1,11 +1,13 @@
 """`specmonkey patches`: maintains the series."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from specmonkey.build.patches import applying
+from specmonkey.build.patches import applying, commits
+from specmonkey.build.patches.checkout import Checkout
 from specmonkey.build.patches.export import export as export_series
 from specmonkey.build.patches.module import Module
 from specmonkey.build.patches.refresh import refresh as refresh_series
@@ -14,13 +16,37 @@ from specmonkey.cli.options import (
     SourceOption,
     epilog,
 )
+from specmonkey.errors import UserError
 from specmonkey.paths import project_dir
 
 app = typer.Typer(
-    help="Apply, refresh, check and export the patches.",
+    help="Apply, refresh, check, import and export the patches.",
     no_args_is_help=True,
-    epilog=epilog("patches check", "patches export ../specmonkey-patches"),
+    epilog=epilog(
+        "patches check",
+        "patches import ../firefox",
+        "patches refresh --from ../firefox",
+        "patches export ../specmonkey-patches",
+    ),
 )
+
+FromOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--from",
+        metavar="CHECKOUT",
+        help="Read the commits that `import` made there, as they now are.",
+        show_default=False,
+    ),
+]
+BaseOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="COMMIT",
+        help="With --from: the commit of upstream's that ours are on.",
+        show_default="the one below our first",
+    ),
+]
 
 
 @app.command()
@@ -48,11 +74,24 @@ def refresh(
             "By default, the one that already touches each file.",
         ),
     ] = None,
+    checkout: FromOption = None,
+    base: BaseOption = None,
+    force: Annotated[
+        bool,
+        typer.Option(
+            "--force", help="With --from: replace what the commits may lack, saving a copy."
+        ),
+    ] = False,
 ) -> None:
-    """Take edits made in the source tree back into the patches and js/."""
-    changed = refresh_series(ensure_tree(source), project_dir(), into)
+    """Take edits made in the source tree, or commits, back into the patches and js/."""
+    if checkout is None:
+        _refuse("without --from", base=base, force=force)
+        changed = refresh_series(ensure_tree(source), project_dir(), into)
+    else:
+        _refuse("with --from", source=source, into=into)
+        changed = commits.take_back(Checkout(checkout), project_dir(), base, force=force)
     for path in changed:
-        typer.echo(f"Updated {path.relative_to(project_dir())}")
+        typer.echo(f"{'Updated' if path.exists() else 'Removed'} {path.relative_to(project_dir())}")
     if not changed:
         typer.echo("Nothing to refresh.")
 
@@ -72,8 +111,42 @@ def check(source: SourceOption = None) -> None:
     )
 
 
+@app.command("import")
+def import_(
+    folder: Annotated[
+        Path,
+        typer.Argument(help="A git checkout of Firefox. A plain folder is made into one."),
+    ],
+    branch: Annotated[str, typer.Option(help="The new branch.")] = "specmonkey",
+) -> None:
+    """Commit our files and each patch on a new branch, for `git rebase`."""
+    module = Module.load(project_dir())
+    base = commits.import_module(module, Checkout(folder), branch)
+    quoted = shlex.quote(str(folder))
+    typer.echo(
+        f"{folder} is on the new branch {branch}, with {len(module.patches) + 1} commits of ours.\n"
+        f"To move them:      git -C {quoted} rebase --onto NEW_RELEASE {base[:12]}\n"
+        f"To take them back: specmonkey patches refresh --from {quoted}"
+    )
+
+
 @app.command()
-def export(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
+def export(
+    folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
+    checkout: FromOption = None,
+    base: BaseOption = None,
+) -> None:
     """Write our files and the series as plain patches, for `patch -p1` or `git am`."""
-    names = export_series(Module.load(project_dir()), folder.expanduser())
+    if checkout is None:
+        _refuse("without --from", base=base)
+        module = Module.load(project_dir())
+    else:
+        module = commits.read_module(Checkout(checkout), project_dir(), base)
+    names = export_series(module, folder.expanduser())
     typer.echo(f"Wrote {len(names)} patches to {folder}. Apply them in the order of their names.")
+
+
+def _refuse(case: str, **options: object) -> None:
+    for name, value in options.items():
+        if value:
+            raise UserError(f"--{name} has no meaning {case}.", "Leave it out.")

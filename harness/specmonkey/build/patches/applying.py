@@ -28,7 +28,7 @@ def stages(
             raise UserError(
                 f"{path} is one of our own files, and upstream or a patch has it too.",
                 "Change upstream's files with patches, and our own in place. "
-                "A --source must not be patched already.",
+                "The source must not be patched already.",
             )
     for patch in module.patches:
         result.append(diffs.apply(patch, result[-1]))

@@ -49,7 +49,9 @@ def apply(patch: Patch, before: Files) -> Files:
             raise UserError(
                 f"{PATCH_FOLDER}/{patch.name} does not apply:\n"
                 + result.stderr.decode(errors="replace").strip(),
-                "Bring its context lines up to date with this source. The tree was not changed.",
+                "Bring its context lines up to date with this source, or run "
+                "`specmonkey patches import` on a release that it fits, and rebase. "
+                "The tree was not changed.",
             )
         return {**before, **{path: files.read(folder / path) for path in touched}}
 

@@ -5,20 +5,16 @@ from pathlib import Path
 
 from specmonkey.build import packages
 from specmonkey.build.patches import diffs
-from specmonkey.build.patches.module import Module, Patch
+from specmonkey.build.patches.checkout import EMAIL, NAME
+from specmonkey.build.patches.module import OWN_FILES_HEADER, Module, Patch
 from specmonkey.errors import UserError
-
-_OVERLAY_HEADER = b"""Add specmonkey's own files
-
-The patches that follow hook them in. Nothing is compiled without
---enable-specmonkey. The design is told in js/src/jit/spectre/Policy.h."""
 
 # `git am` needs a sender. The first line is the fixed one that marks a patch as git's.
 _ENVELOPE = (
-    b"From 0000000000000000000000000000000000000000 Mon Sep 17 00:00:00 2001\n"
-    b"From: specmonkey <specmonkey@specmonkey.invalid>\n"
-    b"Content-Type: text/plain; charset=UTF-8\n"
-)
+    "From 0000000000000000000000000000000000000000 Mon Sep 17 00:00:00 2001\n"
+    f"From: {NAME} <{EMAIL}>\n"
+    "Content-Type: text/plain; charset=UTF-8\n"
+).encode()
 
 
 def export(module: Module, folder: Path) -> list[str]:
@@ -39,7 +35,7 @@ def export(module: Module, folder: Path) -> list[str]:
 
 def _mails(module: Module) -> Iterator[tuple[str, bytes]]:
     new_files = diffs.diff(dict.fromkeys(module.overlay), module.overlay)
-    patches = [Patch("own-files.patch", _OVERLAY_HEADER, new_files), *module.patches]
+    patches = [Patch("own-files.patch", OWN_FILES_HEADER, new_files), *module.patches]
     for number, patch in enumerate((patch for patch in patches if patch.diff), 1):
         subject, _, body = patch.header.partition(b"\n")
         message = b"Subject: [PATCH] %s\n\n%s\n---\n" % (subject, body.strip())

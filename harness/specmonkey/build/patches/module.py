@@ -1,17 +1,24 @@
 """The hardening module as the project holds it: our own files, and the series of patches."""
 
+import itertools
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from specmonkey.build import files
+from specmonkey.build.files import Content
 from specmonkey.errors import UserError
 
 PATCH_FOLDER = "jit-patches"
+CONFIGURE_IN_TREE = "js/src/jit/spectre/moz.configure"
+OWN_FILES_HEADER = b"""Add specmonkey's own files
+
+The patches that follow hook them in. Nothing is compiled without
+--enable-specmonkey. The design is told in Policy.h, under js/src/jit/spectre."""
 
 _CONFIGURE = "moz.configure"
-_CONFIGURE_IN_TREE = "js/src/jit/spectre/moz.configure"
+_SERIES = f"{PATCH_FOLDER}/series"
 _TESTS = "js/src/jit-test/"
 
 
@@ -44,11 +51,11 @@ class Module:
         overlay = {
             path.relative_to(project).as_posix(): path.read_bytes()
             for path in (project / "js").rglob("*")
-            if path.is_file() and not files.is_leftover(path.name) and path.suffix != ".pyc"
+            if path.is_file() and not is_passed_over(path.name)
         }
-        overlay[_CONFIGURE_IN_TREE] = _read_required(project / _CONFIGURE)
+        overlay[CONFIGURE_IN_TREE] = _read_required(project / _CONFIGURE)
         folder = project / PATCH_FOLDER
-        patches = (Patch.parse(name, _read_required(folder / name)) for name in _series(folder))
+        patches = (Patch.parse(name, _read_required(folder / name)) for name in _series(project))
         return cls(overlay, tuple(patches))
 
     def digest(self) -> str:
@@ -66,18 +73,58 @@ class Module:
         }
         return Module(compiled, self.patches).digest()
 
+    def updates(self, project: Path, held: "Module") -> dict[str, Content]:
+        """The files to write or remove, so that a project that holds `held` holds this."""
+        before, after = held._in_project(), self._in_project()
+        updates = {p: after.get(p) for p in {*before, *after} if before.get(p) != after.get(p)}
+        names = [patch.name for patch in self.patches]
+        if names != [patch.name for patch in held.patches]:
+            updates[_SERIES] = _relisted(_series_lines(project), names)
+        return updates
 
-def overlay_home(project: Path, path_in_tree: str) -> Path:
+    def _in_project(self) -> dict[str, bytes]:
+        own = {overlay_home(path): content for path, content in self.overlay.items()}
+        return own | {f"{PATCH_FOLDER}/{patch.name}": patch.text() for patch in self.patches}
+
+
+def is_passed_over(name: str) -> bool:
+    """Whether a file under js/ is no part of the module."""
+    return files.is_leftover(name) or name.endswith(".pyc")
+
+
+def overlay_home(path_in_tree: str) -> str:
     """Where the project keeps one of our own files."""
-    return project / (_CONFIGURE if path_in_tree == _CONFIGURE_IN_TREE else path_in_tree)
+    return _CONFIGURE if path_in_tree == CONFIGURE_IN_TREE else path_in_tree
 
 
-def _series(folder: Path) -> list[str]:
-    lines = _read_required(folder / "series").decode("utf-8-sig", errors="replace").splitlines()
-    names = [name for line in lines if (name := line.partition("#")[0].strip())]
+def _series_lines(project: Path) -> list[str]:
+    return _read_required(project / _SERIES).decode("utf-8-sig", "surrogateescape").splitlines()
+
+
+def _name_in(line: str) -> str:
+    return line.partition("#")[0].strip()
+
+
+def _relisted(lines: list[str], names: list[str]) -> bytes:
+    """The opening comment stays, and any other goes with the next patch that is still listed."""
+    opening = list(itertools.takewhile(lambda line: not _name_in(line), lines))
+    entries: dict[str, list[str]] = {}
+    comments: list[str] = []
+    for line in lines[len(opening) :]:
+        if _name_in(line) in names:
+            entries[_name_in(line)], comments = [*comments, line], []
+        elif not _name_in(line):
+            comments.append(line)
+    listed = (line for name in names for line in entries.get(name, [name]))
+    text = "".join(f"{line}\n" for line in (*opening, *listed, *comments))
+    return text.encode(errors="surrogateescape")
+
+
+def _series(project: Path) -> list[str]:
+    names = [name for line in _series_lines(project) if (name := _name_in(line))]
     for name in names:
         if names.count(name) > 1:
-            raise UserError(f"{folder / 'series'} lists {name} twice.", "Remove one of the lines.")
+            raise UserError(f"{project / _SERIES} lists {name} twice.", "Remove one of the lines.")
     return names
 
 
@@ -86,6 +133,6 @@ def _read_required(path: Path) -> bytes:
     if content is None:
         raise UserError(
             f"{path} is missing.",
-            f"Restore it. If it is a patch that you dropped, take it out of {PATCH_FOLDER}/series.",
+            f"Restore it. If it is a patch that you dropped, take it out of {_SERIES}.",
         )
     return content

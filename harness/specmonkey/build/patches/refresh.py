@@ -39,7 +39,7 @@ def refresh(tree: Tree, project: Path, into: str | None = None) -> list[Path]:
                 )
             is_new = stages[0][path] is None and stages[-1][path] is None
             if is_new and path.startswith("js/"):
-                updates[overlay_home(project, path)] = content
+                updates[project / overlay_home(path)] = content
             else:
                 position = _owner(stages, names, path) if chosen is None else chosen
                 _fold(stages, position, names, path, content)
@@ -55,9 +55,20 @@ def refresh(tree: Tree, project: Path, into: str | None = None) -> list[Path]:
 
 
 def _position(names: list[str], patch: str) -> int:
-    for position, name in enumerate(names):
-        if Path(patch).name in (Path(name).name, Path(name).stem):
-            return position
+    """`patch` is a path that ends in the patch's name, or else its bare name if that is clear."""
+    given = Path(patch.removesuffix(".patch")).parts
+    listed = [Path(name.removesuffix(".patch")).parts for name in names]
+    if exact := [parts for parts in listed if given[-len(parts) :] == parts]:
+        return listed.index(max(exact, key=len))
+    is_bare = given[-2:-1] in ((), (PATCH_FOLDER,))
+    found = [i for i, parts in enumerate(listed) if is_bare and parts[-1:] == given[-1:]]
+    if len(found) > 1:
+        raise UserError(
+            f"{patch} may be {' or '.join(names[i] for i in found)}.",
+            "Give --into its folder too. Nothing was changed.",
+        )
+    if found:
+        return found[0]
     raise UserError(
         f"{patch} is not in {PATCH_FOLDER}/series, which has: {', '.join(names)}.",
         "To start a new patch, write its header in a file and add that file to the series.",
