@@ -8,7 +8,7 @@ import pytest
 
 from lab.clusters import Network, Processes, has_ended, steps, wait_for
 from measuring import ENOUGH_WORK
-from specmonkey.lab.certificates import make_credentials, save_credentials
+from specmonkey.lab.transport.certificates import make_credentials, save_credentials
 from specmonkey.records import load_run
 
 SCHEDULER = f"tls://{Network.HUB}:8786"

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from specmonkey.cli.lab_run import app
 from specmonkey.errors import UserError
-from specmonkey.lab.extra import REQUIREMENTS
+from specmonkey.lab.transport import REQUIREMENTS
 from specmonkey.paths import project_dir
 
 

@@ -11,7 +11,7 @@ import pytest
 from lab.clusters import Processes, has_ended, listening, steps, wait_for
 from measuring import COMMAND
 from specmonkey.build import packages
-from specmonkey.lab.cluster import SSH
+from specmonkey.lab.transport.cluster import SSH
 from specmonkey.records import load_run
 
 SSHD = packages.Tool("/usr/sbin/sshd", ("openssh-server",))

@@ -3,8 +3,12 @@
 import pytest
 
 from specmonkey.errors import UserError
-from specmonkey.lab.addresses import is_exposed, parse_address
-from specmonkey.lab.certificates import load_credentials, make_credentials, save_credentials
+from specmonkey.lab.transport.certificates import (
+    load_credentials,
+    make_credentials,
+    save_credentials,
+)
+from specmonkey.lab.transport.options import is_exposed, parse_address
 
 
 @pytest.mark.parametrize(

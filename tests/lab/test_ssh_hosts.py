@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from specmonkey.errors import UserError
-from specmonkey.lab.ssh_hosts import MAX_HOSTS, SshHost, read_hosts
+from specmonkey.lab.transport.options import MAX_HOSTS, SshHost, read_hosts
 
 
 @pytest.mark.parametrize(

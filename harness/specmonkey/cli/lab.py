@@ -8,9 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from specmonkey.cli import lab_run
-from specmonkey.cli.options import (
-    epilog,
-)
+from specmonkey.cli.options import epilog
 from specmonkey.host import describe_host
 from specmonkey.printable import one_line
 

@@ -1,12 +1,12 @@
 """`specmonkey lab run`, and the commands that make up a cluster for it.
 
-Whatever needs Dask is imported inside them, since the rest of `lab` works without it.
+Whatever needs the optional extra is imported inside them, since the rest of `lab` works without it.
 """
 
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -16,22 +16,20 @@ from specmonkey.cli.measure_options import (
     option,
     takes_measure_options,
 )
-from specmonkey.cli.options import (
-    epilog,
-    parse_duration,
-)
+from specmonkey.cli.options import epilog, parse_duration
 from specmonkey.cli.progress import ProgressLines, say
 from specmonkey.errors import UserError
-from specmonkey.lab import ledger
-from specmonkey.lab.addresses import DEFAULT_PORT, parse_address
-from specmonkey.lab.extra import require_extra
-from specmonkey.lab.site import Site, choose_site
-from specmonkey.lab.ssh_hosts import MAX_HOSTS
+from specmonkey.lab.folder import LabFolder, LabRequest, load_lab_request, write_reports
+from specmonkey.lab.transport import require_extra
+from specmonkey.lab.transport.options import (
+    DEFAULT_PORT,
+    MAX_HOSTS,
+    ClusterOptions,
+    choose_cluster,
+    parse_address,
+)
 from specmonkey.measure import pacing
 from specmonkey.records import load_run
-
-if TYPE_CHECKING:
-    from distributed.security import Security
 
 app = typer.Typer()
 
@@ -80,15 +78,15 @@ def run(
     earlier = None
     if given.resume:
         given.check_resumable()
-        earlier = ledger.load_undertaking(folder)
+        earlier = load_lab_request(folder)
         if not earlier:
             say(f"{folder} is finished, so nothing more is measured.")
-            runs = ledger.Ledger(folder).name_folders()
+            runs = LabFolder(folder).name_folders()
             _present(folder, runs, given.as_json)
             raise typer.Exit(0 if _each_has_a_test(runs) else 1)
     request = given.with_limits(earlier.request) if earlier else given.new_request()
-    site = choose_site(
-        earlier.site if earlier else Site(),
+    site = choose_cluster(
+        earlier.site if earlier else ClusterOptions(),
         hosts=hosts or [],
         host_file=host_file,
         ssh_config=ssh_config,
@@ -99,29 +97,29 @@ def run(
         wait=None if wait is None else parse_duration(wait, "--wait"),
         stand_ins=stand_ins,
     )
-    _run(ledger.Undertaking(request=request, site=site), folder, given)
+    _run(LabRequest(request=request, site=site), folder, given)
 
 
-def _run(undertaking: ledger.Undertaking, folder: Path, given: MeasureOptions) -> None:
+def _run(asked: LabRequest, folder: Path, given: MeasureOptions) -> None:
     require_extra()
-    from specmonkey.lab.session import run_lab
+    from specmonkey.lab.run import run_lab
 
     go_on = f"specmonkey lab run --resume {shlex.quote(str(folder))}"
-    progress = ProgressLines(undertaking.request.limits)
+    progress = ProgressLines(asked.request.limits)
     try:
-        outcome = run_lab(undertaking, folder, progress, resume=bool(given.resume))
+        result = run_lab(asked, folder, progress, resume=bool(given.resume))
     except (KeyboardInterrupt, OSError, UserError):
         if progress.started:
             say(f"Stopped. The samples are safe. To go on: {go_on}")
         raise
-    _present(folder, outcome.folders, given.as_json)
-    for name, reason in outcome.troubles.items():
+    _present(folder, result.folders, given.as_json)
+    for name, reason in result.troubles.items():
         say(f"Unfinished: {name}: {reason}")
-    if outcome.troubles:
+    if result.troubles:
         say(f"To go on: {go_on}")
-    elif not outcome.finished:
+    elif not result.finished:
         say(f"The budget ended inside a round. To go on: {go_on} --budget TIME")
-    if outcome.troubles or not _each_has_a_test(outcome.folders):
+    if result.troubles or not _each_has_a_test(result.folders):
         raise typer.Exit(1)
 
 
@@ -131,13 +129,12 @@ def _each_has_a_test(runs: Sequence[Path]) -> bool:
 
 def _present(folder: Path, hosts: list[Path], as_json: bool) -> None:
     from specmonkey.cli.compare import print_comparison
-    from specmonkey.lab.reports import write_reports
 
     comparison = write_reports(folder, hosts)
     if as_json:
         typer.echo(comparison.model_dump_json(indent=2))
     print_comparison(comparison, folder, as_json=as_json)
-    for part in ledger.Ledger(folder).parts:
+    for part in LabFolder(folder).parts:
         if by := ", ".join(dict.fromkeys(each.by for each in part.borrowed)):
             say(f"{part.label} was lost, and {len(part.borrowed)} of its rounds ran on {by}.")
 
@@ -148,11 +145,12 @@ def make_certs(
 ) -> None:
     """Make the certificate and key that a scheduler, its workers and `lab run` share."""
     require_extra()
-    from specmonkey.lab.certificates import VALID_DAYS, make_credentials, save_credentials
+    from specmonkey.lab.transport import certificates
 
-    save_credentials(make_credentials(), folder.expanduser())
+    certificates.save_credentials(certificates.make_credentials(), folder.expanduser())
     typer.echo(
-        f"Wrote {folder}, valid for {VALID_DAYS} days. Copy it to each host with `scp -rp`.\n"
+        f"Wrote {folder}, valid for {certificates.VALID_DAYS} days. "
+        "Copy it to each host with `scp -rp`.\n"
         "Whoever has it can run code on every host of the lab."
     )
 
@@ -166,10 +164,10 @@ def serve_scheduler(
 ) -> None:
     """Be the scheduler that workers join, until stopped."""
     listen = parse_address(address, certified=certs is not None)
-    security = _security(certs)
-    from specmonkey.lab import nodes
+    require_extra()
+    from specmonkey.lab.transport import nodes
 
-    nodes.run_quietly(nodes.serve_scheduler(listen, security, say))
+    nodes.run_quietly(nodes.serve_scheduler(listen, certs, say))
 
 
 @app.command()
@@ -185,23 +183,16 @@ def worker(
 ) -> None:
     """Offer this host to a scheduler, until stopped."""
     address = parse_address(scheduler, certified=certs is not None)
-    security = _security(certs)
-    from specmonkey.lab import nodes
+    require_extra()
+    from specmonkey.lab.transport import nodes
 
-    nodes.run_quietly(nodes.keep_working(address, security, name and name.strip(), port, say))
+    nodes.run_quietly(nodes.keep_working(address, certs, name and name.strip(), port, say))
 
 
 @app.command(hidden=True)
 def launched_worker() -> None:
     """The worker that `lab run` starts, here or over SSH."""
     require_extra()
-    from specmonkey.lab import launchers, nodes
+    from specmonkey.lab.transport import launchers, nodes
 
     nodes.run_quietly(launchers.serve_launcher())
-
-
-def _security(certs: Path | None) -> "Security | None":
-    require_extra()
-    from specmonkey.lab.certificates import load_security
-
-    return load_security(certs and certs.expanduser())

@@ -1,21 +1,26 @@
-"""What a Dask worker is asked to do: take parcels, and pass lines to and from a measurer.
+"""What a host's worker is asked to do: keep archives, and pass lines to and from a measurer.
 
-This alone runs from the host's own copy of specmonkey. The measurer runs from a parcel, so that
-all hosts measure with the same code, and in a process that has none of Dask's threads.
+This alone runs from the host's own copy of specmonkey. The measurer runs from an archive, so that
+all hosts measure with the same code, and in a process that has none of the worker's threads.
 """
 
 import asyncio
+import hashlib
+import os
 import socket
 import sys
 import tempfile
+import zipfile
 import zlib
 from dataclasses import dataclass
+from pathlib import Path
 from typing import IO, Any
 
 from specmonkey.host import describe_host
-from specmonkey.lab import parcels
+from specmonkey.paths import cache_dir
 
-# Raise it with any change to how these functions are called.
+# Other releases call these functions, and start the measurer, by module and name. Raise this with
+# any change to how they do.
 PROTOCOL = 1
 POLL_SECONDS = 10
 # A measurer that is not polled for this long has lost its coordinator.
@@ -34,34 +39,59 @@ class _Measurer:
 
 
 _measurers: dict[str, _Measurer] = {}
+# What the user called this host, if anything.
+host_name: str | None = None
 
 
-def introduce(dask_worker: Any) -> dict[str, Any]:
+def introduce() -> dict[str, Any]:
     host = describe_host()
     return {
         "protocol": PROTOCOL,
-        "name": getattr(dask_worker, "host_name", None) or socket.gethostname(),
+        "name": host_name or socket.gethostname(),
         "machine_id": host.machine_id,
         "boot_id": host.boot_id,
     }
 
 
+def received_dir() -> Path:
+    """Where this host keeps each archive that it was sent, unpacked, under its digest."""
+    return cache_dir() / "lab"
+
+
 def has_parcel(digest: str) -> bool:
-    return (parcels.shelf() / digest).is_dir()
+    return (received_dir() / digest).is_dir()
 
 
 def take_chunk(digest: str, offset: int, compressed: bytes) -> None:
-    parcels.write_chunk(digest, offset, zlib.decompress(compressed))
+    received_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
+    descriptor = os.open(received_dir() / f"{digest}.zip", os.O_WRONLY | os.O_CREAT, 0o600)
+    with os.fdopen(descriptor, "wb") as file:
+        file.seek(offset)
+        file.write(zlib.decompress(compressed))
 
 
 async def unpack(digest: str) -> None:
-    await asyncio.to_thread(parcels.unpack, digest)
+    await asyncio.to_thread(_unpack, digest)
+
+
+def _unpack(digest: str) -> None:
+    """The archive's folder appears whole, or not at all."""
+    received, folder = received_dir() / f"{digest}.zip", received_dir() / digest
+    with received.open("rb") as file, tempfile.TemporaryDirectory(dir=received_dir()) as draft:
+        received.unlink()
+        if hashlib.file_digest(file, "sha256").hexdigest() != digest:
+            raise ValueError("a file was damaged on its way")
+        with zipfile.ZipFile(file) as archive:
+            for entry in archive.infolist():
+                Path(archive.extract(entry, f"{draft}/files")).chmod(entry.external_attr >> 16)
+        if not folder.exists():
+            Path(draft, "files").rename(folder)
 
 
 async def start(token: str, harness_digest: str) -> None:
     errors = tempfile.TemporaryFile()  # noqa: SIM115
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-c", _START, parcels.shelf() / harness_digest),
+        *(sys.executable, "-P", "-c", _START, received_dir() / harness_digest),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         stderr=errors,

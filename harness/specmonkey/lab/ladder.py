@@ -5,7 +5,6 @@ Documentation/admin-guide/kernel-parameters.txt lists under `mitigations=off`.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -16,44 +15,26 @@ from specmonkey.compare.platforms import cpu_title, machine_of
 from specmonkey.host import Host, command_line
 
 _ALL_OFF = "mitigations=off"
-
-
-@dataclass(frozen=True)
-class _Step:
-    title: str
-    # By the kernel's name for a vulnerability: the words that switch its mitigation off.
-    switches: dict[str, str]
-
-
+# One `verw` serves them all, and stays while any of them is on.
+_CPU_BUFFERS = ("mds", "tsx_async_abort", "mmio_stale_data", "reg_file_data_sampling", "tsa")
+# For each step, by the kernel's name for a vulnerability: the words that switch its mitigation off.
 # Retbleed, SRSO and ITS build on the mitigation of Spectre V2, so they come after it.
-_X86_STEPS = (
-    _Step("Spectre V1", {"spectre_v1": "nospectre_v1"}),
-    _Step("Page-table isolation", {"meltdown": "nopti"}),
-    _Step("Spectre V2", {"spectre_v2": "nospectre_v2 spectre_v2_user=off spectre_bhi=off"}),
-    _Step("Retbleed", {"retbleed": "retbleed=off"}),
-    _Step("SRSO", {"spec_rstack_overflow": "spec_rstack_overflow=off"}),
-    _Step("ITS", {"indirect_target_selection": "indirect_target_selection=off"}),
-    # One `verw` serves them all, and stays while any of them is on.
-    _Step(
-        "Clearing CPU buffers",
-        {
-            name: f"{name}=off"
-            for name in (
-                "mds",
-                "tsx_async_abort",
-                "mmio_stale_data",
-                "reg_file_data_sampling",
-                "tsa",
-            )
-        },
-    ),
-    _Step("SRBDS", {"srbds": "srbds=off"}),
-    _Step("GDS", {"gather_data_sampling": "gather_data_sampling=off"}),
-    _Step(
-        "Isolation of guests",
-        {"l1tf": "l1tf=off", "itlb_multihit": "kvm.nx_huge_pages=off", "vmscape": "vmscape=off"},
-    ),
-)
+_X86_STEPS = {
+    "Spectre V1": {"spectre_v1": "nospectre_v1"},
+    "Page-table isolation": {"meltdown": "nopti"},
+    "Spectre V2": {"spectre_v2": "nospectre_v2 spectre_v2_user=off spectre_bhi=off"},
+    "Retbleed": {"retbleed": "retbleed=off"},
+    "SRSO": {"spec_rstack_overflow": "spec_rstack_overflow=off"},
+    "ITS": {"indirect_target_selection": "indirect_target_selection=off"},
+    "Clearing CPU buffers": {name: f"{name}=off" for name in _CPU_BUFFERS},
+    "SRBDS": {"srbds": "srbds=off"},
+    "GDS": {"gather_data_sampling": "gather_data_sampling=off"},
+    "Isolation of guests": {
+        "l1tf": "l1tf=off",
+        "itlb_multihit": "kvm.nx_huge_pages=off",
+        "vmscape": "vmscape=off",
+    },
+}
 _SSBD_ALWAYS = {"x86_64": "spec_store_bypass_disable=on", "aarch64": "ssbd=force-on"}
 # Other spellings of a rung's words. An empty one is the default.
 _SYNONYMS = {
@@ -94,9 +75,9 @@ def rungs_for(host: Host) -> list[Rung]:
     unaffected = ("Not affected", "Unknown")
     affected = {n for n, state in host.vulnerabilities.items() if not state.startswith(unaffected)}
     steps = [
-        (step.title, words)
-        for step in (_X86_STEPS if host.architecture == "x86_64" else ())
-        if (words := [off for name, off in step.switches.items() if name in affected])
+        (title, words)
+        for title, switches in (_X86_STEPS.items() if host.architecture == "x86_64" else ())
+        if (words := [off for name, off in switches.items() if name in affected])
     ]
     lines = [("Mitigations off", [_ALL_OFF])]
     for place, (title, _) in enumerate(steps, 1):

@@ -15,7 +15,7 @@ from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
 from specmonkey.host import describe_host, libc
 from specmonkey.lab import messages
-from specmonkey.lab.parcels import shelf
+from specmonkey.lab.agent import received_dir
 from specmonkey.measure.jobs import ReadyJob, set_up
 from specmonkey.measure.request import MeasureRequest
 from specmonkey.measure.scheduler import Block
@@ -69,16 +69,16 @@ def _with_own_paths(order: messages.JobOrder) -> MeasureRequest:
         program = cache_dir() / place
         with locked(program.parent):
             if not program.exists():
-                Path(shutil.copy(shelf() / shipped, f"{program}.draft")).replace(program)
-    own = [str(shelf() / order.workload)] if order.workload else order.request.workloads
-    engines = [shelf() / order.engine] if order.engine else []
+                Path(shutil.copy(received_dir() / shipped, f"{program}.draft")).replace(program)
+    own = [str(received_dir() / order.workload)] if order.workload else order.request.workloads
+    engines = [received_dir() / order.engine] if order.engine else []
     if order.request.venues == ["firefox"] and not engines:
         engines = [ensure_stock_firefox()]
     return order.request.model_copy(
         update={
             "working_folder": Path.cwd(),
             "workloads": own,
-            "suite_dir": order.suite_dir and shelf() / order.suite_dir,
+            "suite_dir": order.suite_dir and received_dir() / order.suite_dir,
             "engines": engines,
         }
     )

@@ -11,7 +11,7 @@ from specmonkey.records import Failure, Job, Measurement
 
 
 class JobOrder(BaseModel, frozen=True):
-    """A request for one job. Its files are given by their path on the host's shelf."""
+    """A request for one job. Its files are given by their path in the host's `received_dir`."""
 
     request: MeasureRequest
     workload: str | None = None

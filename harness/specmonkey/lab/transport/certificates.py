@@ -102,7 +102,7 @@ def load_credentials(folder: Path) -> Credentials:
 
 
 def load_security(folder: Path | None) -> Security | None:
-    return load_credentials(folder).security() if folder else None
+    return load_credentials(folder.expanduser()).security() if folder else None
 
 
 def _read(path: Path) -> str:

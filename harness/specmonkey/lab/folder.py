@@ -1,21 +1,24 @@
-"""A lab's folder: a run folder for each host, and a ledger of who measured what."""
+"""A lab's folder: a run folder for each host, who measured what, and how to resume."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from specmonkey.errors import UserError
 from specmonkey.host import Host, command_line
-from specmonkey.lab.site import Site
+from specmonkey.lab.transport.options import ClusterOptions
 from specmonkey.measure import pacing
 from specmonkey.measure.request import MeasureRequest
 from specmonkey.records import Run, load_run, store, versioned
 
-LEDGER = "lab.json"
+if TYPE_CHECKING:
+    from specmonkey.compare.comparison import Comparison
+
+PARTS = "lab.json"
 # It holds this machine's paths and the hosts' logins, so it is removed when the run is finished.
-UNFINISHED = "lab-resume.json"
+REQUEST = "lab-resume.json"
 # A host's folder lies among files that end so.
 _FILE_ENDING = re.compile(r"\.(csv|html|json|md|svg)$")
 
@@ -46,31 +49,24 @@ class Part(BaseModel):
     borrowed: list[Borrowed] = []
 
 
-class _Entries(BaseModel):
+class _Parts(BaseModel):
     parts: list[Part] = []
 
 
-class Undertaking(BaseModel, frozen=True):
+class LabRequest(BaseModel, frozen=True):
     request: MeasureRequest
-    site: Site
+    site: ClusterOptions
 
 
-class Ledger:
+class LabFolder:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        path = folder / LEDGER
-        try:
-            self._entries = _Entries.model_validate_json(
-                path.read_bytes() if path.exists() else "{}"
-            )
-        except ValueError as error:
-            raise UserError(f"{path} is damaged: {error}", "Restore it from a copy.") from error
-        self.parts = self._entries.parts
+        self.parts: list[Part] = []
+        if (folder / PARTS).exists():
+            self.parts = versioned.load(folder / PARTS, _Parts, "Restore it from a copy.").parts
 
     def save(self) -> None:
-        versioned.write_atomically(
-            self._folder / LEDGER, self._entries.model_dump_json(indent=1) + "\n"
-        )
+        versioned.save(self._folder / PARTS, _Parts(parts=self.parts))
 
     def part_of(self, machine: Machine, present: Collection[Machine]) -> Part:
         """Its own part, which is new unless it has been here before, in this boot or another."""
@@ -145,18 +141,27 @@ def alike(one: Host, other: Host) -> bool:
     return facts(one) == facts(other)
 
 
-def save_undertaking(folder: Path, undertaking: Undertaking) -> None:
-    versioned.write_atomically(folder / UNFINISHED, undertaking.model_dump_json(indent=1))
-
-
-def load_undertaking(folder: Path) -> Undertaking | None:
+def load_lab_request(folder: Path) -> LabRequest | None:
     """None if the lab in `folder` is finished."""
-    if (folder / LEDGER).exists() and not (folder / UNFINISHED).exists():
+    if (folder / PARTS).exists() and not (folder / REQUEST).exists():
         return None
-    try:
-        return Undertaking.model_validate_json((folder / UNFINISHED).read_bytes())
-    except (OSError, ValueError) as error:
-        raise UserError(
-            f"{folder} holds no lab run that can be resumed: {error}",
-            f"Give the folder of an interrupted `lab run`: the one that holds {UNFINISHED}.",
-        ) from error
+    return versioned.load(
+        folder / REQUEST,
+        LabRequest,
+        f"Give the folder of an interrupted `lab run`: the one that holds {REQUEST}.",
+        cause=f"{folder} holds no lab run that can be resumed",
+    )
+
+
+def write_reports(folder: Path, hosts: Sequence[Path]) -> "Comparison":
+    """Each host's, and the comparison of all."""
+    # SciPy and Altair take seconds to import, which a worker should not pay.
+    from specmonkey.analysis import analyse
+    from specmonkey.report.compare import compare_folders
+    from specmonkey.report.run import compose
+    from specmonkey.report.writer import write_report
+
+    for host in hosts:
+        run = load_run(host)
+        write_report(host, compose(run.manifest, analyse(run)))
+    return compare_folders(hosts, folder)

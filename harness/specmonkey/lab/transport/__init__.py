@@ -1,4 +1,7 @@
-"""Checks for the packages of the `lab` extra, which only a cluster needs."""
+"""All that knows Dask, TLS or SSH. The rest of `lab` sees hosts as links that make calls.
+
+Every module here but `options` needs the packages of the optional extra `lab`.
+"""
 
 import importlib.util
 import shlex

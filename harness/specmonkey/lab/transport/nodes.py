@@ -8,6 +8,7 @@ import socket
 import ssl
 import time
 from collections.abc import Callable, Coroutine
+from pathlib import Path
 from typing import Any, TypeVar
 
 import dask.config
@@ -15,7 +16,9 @@ from distributed import Scheduler, Worker
 from distributed.security import Security
 
 from specmonkey.errors import UserError
-from specmonkey.lab.addresses import Address
+from specmonkey.lab import agent
+from specmonkey.lab.transport.certificates import load_security
+from specmonkey.lab.transport.options import Address
 from specmonkey.paths import cache_dir
 
 _QUIET = {
@@ -47,8 +50,6 @@ class QuietScheduler(Scheduler):
 
 
 class QuietWorker(Worker):
-    host_name: str | None = None
-
     def start_http_server(self, *_: Any, **__: Any) -> None:
         """As for the scheduler."""
 
@@ -84,9 +85,8 @@ def new_scheduler(address: Address, security: Security | None) -> QuietScheduler
     return QuietScheduler(host=str(address), port=address.port, security=security, dashboard=False)
 
 
-async def serve_scheduler(
-    address: Address, security: Security | None, say: Callable[[str], None]
-) -> None:
+async def serve_scheduler(address: Address, certs: Path | None, say: Callable[[str], None]) -> None:
+    security = load_security(certs)
     # It tells of each peer that it turns away.
     logging.getLogger("distributed.comm.tcp").setLevel(logging.WARNING)
     try:
@@ -103,7 +103,7 @@ async def serve_scheduler(
         await scheduler.finished()
 
 
-def knock(scheduler: Address, security: Security | None) -> str:
+def probe_scheduler(scheduler: Address, security: Security | None) -> str:
     """Our own address on the way to the scheduler. Dask would take a refusal for a time-out."""
     refused = UserError(
         f"Refused: this machine and the scheduler at {scheduler} do not share a certificate.",
@@ -146,7 +146,9 @@ async def work(
     contact: Address | None = None,
 ) -> None:
     """Serves until the scheduler is lost. `contact` is our address as the scheduler sees it."""
-    own = Address(await asyncio.to_thread(knock, scheduler, security), port, scheduler.tls)
+    own = Address(
+        await asyncio.to_thread(probe_scheduler, scheduler, security), port, scheduler.tls
+    )
     worker: Any = QuietWorker(
         str(scheduler),
         host=str(own),
@@ -160,7 +162,7 @@ async def work(
         # Dask clears away what a killed worker left there.
         local_directory=str(cache_dir() / "dask"),
     )
-    worker.host_name = name
+    agent.host_name = name
     try:
         await worker
     except (RuntimeError, OSError) as error:
@@ -176,13 +178,10 @@ async def work(
 
 
 async def keep_working(
-    scheduler: Address,
-    security: Security | None,
-    name: str | None,
-    port: int,
-    say: Callable[[str], None],
+    scheduler: Address, certs: Path | None, name: str | None, port: int, say: Callable[[str], None]
 ) -> None:
     """Joins again after a break, and gives up once the scheduler has been away for a while."""
+    security = load_security(certs)
     deadline = time.monotonic() + _PATIENCE_SECONDS
     last_cause = None
     while True:

@@ -5,6 +5,7 @@ Both ends listen on loopback alone, and ssh carries the connections between them
 
 import asyncio
 import contextlib
+import functools
 import os
 import secrets
 import socket
@@ -17,10 +18,9 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from specmonkey.errors import UserError
-from specmonkey.lab import nodes
-from specmonkey.lab.addresses import LOOPBACK, Address
-from specmonkey.lab.certificates import Credentials
-from specmonkey.lab.ssh_hosts import SshHost
+from specmonkey.lab.transport import nodes
+from specmonkey.lab.transport.certificates import Credentials
+from specmonkey.lab.transport.options import LOOPBACK, Address, ClusterOptions, SshHost
 from specmonkey.printable import one_line
 
 _SUBCOMMAND = ("lab", "launched-worker")
@@ -41,7 +41,7 @@ _SSH_SETTINGS = (
 )
 
 
-class Briefing(BaseModel, frozen=True):
+class WorkerSettings(BaseModel, frozen=True):
     """Sent to the worker's standard input, so that the key is in no file and no command line."""
 
     credentials: Credentials
@@ -51,27 +51,18 @@ class Briefing(BaseModel, frozen=True):
     contact: Address | None = None
 
 
-Start = Callable[[], tuple[list[str], Briefing]]
-
-
-def start_here(scheduler: Address, credentials: Credentials) -> tuple[list[str], Briefing]:
-    argv = [sys.executable, "-P", "-m", "specmonkey", *_SUBCOMMAND]
-    return argv, Briefing(credentials=credentials, scheduler=scheduler)
-
-
-def start_over_ssh(
-    scheduler: Address, credentials: Credentials, host: SshHost, program: str, config: Path | None
-) -> tuple[list[str], Briefing]:
-    """`program` is text for the host's shell."""
+def _over_ssh(
+    options: ClusterOptions, host: SshHost, scheduler: Address, credentials: Credentials
+) -> tuple[list[str], WorkerSettings]:
     far_scheduler, far_worker = secrets.SystemRandom().sample(_FAR_PORTS, 2)
     with socket.create_server((LOOPBACK, 0)) as free:
         near_worker = free.getsockname()[1]
     argv = ["ssh", "-T", "-a", "-x", *(f"-o{setting}" for setting in _SSH_SETTINGS)]
-    for flag, value in (("-F", config), ("-l", host.user), ("-p", host.port)):
+    for flag, value in (("-F", options.ssh_config), ("-l", host.user), ("-p", host.port)):
         argv += [flag, str(value)] if value else []
     argv += ["-R", f"{LOOPBACK}:{far_scheduler}:{LOOPBACK}:{scheduler.port}"]
     argv += ["-L", f"{LOOPBACK}:{near_worker}:{LOOPBACK}:{far_worker}"]
-    return [*argv, "--", host.host, program, *_SUBCOMMAND], Briefing(
+    return [*argv, "--", host.host, options.remote_program, *_SUBCOMMAND], WorkerSettings(
         credentials=credentials,
         name=host.name,
         scheduler=Address(LOOPBACK, far_scheduler),
@@ -83,7 +74,8 @@ def start_over_ssh(
 @dataclass
 class Launcher:
     name: str
-    start: Start
+    # Gives the command line and the input of one try.
+    start: Callable[[], tuple[list[str], WorkerSettings]]
     working_folder: Path | None = None
     has_joined: bool = False
     # Why it was given up, if no worker ever joined.
@@ -119,7 +111,7 @@ class Launcher:
         return one_line(" ".join(said[-2:]))[:500] or "it ended without a word"
 
     async def _run(self, errors: int) -> None:
-        argv, briefing = self.start()
+        argv, settings = self.start()
         process = await asyncio.create_subprocess_exec(
             *argv,
             cwd=self.working_folder,
@@ -131,7 +123,7 @@ class Launcher:
         )
         assert process.stdin and process.stdout
         try:
-            process.stdin.write(f"{briefing.model_dump_json()}\n".encode())
+            process.stdin.write(f"{settings.model_dump_json()}\n".encode())
             async with asyncio.timeout(_START_SECONDS) as starting:
                 # A login script may print too.
                 async for line in process.stdout:
@@ -146,10 +138,23 @@ class Launcher:
                 process.kill()
 
 
+def make_launchers(
+    options: ClusterOptions, scheduler: Address, credentials: Credentials, working_folder: Path
+) -> list[Launcher]:
+    if options.hosts:
+        return [
+            Launcher(host.name, functools.partial(_over_ssh, options, host, scheduler, credentials))
+            for host in options.hosts
+        ]
+    argv = [sys.executable, "-P", "-m", "specmonkey", *_SUBCOMMAND]
+    settings = WorkerSettings(credentials=credentials, scheduler=scheduler)
+    return [Launcher(socket.gethostname(), lambda: (argv, settings), working_folder)]
+
+
 async def serve_launcher() -> None:
     """The launched worker. It ends with its input, and so with the coordinator or with ssh."""
     try:
-        briefing = Briefing.model_validate_json(sys.stdin.buffer.readline())
+        settings = WorkerSettings.model_validate_json(sys.stdin.buffer.readline())
     except ValueError:
         # The error would quote the key.
         raise UserError(
@@ -158,12 +163,12 @@ async def serve_launcher() -> None:
         ) from None
     working = asyncio.create_task(
         nodes.work(
-            briefing.scheduler,
-            briefing.credentials.security(),
-            briefing.name,
+            settings.scheduler,
+            settings.credentials.security(),
+            settings.name,
             lambda: print(_JOINED, flush=True),
-            port=briefing.port,
-            contact=briefing.contact,
+            port=settings.port,
+            contact=settings.contact,
         )
     )
 
