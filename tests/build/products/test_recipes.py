@@ -1,4 +1,4 @@
-"""How the library and the browser are kept and installed. test_shell.py has what all share."""
+"""How the library and the browser are kept and installed. test_building.py has the rest."""
 
 import os
 import subprocess
