@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from specmonkey.host import describe_host
 from specmonkey.records import EngineIdentity, Interval
-from specmonkey.records.micro import MODES, MULTIPLY, ONE_CYCLE, MicroRun, Poison, Sample, Use
+from specmonkey.records.micro import MODES, MULTIPLY, ONE_CYCLE, MicroRun, Poison, StepTime, Use
 
 HOST = describe_host().model_copy(update={"always_restricted": [], "hypervisor": None})
 BASE_CYCLES = 5
@@ -33,7 +33,7 @@ def made_up_run(costs, *, gigahertz=(2, 2, 2), noise=0, seed=0, counter=False, p
 
     def sample(true_cycles, frequency):
         found = true_cycles * chance.lognormvariate(0, noise)
-        return Sample(nanoseconds=found / frequency, cycles=found if counter else None)
+        return StepTime(nanoseconds=found / frequency, cycles=found if counter else None)
 
     return MicroRun(
         specmonkey_version="0",

@@ -6,11 +6,10 @@ from hypothesis import strategies as st
 
 from micro.examples import BASE_CYCLES, HOST, exactly, made_up_run
 from specmonkey.errors import UserError
-from specmonkey.micro import agreement
 from specmonkey.micro.costs import estimate
 from specmonkey.micro.explanation import explain
-from specmonkey.micro.findings import conclude
-from specmonkey.records.micro import MULTIPLY, CountedJob, Executed, Sample, Work
+from specmonkey.micro.findings import agreement_of, conclude, verdict_on
+from specmonkey.records.micro import MULTIPLY, CountedJob, Executed, StepTime, Work
 
 COSTS = st.floats(0, 500)
 INTERVALS = st.builds(exactly, st.floats(-10, 100), st.floats(0, 5))
@@ -41,7 +40,7 @@ def test_a_failed_control_and_a_broken_clock_are_warned_of():
     assert conclude(sound, None, None).warnings == []
     (warning,) = conclude(made_up_run({"control": (0, 0.5)}), None, None).warnings
     assert "control's throughput" in warning
-    rounds = [{**each, MULTIPLY: Sample(nanoseconds=1.25)} for each in sound.rounds]
+    rounds = [{**each, MULTIPLY: StepTime(nanoseconds=1.25)} for each in sound.rounds]
     (warning,) = conclude(sound.model_copy(update={"rounds": rounds}), None, None).warnings
     assert "2.50 cycles" in warning
 
@@ -56,23 +55,23 @@ def test_a_failed_control_and_a_broken_clock_are_warned_of():
     ],
 )
 def test_figures_agree_by_their_intervals_or_within_a_tenth(other, verdict):
-    assert agreement.verdict(exactly(10, 0.6), other) == verdict
+    assert verdict_on(exactly(10, 0.6), other) == verdict
 
 
 @given(INTERVALS, INTERVALS)
 def test_the_order_of_two_runs_does_not_matter(one, other):
-    assert agreement.verdict(one, other) == agreement.verdict(other, one)
+    assert verdict_on(one, other) == verdict_on(other, one)
 
 
 def test_unlike_runs_are_named_and_a_run_is_no_check_on_itself():
     one = made_up_run({"a": (2, 1), "b": (1, 1)})
     other = made_up_run({"a": (2.1, 1.05)}, counter=True)
     other = other.model_copy(update={"host": HOST.model_copy(update={"cpu_id": "other"})})
-    checked = agreement.check(one, other)
+    checked = agreement_of(one, other)
     assert checked.agree
     assert [warning.split()[-1] for warning in checked.warnings] == ["CPU.", "cycles.", "b."]
     with pytest.raises(UserError, match="itself"):
-        agreement.check(one, one.model_copy())
+        agreement_of(one, one.model_copy())
 
 
 def explained(run, **tests):

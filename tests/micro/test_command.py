@@ -12,8 +12,7 @@ from micro.examples import HOST, made_up_run
 from specmonkey.cli.micro import micro
 from specmonkey.errors import UserError
 from specmonkey.host import speculation
-from specmonkey.micro.executed import count_executed
-from specmonkey.micro.recorded import open_recorded
+from specmonkey.micro.executed import count_executed, open_recorded
 from specmonkey.records import versioned
 from specmonkey.records.micro import MICRO_RUN, load_micro
 

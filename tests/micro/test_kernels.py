@@ -9,16 +9,16 @@ import pytest
 
 from specmonkey.errors import UserError
 from specmonkey.host import describe_host, speculation
-from specmonkey.micro import counter, sampling
+from specmonkey.instruments.count.counter_log import COUNTER
+from specmonkey.micro import cycle_counter, sampling
 from specmonkey.micro.bench import Benches, ensure_native_program
-from specmonkey.micro.poisons import COUNTER
 from specmonkey.micro.uses import uses_on
 from specmonkey.records.micro import MULTIPLY, ONE_CYCLE, all_cases
 from specmonkey.runners.child import on_one_cpu
 from specmonkey.runners.workspace import open_workspace
 
 # Every kernel has it, and it is read as the counter of cycles is.
-TASK_CLOCK = counter.Event(type=1, config=1)
+TASK_CLOCK = cycle_counter.Event(type=1, config=1)
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +76,7 @@ def test_a_mitigation_that_is_not_in_force_is_refused(shell, workspace):
 
 
 def test_a_counter_is_read_for_each_process(shell, workspace):
-    if reason := counter.why_absent(TASK_CLOCK):
+    if reason := cycle_counter.why_absent(TASK_CLOCK):
         pytest.skip(reason)
     benches = Benches(
         COUNTER.probe(shell.absolute(), workspace), ensure_native_program(), workspace
@@ -90,7 +90,7 @@ def test_a_counter_is_read_for_each_process(shell, workspace):
 
 
 def test_a_counter_that_the_kernel_lacks_has_a_reason():
-    assert counter.why_absent(counter.Event(type=1, config=2**40))
+    assert cycle_counter.why_absent(cycle_counter.Event(type=1, config=2**40))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from specmonkey.analysis.estimates import (
-    Comparison,
+    BesideUpstream,
     Estimates,
     Finding,
     JobEstimates,
@@ -102,7 +102,7 @@ def job(
         interaction=around(4.0, 1.5) if len(shares) > 1 else None,
         control=around(0.1),
         arms={arm: around(cost) for arm, cost in arms.items()},
-        comparison=Comparison(difference=around(-2.0), ratio=around(0.75, 0.06))
+        comparison=BesideUpstream(difference=around(-2.0), ratio=around(0.75, 0.06))
         if arms == ARMS
         else None,
         by_test={

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from report.examples import HOST, SHARES, around, changed, inconclusive, job, ladder, run
 from specmonkey.analysis import wording
-from specmonkey.analysis.estimates import Comparison
+from specmonkey.analysis.estimates import BesideUpstream
 from specmonkey.records import Interval
 from specmonkey.report.formats import markdown
 from specmonkey.report.run import compose
@@ -141,7 +141,7 @@ def test_what_cannot_be_measured_has_a_reason_and_no_bar():
 
 
 def test_an_undetected_difference_claims_no_winner():
-    unclear = Comparison(difference=around(-0.2), ratio=None)
+    unclear = BesideUpstream(difference=around(-0.2), ratio=None)
     report = text(job(estimates={"comparison": unclear}))
     assert "Hardened cannot be told from upstream" in report
     assert "There is no ratio" in report

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from specmonkey.analysis.fit import TooFewSamples
-from specmonkey.analysis.intervals import MAX_MARGIN
+from specmonkey.analysis.intervals import MAX_MARGIN, critical_t
 from specmonkey.analysis.table import tabulate
 from specmonkey.plan import BASELINE, CONTROL
 from specmonkey.records import Interval, Job, Run
@@ -35,9 +34,7 @@ def baseline_logs(run: Run, job: Job) -> list[float]:
         logs = table.log_times().mean(axis=1)
     except TooFewSamples:
         return []
-    blocks = [job.plan.blocks[block] for block in table.blocks]
-    rounds = np.repeat(table.round_of_block, [len(arms) for arms in blocks])
-    is_baseline = np.array([arm in (BASELINE, CONTROL) for arms in blocks for arm in arms])
+    rounds, is_baseline = table.round_of_row, np.isin(table.arm_of_row, (BASELINE, CONTROL))
     return [
         float(logs[is_baseline & (rounds == number)].mean())
         for number in np.unique(rounds[is_baseline])
@@ -70,7 +67,7 @@ def overhead(level: Level, reference: Level) -> Interval | None:
     df = level.df
     if not level.between_boots:
         df = variance**2 / sum(each.variance**2 / each.df for each in (level, reference))
-    margin = min(special.stdtrit(df, 0.975) * np.sqrt(variance), MAX_MARGIN)
+    margin = min(float(critical_t(df)) * np.sqrt(variance), MAX_MARGIN)
     value, low, high = 100 * np.expm1(level.mean - reference.mean + margin * np.array([0, -1, 1]))
     return Interval(value=value, low=low, high=high)
 

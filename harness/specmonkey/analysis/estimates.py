@@ -27,7 +27,7 @@ class Spread(BaseModel, frozen=True):
     geometric_mean: float
 
 
-class Comparison(BaseModel, frozen=True):
+class BesideUpstream(BaseModel, frozen=True):
     """`hardened` beside `upstream`."""
 
     # Hardened's cost minus upstream's, in points.
@@ -36,7 +36,7 @@ class Comparison(BaseModel, frozen=True):
     ratio: Interval | None
 
 
-class Versus(Comparison, frozen=True):
+class Versus(BesideUpstream, frozen=True):
     """A row of the versus design. On top of SSBD, its costs are extra time over SSBD alone."""
 
     upstream: Interval
@@ -94,7 +94,7 @@ class JobEstimates(BaseModel, frozen=True):
     control: Interval | None = None
     # By featured arm.
     arms: dict[str, Interval] = {}
-    comparison: Comparison | None = None
+    comparison: BesideUpstream | None = None
     # By mitigation that was measured on top of `hardened`: the points that it adds to that.
     over_hardened: dict[str, Interval] = {}
     # The randpoline's cost over the retpoline's, where both ran and the latter is above zero.

@@ -69,7 +69,7 @@ def extra_time(fit: Fit, completion: Array, weights: Array, *, among: int = 1) -
     terms = 100 * weights[:, None] * np.exp(completion @ fit.effects)
     value = terms.sum(axis=0)
     error, df = fit.error(completion.T @ terms)
-    margin = _critical(df, among) * error
+    margin = critical_t(df, among) * error
     moving = terms[(weights != 0) & completion.any(axis=1)]
     if len(moving) != 1:
         low, high = value - margin, value + margin
@@ -91,7 +91,8 @@ def score_lost(fit: Fit, completion: Array, weights: Array) -> Bounded:
     return Bounded(-gained.value, -gained.high, -gained.low, gained.df)
 
 
-def _critical(df: Array, among: int = 1) -> Array:
+def critical_t(df: Array | float, among: int = 1) -> Array:
+    """Standard errors in half of a 95% interval, by Student's distribution."""
     return np.asarray(special.stdtrit(df, 1 - _ALPHA / among / 2))
 
 
@@ -100,7 +101,7 @@ def ratio(top: Quantity, bottom: Quantity, difference: Quantity) -> Bounded:
 
     It is NaN wherever `bottom` is not clearly above zero.
     """
-    t = _critical(bottom.df)
+    t = critical_t(bottom.df)
     aa, bb, dd = ((t * quantity.error) ** 2 for quantity in (top, bottom, difference))
     a, b = top.value, np.where(bottom.value > t * bottom.error, bottom.value, np.nan)
     middle = (a * b - (aa + bb - dd) / 2) / (b * b - bb)

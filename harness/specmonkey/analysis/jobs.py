@@ -8,7 +8,7 @@ import numpy as np
 from specmonkey.analysis.costs import Costs, PairCosts
 from specmonkey.analysis.estimates import (
     TOLERATED_SLOWDOWN,
-    Comparison,
+    BesideUpstream,
     Estimates,
     Finding,
     JobEstimates,
@@ -21,7 +21,7 @@ from specmonkey.analysis.fit import TooFewSamples, fit, minimum_rounds
 from specmonkey.analysis.intervals import NO_TIME, Quantity, holm
 from specmonkey.analysis.outliers import first_run_slowdown, outliers
 from specmonkey.analysis.regression import Array
-from specmonkey.analysis.table import Table, tabulate
+from specmonkey.analysis.table import SampleTable, tabulate
 from specmonkey.catalogue import DIRECT_BRANCHES, ON_REQUEST, complete
 from specmonkey.plan import BASELINE, PRESETS_PAIR, Pair, Plan
 from specmonkey.records import Interval, Job, Run
@@ -49,11 +49,11 @@ def can_show_a_cost(run: Run, job: Job) -> bool:
     return not tabulate(run, job).has_no_test
 
 
-def _costs(plan: Plan, table: Table, logs: Array) -> Costs:
+def _costs(plan: Plan, table: SampleTable, logs: Array) -> Costs:
     return Costs(plan, table.blocks, np.column_stack([logs.mean(axis=1), logs]))
 
 
-def _estimates(job: Job, table: Table) -> JobEstimates:
+def _estimates(job: Job, table: SampleTable) -> JobEstimates:
     known = JobEstimates(
         job=job.name,
         rounds=table.rounds,
@@ -101,7 +101,7 @@ def _estimates(job: Job, table: Table) -> JobEstimates:
     )
 
 
-def _need(job: Job, table: Table) -> Need | None:
+def _need(job: Job, table: SampleTable) -> Need | None:
     if table.has_no_test:
         return None
     rounds = max(minimum_rounds(job.plan), table.rounds + 1)
@@ -112,9 +112,9 @@ def _need(job: Job, table: Table) -> Need | None:
     return Need(rounds=rounds, seconds=to_come * statistics.fmean(table.seconds))
 
 
-def _comparison(pair: PairCosts) -> Comparison:
+def _comparison(pair: PairCosts) -> BesideUpstream:
     ratio = None if np.isnan(pair.ratio.value[_SUITE]) else pair.ratio.interval()
-    return Comparison(difference=pair.difference.interval(), ratio=ratio)
+    return BesideUpstream(difference=pair.difference.interval(), ratio=ratio)
 
 
 def _over_hardened(costs: Costs) -> dict[str, Interval]:
@@ -183,7 +183,7 @@ def _spread(cost: Quantity) -> Spread:
     )
 
 
-def _scores(plan: Plan, table: Table) -> dict[str, float]:
+def _scores(plan: Plan, table: SampleTable) -> dict[str, float]:
     logs = table.log_scores()
     if not logs.size:
         return {}

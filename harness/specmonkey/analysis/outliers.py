@@ -4,7 +4,7 @@ import numpy as np
 
 from specmonkey.analysis.estimates import Outlier
 from specmonkey.analysis.regression import ROUNDING, Array
-from specmonkey.analysis.table import Table
+from specmonkey.analysis.table import SampleTable
 from specmonkey.plan import Plan
 
 # hyperfine's bound on the modified Z-score: ten standard deviations, in median deviations.
@@ -15,12 +15,10 @@ _LEAST_DEVIATION = np.log(1.1)
 _FEWEST_FOR_A_MEDIAN = 3
 
 
-def outliers(plan: Plan, table: Table, logs: Array) -> list[Outlier]:
+def outliers(plan: Plan, table: SampleTable, logs: Array) -> list[Outlier]:
     """The farthest first. What slows a whole block alike is drift, which the fit takes out."""
-    blocks = [plan.blocks[block] for block in table.blocks]
-    sizes = [len(block) for block in blocks]
-    arms = np.concatenate(blocks)
-    rounds = np.repeat(table.round_of_block, sizes)
+    sizes = [len(plan.blocks[block]) for block in table.blocks]
+    arms = table.arm_of_row
     deviations = np.zeros_like(logs)
     for arm in np.unique(arms):
         if len(own := logs[arms == arm]) >= _FEWEST_FOR_A_MEDIAN:
@@ -34,7 +32,7 @@ def outliers(plan: Plan, table: Table, logs: Array) -> list[Outlier]:
         Outlier(
             test=table.tests[column],
             arm=arms[row],
-            round=rounds[row],
+            round=table.round_of_row[row],
             time=table.samples[row][column].time,
             expected=np.exp(logs[row, column] - deviations[row, column]),
         )
@@ -49,7 +47,7 @@ def _bound(distances: Array) -> float:
     return float(max(_MEDIAN_DEVIATIONS * usual, _LEAST_DEVIATION))
 
 
-def first_run_slowdown(table: Table) -> float | None:
+def first_run_slowdown(table: SampleTable) -> float | None:
     """The slowest warm-up over the sample that followed it, if there was any."""
     warmed = (sample for row in table.samples for sample in row)
     return max((max(each.warmups) / each.time for each in warmed if each.warmups), default=None)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from specmonkey.analysis.doubts import doubt_about
 from specmonkey.analysis.fit import TooFewSamples
@@ -12,7 +13,7 @@ from specmonkey.records import Job, Measurement, Run, Sample
 
 
 @dataclass(frozen=True)
-class Table:
+class SampleTable:
     """Whole blocks alone: a mean over some of the tests is not the suite's."""
 
     tests: list[str]
@@ -25,9 +26,10 @@ class Table:
     rounds: int
     # Each block that ran, as its index in the plan.
     blocks: list[int]
-    round_of_block: list[int]
     # A row for each arm of each of those blocks, in the plan's order; a column for each test.
     samples: list[list[Sample]]
+    arm_of_row: NDArray[np.str_]
+    round_of_row: NDArray[np.int64]
     # The wall time of each line of those tests, in a whole block or not.
     seconds: list[float]
 
@@ -58,7 +60,7 @@ class Table:
         return f"no test can show a cost; {test} {doubt}" if several else f"it {doubt}"
 
 
-def tabulate(run: Run, job: Job) -> Table:
+def tabulate(run: Run, job: Job) -> SampleTable:
     failed: dict[str, str] = {}
     for failure in run.failures:
         if failure.job == job.name:
@@ -83,21 +85,21 @@ def tabulate(run: Run, job: Job) -> Table:
         if line.samples.keys() >= set(job.plan.blocks[line.block])
     )
     whole = sorted(key for key, count in tests_in.items() if count == len(ran))
-    rounds = [round for round, _ in whole]
+    rows = [(round, block, arm) for round, block in whole for arm in job.plan.blocks[block]]
+    blocks_in = Counter(round for round, _ in whole)
     accounted = {*by_test, *failed, *job.workload.skipped}
-    return Table(
+    return SampleTable(
         tests=tests,
         failed=failed,
         doubtful=doubtful,
         pending=[test for test in job.workload.tests if test not in accounted],
-        rounds=sum(count == len(job.plan.blocks) for count in Counter(rounds).values()),
+        rounds=sum(count == len(job.plan.blocks) for count in blocks_in.values()),
         blocks=[block for _, block in whole],
-        round_of_block=rounds,
         samples=[
-            [by_test[test][round, block].samples[arm] for test in tests]
-            for round, block in whole
-            for arm in job.plan.blocks[block]
+            [by_test[t][round, block].samples[arm] for t in tests] for round, block, arm in rows
         ],
+        arm_of_row=np.array([arm for _, _, arm in rows]),
+        round_of_row=np.array([round for round, _, _ in rows]),
         seconds=[line.seconds for test in tests for line in by_test[test].values()],
     )
 

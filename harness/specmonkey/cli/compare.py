@@ -8,9 +8,7 @@ import typer
 
 from specmonkey import names
 from specmonkey.cli import terminal
-from specmonkey.cli.options import (
-    epilog,
-)
+from specmonkey.cli.options import epilog
 from specmonkey.errors import UserError
 from specmonkey.printable import one_line
 
@@ -23,7 +21,6 @@ _REMEDIES = {
     "undecided": "An undecided interval reaches past the limit: measure more rounds or boots.",
     "missing": "What is missing never passes: measure it, or name with --gate the costs to hold.",
 }
-
 
 COMMAND_SETTINGS = {
     "epilog": epilog(

@@ -18,10 +18,9 @@ from specmonkey.cli.options import (
 )
 from specmonkey.errors import UserError
 from specmonkey.host import describe_host
-from specmonkey.micro import session
-from specmonkey.micro.executed import count_executed
+from specmonkey.micro.executed import count_executed, open_recorded
 from specmonkey.micro.findings import conclude
-from specmonkey.micro.recorded import open_recorded
+from specmonkey.micro.measuring import MicroOptions, measure_uses
 from specmonkey.records import versioned
 from specmonkey.records.micro import EXECUTED, MIN_ROUNDS, load_executed, load_micro
 from specmonkey.report.formats.terminal import print_summary, print_tables
@@ -84,7 +83,7 @@ def micro(
         )
     if workload and not explain:
         raise UserError("--workload is for the run that --explain names.", "Add --explain RUN.")
-    request = session.Request(
+    options = MicroOptions(
         rounds=rounds or _ROUNDS,
         budget=_seconds(budget),
         seed=seed_or_random(seed),
@@ -103,10 +102,10 @@ def micro(
     if explain:
         recorded = open_recorded(explain.expanduser(), host, workload or [], source)
     if not stored:
-        session.measure(request, folder)
+        measure_uses(options, folder)
     run = load_micro(folder)
     if recorded:
-        versioned.save(folder / EXECUTED, count_executed(recorded, run, request.engine, source))
+        versioned.save(folder / EXECUTED, count_executed(recorded, run, options.engine, source))
     executed = load_executed(folder)
 
     findings = conclude(run, executed, other)

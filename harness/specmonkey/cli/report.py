@@ -6,15 +6,12 @@ from typing import Annotated
 import typer
 
 from specmonkey.cli import terminal
-from specmonkey.cli.options import (
-    epilog,
-)
+from specmonkey.cli.options import epilog
 from specmonkey.records import Run, load_run, versioned
 from specmonkey.records.matrix import load_matrix
 
 # The run folder's copy of the matrix.
 _VERIFIED = "verified.json"
-
 
 COMMAND_SETTINGS = {"epilog": epilog("report runs/first")}
 

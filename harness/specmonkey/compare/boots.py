@@ -8,7 +8,7 @@ from specmonkey.analysis.boots import Boot, Level, levels, overhead
 from specmonkey.compare import platforms
 from specmonkey.compare.comparison import BOOT, BootTable, Configuration, Cost
 from specmonkey.compare.entries import Entry, grouped
-from specmonkey.compare.platforms import BootState, cpu_title, machine_of
+from specmonkey.compare.platforms import boot_state, cpu_title, machine_of
 from specmonkey.host import command_line
 
 
@@ -18,7 +18,7 @@ def ladders(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
         e for e in entries if e.baseline and e.host.command_line is not None and not e.copy_of
     )
     for members in grouped(usable, _same_work_and_machine).values():
-        if len({BootState.of(entry.host) for entry in members}) > 1:
+        if len({boot_state(entry.host) for entry in members}) > 1:
             yield members
 
 
@@ -29,7 +29,7 @@ def _same_work_and_machine(entry: Entry) -> Hashable:
 def _configuration_of(entry: Entry) -> Hashable:
     host = entry.host
     others = platforms.surroundings(host).values()
-    return BootState.of(host), host.cores, tuple(host.always_restricted), *others
+    return boot_state(host), host.cores, tuple(host.always_restricted), *others
 
 
 def boot_table(ladder: Sequence[Entry], fleet: int) -> BootTable:
@@ -40,7 +40,7 @@ def boot_table(ladder: Sequence[Entry], fleet: int) -> BootTable:
     hosts = [members[0].host for members in rows]
     boots = [_boots(members) for members in rows]
     times = levels(boots)
-    shared = set.intersection(*(set(BootState.of(host).settings) for host in hosts))
+    shared = set.intersection(*(set(platforms.boot_settings(host)) for host in hosts))
     found = []
     for place, host in enumerate(hosts):
         title = platforms.change_title(host, hosts[place - 1] if place else None)

@@ -6,7 +6,7 @@ from specmonkey.analysis import wording
 from specmonkey.analysis.wording import NAMED_AT_MOST, some
 from specmonkey.compare.comparison import BootTable
 from specmonkey.compare.entries import Entry, grouped
-from specmonkey.compare.platforms import BootState, cpu_title, machine_of, surroundings
+from specmonkey.compare.platforms import boot_state, cpu_title, machine_of, surroundings
 
 _FLAWS: dict[str, Callable[[Entry], object]] = {
     f"No cost is given, since {wording.EMULATED}": lambda entry: entry.host.emulated,
@@ -87,7 +87,7 @@ def about_boots(
     recorded = [e for e in entries if e.host.command_line is not None and not e.copy_of]
     for members in grouped(recorded, lambda entry: machine_of(entry.host)).values():
         unplaced = [entry.run for entry in members if id(entry) not in placed]
-        if unplaced and len({BootState.of(entry.host) for entry in members}) > 1:
+        if unplaced and len({boot_state(entry.host) for entry in members}) > 1:
             yield (
                 "In no table of boots, since no other configuration of the machine has times for "
                 f"the same workload, tests, engine and schedule: {some(unplaced)}."

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from specmonkey.analysis import JobEstimates, analyse, wording
+from specmonkey.analysis import analyse, wording
 from specmonkey.analysis.boots import baseline_logs
+from specmonkey.analysis.estimates import JobEstimates
 from specmonkey.host import Host
 from specmonkey.records import Job, Run, load_run
 from specmonkey.records.store import NoSamples

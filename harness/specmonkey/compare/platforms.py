@@ -1,7 +1,6 @@
 """Tells CPUs, machines, platforms and boots apart, and names them."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 
 from specmonkey.compare.entries import Entry
 from specmonkey.host import Host, command_line
@@ -50,23 +49,14 @@ def _boot(host: Host) -> str:
     return " ".join(command_line.mitigation_settings(host.command_line)) or "default boot"
 
 
-@dataclass(frozen=True)
-class BootState:
-    settings: tuple[str, ...]
-    vulnerabilities: tuple[tuple[str, str], ...]
-    smt: bool | None
-    kernel: str
-    microcode: str | None
+def boot_state(host: Host) -> Hashable:
+    """Equal for two boots that were alike."""
+    states = frozenset(host.vulnerabilities.items())
+    return tuple(boot_settings(host)), states, host.smt, host.kernel, host.microcode
 
-    @classmethod
-    def of(cls, host: Host) -> "BootState":
-        return cls(
-            tuple(command_line.settings(host.command_line or "")),
-            tuple(sorted(host.vulnerabilities.items())),
-            host.smt,
-            host.kernel,
-            host.microcode,
-        )
+
+def boot_settings(host: Host) -> list[str]:
+    return command_line.settings(host.command_line or "")
 
 
 def surroundings(host: Host) -> dict[str, str]:
@@ -98,9 +88,8 @@ def protection(host: Host) -> tuple[bool, int, int, bool, int]:
 
 def change_title(host: Host, previous: Host | None) -> str:
     """What the kernel reports as changed from the row before, whatever was asked of it."""
-    now = BootState.of(host)
     if previous is None:
-        return "Mitigations off" if _ALL_OFF in now.settings else "Reference"
+        return "Mitigations off" if _ALL_OFF in boot_settings(host) else "Reference"
     gained, lost = _mitigated(host) - _mitigated(previous), _mitigated(previous) - _mitigated(host)
     changes = [
         f"{sign} {', '.join(sorted(names))}"
@@ -115,7 +104,7 @@ def change_title(host: Host, previous: Host | None) -> str:
         changes.append(f"always on: {', '.join(host.always_restricted) or 'nothing'}")
     before = surroundings(previous)
     changes += [f"{k}: {value}" for k, value in surroundings(host).items() if value != before[k]]
-    reworded = [n for n, state in now.vulnerabilities if state != previous.vulnerabilities.get(n)]
+    reworded = sorted(n for n, _ in host.vulnerabilities.items() - previous.vulnerabilities.items())
     if reworded and not changes:
         return f"Changed: {', '.join(reworded)}"
     return "; ".join(changes) or "No change that the kernel reports"

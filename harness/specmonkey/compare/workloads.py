@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 from specmonkey.analysis import wording
-from specmonkey.analysis.breakdown import Breakdown, LineItem
+from specmonkey.analysis.job_result import JobResult, LineItem
 from specmonkey.compare.comparison import (
     TOTAL,
     Boundary,
@@ -52,15 +52,15 @@ def _boundary(job: Job) -> Boundary:
 
 
 def _run_costs(entry: Entry, platform: str, fleet: int) -> RunCosts:
-    breakdown = Breakdown(entry.job, entry.estimates)
+    result = JobResult(entry.job, entry.estimates)
     no_costs = wording.EMULATED if entry.host.emulated else entry.inconclusive
     return RunCosts(
         run=entry.run,
         cpu=cpu_title(entry.host),
         platform=platform,
         baseline_ms=math.exp(statistics.fmean(entry.baseline)) if entry.baseline else None,
-        costs=[] if no_costs else _costs(breakdown, fleet),
-        shares_add_up=breakdown.adds_up,
+        costs=[] if no_costs else _costs(result, fleet),
+        shares_add_up=result.adds_up,
         no_costs=no_costs,
         need=entry.estimates.need if entry.inconclusive else None,
         planned=[*entry.job.plan.featured, *map(wording.mitigation_of, entry.job.plan.factors)],
@@ -68,20 +68,20 @@ def _run_costs(entry: Entry, platform: str, fleet: int) -> RunCosts:
     )
 
 
-def _costs(breakdown: Breakdown, fleet: int) -> list[Cost]:
+def _costs(result: JobResult, fleet: int) -> list[Cost]:
     def cost(kind: Kind, item: LineItem, *, partial: bool = False) -> Cost:
         known = Cost(name=item.name, title=item.title, kind=kind, partial=partial)
         if isinstance(item.outcome, str):
             return known.lacking(wording.not_measurable(item.outcome))
         return known.of(item.outcome, fleet)
 
-    total = breakdown.estimates.total
+    total = result.estimates.total
     totals = [LineItem(TOTAL, "All together", total)] if total else []
-    partial = any(isinstance(item.outcome, str) for item in breakdown.mitigations)
+    partial = any(isinstance(item.outcome, str) for item in result.mitigations)
     return [
         *(cost("total", item, partial=partial) for item in totals),
-        *(cost("share", item) for item in breakdown.mitigations),
-        *(cost("arm", item) for item in breakdown.arms),
+        *(cost("share", item) for item in result.mitigations),
+        *(cost("arm", item) for item in result.arms),
     ]
 
 

@@ -4,8 +4,8 @@ from typing import Literal
 
 import numpy as np
 from pydantic import BaseModel
-from scipy import special
 
+from specmonkey.analysis.intervals import critical_t
 from specmonkey.analysis.regression import Array
 from specmonkey.plan import Codegen
 from specmonkey.records import Interval
@@ -30,7 +30,7 @@ class UseCost(BaseModel, frozen=True):
     unmeasurable: str | None
 
 
-class Costs(BaseModel, frozen=True):
+class UnitCosts(BaseModel, frozen=True):
     cycles_from: Literal["counter", "calibrated clock"]
     rounds: int
     gigahertz: Interval
@@ -42,7 +42,7 @@ class Costs(BaseModel, frozen=True):
 def over_rounds(values: Array) -> Interval:
     """Student's interval for the mean. Each round has processes of its own, so it covers those."""
     mean, error = values.mean(), values.std(ddof=1) / np.sqrt(len(values))
-    margin = special.stdtrit(len(values) - 1, 0.975) * error
+    margin = critical_t(len(values) - 1) * error
     return Interval(value=mean, low=mean - margin, high=mean + margin)
 
 
@@ -74,8 +74,8 @@ def _price(run: MicroRun, use: Use, mode: Mode) -> Price:
     )
 
 
-def estimate(run: MicroRun) -> Costs:
-    return Costs(
+def estimate(run: MicroRun) -> UnitCosts:
+    return UnitCosts(
         cycles_from="calibrated clock" if run.no_counter else "counter",
         rounds=len(run.rounds),
         gigahertz=over_rounds(_cycles(run, ONE_CYCLE) / _nanoseconds(run, ONE_CYCLE)),

@@ -17,7 +17,7 @@ from specmonkey.records.values import FENCE
 Verdict = Literal["below", "within", "above"]
 
 
-class Account(BaseModel, frozen=True):
+class Prediction(BaseModel, frozen=True):
     poisons: int
     # Extra time in percent, if every poison cost its latency, or its throughput.
     predicted: dict[Mode, Interval]
@@ -26,7 +26,7 @@ class Account(BaseModel, frozen=True):
     verdict: Verdict
 
 
-class Kind(BaseModel, frozen=True):
+class OpPrice(BaseModel, frozen=True):
     # None for all the ops that no kernel executes. They are priced as the mean of the masks.
     op: str | None
     poisons: int
@@ -37,9 +37,9 @@ class Explanation(BaseModel, frozen=True):
     title: str
     preset: Codegen
     # For the geometric mean of the tests.
-    whole: Account
-    tests: dict[str, Account]
-    kinds: list[Kind]
+    whole: Prediction
+    tests: dict[str, Prediction]
+    kinds: list[OpPrice]
 
 
 class _PriceList:
@@ -84,23 +84,25 @@ def _explain(run: MicroRun, job: CountedJob, preset: Codegen) -> Explanation:
     return Explanation(
         title=job.title,
         preset=preset,
-        whole=_account(counts.total(), means, job.measured[preset]),
+        whole=_prediction(counts.total(), means, job.measured[preset]),
         tests={
-            test: _account(sum(work.poisons[preset].values()), ratios[test], work.measured[preset])
+            test: _prediction(
+                sum(work.poisons[preset].values()), ratios[test], work.measured[preset]
+            )
             for test, work in job.tests.items()
         },
         kinds=[
-            Kind(op=op, poisons=n, nanoseconds={m: over_rounds(prices[m].of(op)) for m in MODES})
+            OpPrice(op=op, poisons=n, nanoseconds={m: over_rounds(prices[m].of(op)) for m in MODES})
             for op, n in counts.most_common()
         ],
     )
 
 
-def _account(poisons: int, ratios: Mapping[Mode, Array], measured: Interval) -> Account:
+def _prediction(poisons: int, ratios: Mapping[Mode, Array], measured: Interval) -> Prediction:
     predicted = {mode: over_rounds(100 * (ratio - 1)) for mode, ratio in ratios.items()}
     verdict: Verdict = "within"
     if all(measured.high < each.low for each in predicted.values()):
         verdict = "below"
     elif all(measured.low > each.high for each in predicted.values()):
         verdict = "above"
-    return Account(poisons=poisons, predicted=predicted, measured=measured, verdict=verdict)
+    return Prediction(poisons=poisons, predicted=predicted, measured=measured, verdict=verdict)

@@ -1,18 +1,75 @@
-"""All that `specmonkey micro` concludes from its records, and what `--json` prints. Pure."""
+"""All that `specmonkey micro` concludes from one run or two, and what `--json` prints. Pure."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from pydantic import BaseModel
 
 from specmonkey.analysis import wording
+from specmonkey.errors import UserError
 from specmonkey.host import Host
-from specmonkey.micro import agreement
-from specmonkey.micro.agreement import Agreement
-from specmonkey.micro.costs import Costs, estimate
+from specmonkey.micro.costs import UnitCosts, estimate
 from specmonkey.micro.explanation import Explanation, explain
 from specmonkey.plan import CONTROL
-from specmonkey.records import EngineIdentity
-from specmonkey.records.micro import Executed, MicroRun
+from specmonkey.records import EngineIdentity, Interval
+from specmonkey.records.micro import Executed, MicroRun, Mode
+
+TOLERANCE = 0.10
+
+Verdict = Literal["intervals overlap", "within 10%", "differ"]
+
+
+class TwoFigures(BaseModel, frozen=True):
+    use: str
+    mode: Mode
+    # In cycles.
+    this: Interval
+    other: Interval
+    verdict: Verdict
+
+
+class Agreement(BaseModel, frozen=True):
+    agree: bool
+    pairs: list[TwoFigures]
+    warnings: list[str]
+
+
+def verdict_on(one: Interval, other: Interval) -> Verdict:
+    if one.low <= other.high and other.low <= one.high:
+        return "intervals overlap"
+    smaller = min(abs(one.value), abs(other.value))
+    return "within 10%" if abs(one.value - other.value) <= TOLERANCE * smaller else "differ"
+
+
+def agreement_of(this: MicroRun, other: MicroRun) -> Agreement:
+    if this == other:
+        raise UserError("A run always agrees with itself.", "Give --against another run.")
+    ours, theirs = (
+        {
+            (name, mode): price.cycles
+            for name, use in estimate(run).uses.items()
+            for mode, price in use.prices.items()
+        }
+        for run in (this, other)
+    )
+    pairs = [
+        TwoFigures(use=name, mode=mode, this=one, other=two, verdict=verdict_on(one, two))
+        for (name, mode), one in ours.items()
+        if (two := theirs.get((name, mode)))
+    ]
+    if not pairs:
+        raise UserError("The two runs have no figure in common.", "Measure both with one version.")
+    unlike = {
+        "CPU": this.host.cpu_id != other.host.cpu_id,
+        "microcode": this.host.microcode != other.host.microcode,
+        "engine": this.engine != other.engine,
+        "source of cycles": bool(this.no_counter) != bool(other.no_counter),
+    }
+    warnings = [f"The other run had another {part}." for part, differs in unlike.items() if differs]
+    if lone := sorted({name for name, _ in ours.keys() ^ theirs.keys()}):
+        warnings.append(f"Only one of the two runs measured: {', '.join(lone)}.")
+    agree = all(pair.verdict != "differ" for pair in pairs)
+    return Agreement(agree=agree, pairs=pairs, warnings=warnings)
 
 
 class Findings(BaseModel, frozen=True):
@@ -20,14 +77,14 @@ class Findings(BaseModel, frozen=True):
     engine: EngineIdentity
     seconds: float
     warnings: list[str]
-    costs: Costs
+    costs: UnitCosts
     explanations: list[Explanation]
     agreement: Agreement | None
 
 
 def conclude(run: MicroRun, executed: Executed | None, other: MicroRun | None) -> Findings:
     costs = estimate(run)
-    agreed = agreement.check(run, other) if other else None
+    agreed = agreement_of(run, other) if other else None
     return Findings(
         host=run.host,
         engine=run.engine,
@@ -43,7 +100,7 @@ def conclude(run: MicroRun, executed: Executed | None, other: MicroRun | None) -
     )
 
 
-def _doubts(host: Host, costs: Costs) -> Iterator[str]:
+def _doubts(host: Host, costs: UnitCosts) -> Iterator[str]:
     if host.emulated:
         yield wording.DO_NOT_QUOTE
     if "store_bypass" in host.always_restricted:

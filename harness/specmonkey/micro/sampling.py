@@ -12,8 +12,8 @@ import numpy as np
 from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
 from specmonkey.micro.bench import Bench, Benches
-from specmonkey.micro.counter import Counter, Event
-from specmonkey.records.micro import Sample, split_case
+from specmonkey.micro.cycle_counter import CycleCounter, Event
+from specmonkey.records.micro import StepTime, split_case
 
 # Short enough to fit between disturbances, and far longer than a request and its answer.
 _SLICE_NANOSECONDS = 200_000
@@ -26,14 +26,14 @@ _QUANTILE = 0.02
 
 @dataclass(frozen=True)
 class Round:
-    samples: dict[str, Sample]
+    samples: dict[str, StepTime]
     states: dict[str, Prefs]
 
 
 class _Timer:
     """Times the kernels of one bench."""
 
-    def __init__(self, bench: Bench, kernels: Sequence[str], counter: Counter | None) -> None:
+    def __init__(self, bench: Bench, kernels: Sequence[str], counter: CycleCounter | None) -> None:
         self._bench = bench
         self._kernels = kernels
         self._counter = counter
@@ -69,14 +69,14 @@ class _Timer:
             self._slices[kernel].append(self._time(kernel, self._turns[kernel]))
         self._empty.append(self._time(kernel, 0))
 
-    def sample(self, kernel: str) -> Sample:
+    def sample(self, kernel: str) -> StepTime:
         full, empty = (
             np.quantile(each, _QUANTILE, 0) for each in (self._slices[kernel], self._empty)
         )
         nanoseconds, cycles = (full - empty) / (self._turns[kernel] * self._bench.steps[kernel])
         if nanoseconds <= 0 or (self._counter and cycles <= 0):
             raise _too_coarse()
-        return Sample(nanoseconds=round(nanoseconds, 5), cycles=round(cycles, 5) or None)
+        return StepTime(nanoseconds=round(nanoseconds, 5), cycles=round(cycles, 5) or None)
 
 
 def _too_coarse() -> UserError:
@@ -101,7 +101,7 @@ def run_round(
         for arm, its_kernels in kernels.items():
             placement_seed = shuffler.randrange(1, 2**31)
             bench = alive.enter_context(benches.start(arm, its_kernels, placement_seed))
-            counter = Counter(event, bench.child.pid) if event else None
+            counter = CycleCounter(event, bench.child.pid) if event else None
             if counter:
                 alive.callback(counter.close)
             timers[arm], states[arm] = _Timer(bench, its_kernels, counter), bench.state

@@ -60,7 +60,7 @@ class Poison(BaseModel, frozen=True):
     per_step: Size
 
 
-class Sample(BaseModel, frozen=True):
+class StepTime(BaseModel, frozen=True):
     """One step of one case in one process."""
 
     nanoseconds: Size
@@ -84,7 +84,7 @@ class MicroRun(Versioned, frozen=True):
     # By case: what the shell's counter found.
     poisons: dict[str, list[Poison]]
     # By case.
-    rounds: Annotated[list[dict[str, Sample]], Field(min_length=MIN_ROUNDS)]
+    rounds: Annotated[list[dict[str, StepTime]], Field(min_length=MIN_ROUNDS)]
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from specmonkey.analysis import wording
 from specmonkey.analysis.wording import ratio_with_bounds
-from specmonkey.micro.agreement import Agreement
-from specmonkey.micro.costs import Costs, Price, UseCost
-from specmonkey.micro.explanation import Account, Explanation
-from specmonkey.micro.findings import Findings
+from specmonkey.micro.costs import Price, UnitCosts, UseCost
+from specmonkey.micro.explanation import Explanation, Prediction
+from specmonkey.micro.findings import Agreement, Findings
 from specmonkey.plan import CONTROL
 from specmonkey.records import Interval
 from specmonkey.records.micro import MODES, MicroRun
@@ -62,7 +61,7 @@ def compose(run: MicroRun, findings: Findings) -> Report:
     )
 
 
-def _unit(costs: Costs) -> str:
+def _unit(costs: UnitCosts) -> str:
     return f"cycles by {'the counter' if costs.cycles_from == 'counter' else 'a calibrated clock'}"
 
 
@@ -70,7 +69,7 @@ def _label(use: UseCost) -> str:
     return f"{use.title}: {use.codegen}" if use.codegen else use.title
 
 
-def _masks(costs: Costs) -> Figure:
+def _masks(costs: UnitCosts) -> Figure:
     groups: dict[str, list[UseCost]] = {}
     for use in costs.uses.values():
         if use.codegen and use.prices:
@@ -108,7 +107,7 @@ def _poisons(price: Price) -> str:
     return ", ".join(found) or "no poison"
 
 
-def _unit_costs(run: MicroRun, costs: Costs) -> Chapter:
+def _unit_costs(run: MicroRun, costs: UnitCosts) -> Chapter:
     uses = list(costs.uses.values())
     cycles = _by_use(uses, lambda price: ratio_with_bounds(price.cycles))
     poisons = _by_use([use for use in uses if use.codegen], _poisons)
@@ -150,7 +149,7 @@ def _unit_costs(run: MicroRun, costs: Costs) -> Chapter:
 
 def _explained(explanation: Explanation) -> str:
     whole = explanation.whole
-    within = sum(account.verdict == "within" for account in explanation.tests.values())
+    within = sum(prediction.verdict == "within" for prediction in explanation.tests.values())
     latency, throughput = (wording.signed(whole.predicted[mode].value) for mode in MODES)
     return (
         f"{explanation.title}, {explanation.preset}: count times unit cost gives {throughput}% at "
@@ -160,12 +159,12 @@ def _explained(explanation: Explanation) -> str:
     )
 
 
-def _account(label: str, account: Account, *, strong: bool = False) -> Row:
-    figures = (*(account.predicted[mode] for mode in MODES), account.measured)
+def _prediction(label: str, prediction: Prediction, *, strong: bool = False) -> Row:
+    figures = (*(prediction.predicted[mode] for mode in MODES), prediction.measured)
     cells = [
-        f"{account.poisons:,}",
+        f"{prediction.poisons:,}",
         *map(wording.percent_with_bounds, figures),
-        _VERDICTS[account.verdict],
+        _VERDICTS[prediction.verdict],
     ]
     return Row(label, cells, strong=strong)
 
@@ -174,8 +173,8 @@ def _explanation(explanation: Explanation) -> Chapter:
     tests = Table(
         ["Test", "Poisons", *(f"At {mode}" for mode in MODES), "Measured", "The range"],
         [
-            *(_account(test, account) for test, account in explanation.tests.items()),
-            _account("All", explanation.whole, strong=True),
+            *(_prediction(test, prediction) for test, prediction in explanation.tests.items()),
+            _prediction("All", explanation.whole, strong=True),
         ],
     )
     kinds = Table(
@@ -210,7 +209,7 @@ def _agreed(agreement: Agreement) -> str:
     return f"The two runs agree on all {len(agreement.pairs)} figures."
 
 
-def _agreement(agreement: Agreement, costs: Costs) -> Chapter:
+def _agreement(agreement: Agreement, costs: UnitCosts) -> Chapter:
     rows = [
         Row(
             f"{_label(costs.uses[pair.use])}, {pair.mode}",
@@ -223,7 +222,7 @@ def _agreement(agreement: Agreement, costs: Costs) -> Chapter:
     return Chapter("Against another run", [Section("Each figure", [table])], digest=[table])
 
 
-def _sheet_rows(costs: Costs) -> Iterator[SheetRow]:
+def _sheet_rows(costs: UnitCosts) -> Iterator[SheetRow]:
     for name, use in costs.uses.items():
         if use.unmeasurable:
             yield {"use": name, "note": wording.not_measurable(use.unmeasurable)}

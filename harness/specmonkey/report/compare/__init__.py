@@ -12,8 +12,7 @@ from specmonkey.errors import UserError
 from specmonkey.records import versioned
 from specmonkey.records.store import MANIFEST
 from specmonkey.report import writer
-from specmonkey.report.compare import answers, chart, tables
-from specmonkey.report.compare.sheet import sheet
+from specmonkey.report.compare import chart, tables, words
 from specmonkey.report.document import Alert, Report
 
 
@@ -40,7 +39,7 @@ def _check_out(out: Path) -> None:
 
 
 def compose(comparison: Comparison) -> Report:
-    sentences = answers.sentences(comparison)
+    sentences = words.sentences(comparison)
     cpus = grouped(comparison.runs.values(), lambda host: (host.cpu, host.cpu_id))
     chapters = [
         tables.boots(comparison),
@@ -60,6 +59,6 @@ def compose(comparison: Comparison) -> Report:
         headline=chart.figure(comparison, " ".join(sentences)),
         caption=chart.caption(comparison),
         chapters=[chapter for chapter in chapters if chapter],
-        sheet=sheet(comparison),
+        sheet=tables.sheet(comparison),
         command="compare",
     )

@@ -6,7 +6,7 @@ from specmonkey import catalogue
 from specmonkey.analysis import wording
 from specmonkey.compare.comparison import TOTAL, BootTable, Comparison, RunCosts, WorkloadCosts
 from specmonkey.compare.entries import grouped
-from specmonkey.report.compare import answers, cells
+from specmonkey.report.compare import words
 from specmonkey.report.document import (
     EXTRA_TIME_AXIS,
     Bar,
@@ -39,7 +39,7 @@ _Group = list[Bar | Heading]
 
 
 def figure(comparison: Comparison, description: str) -> Figure:
-    workloads = answers.featured(comparison)
+    workloads = words.featured(comparison)
     rows = max(_MIN_PANEL_ROWS, _MAX_ROWS // max(1, len(workloads)))
     panels = [_boot_panel(table) for table in comparison.boot_tables[:_MAX_PANELS]]
     panels += [_panel(workload, rows) for workload in workloads[:_MAX_PANELS]]
@@ -54,7 +54,7 @@ def caption(comparison: Comparison) -> str:
     )
     if comparison.boot_tables:
         text += " A boot's bar is its extra time over the first configuration."
-    if (more := len(comparison.boot_tables) + len(answers.featured(comparison)) - _MAX_PANELS) > 0:
+    if (more := len(comparison.boot_tables) + len(words.featured(comparison)) - _MAX_PANELS) > 0:
         text += f" The tables have {wording.count(more, 'further comparison')}."
     return text
 
@@ -76,7 +76,7 @@ def _boot_panel(table: BootTable) -> Panel:
         label = _shortened(row.command_line or "default")
         segments = {_WHOLE: cost.value} if cost else {}
         groups.append(
-            [Heading(row.title), Bar(label, cells.extra_time(row.overhead), segments, cost)]
+            [Heading(row.title), Bar(label, words.extra_time(row.overhead), segments, cost)]
         )
     first = table.configurations[0]
     notes = [f"{table.cpu}, over {first.command_line or 'the default boot'}; not interleaved"]
@@ -164,7 +164,7 @@ def _bar(outcome: RunCosts, label: str | None = None) -> Bar:
     cost, label = outcome.headline, _shortened(label or outcome.run)
     if cost is None or cost.extra_time is None:
         return Bar(label, _why_no_bar(outcome), {})
-    text, segments = cells.extra_time(cost), {_WHOLE: cost.extra_time.value}
+    text, segments = words.extra_time(cost), {_WHOLE: cost.extra_time.value}
     if cost.kind != TOTAL:
         text = f"{_shortened(cost.name, 10)} {text}"
     elif outcome.shares_add_up:
@@ -175,8 +175,8 @@ def _bar(outcome: RunCosts, label: str | None = None) -> Bar:
 
 def _why_no_bar(outcome: RunCosts) -> str:
     if outcome.no_costs:
-        return cells.EMULATED if outcome.no_costs == wording.EMULATED else "inconclusive"
-    return wording.NOT_MEASURABLE if outcome.costs else cells.NOT_MEASURED
+        return words.EMULATED if outcome.no_costs == wording.EMULATED else "inconclusive"
+    return wording.NOT_MEASURABLE if outcome.costs else words.NOT_MEASURED
 
 
 def _shortened(label: str, letters: int = _LABEL_LETTERS) -> str:
@@ -220,4 +220,4 @@ def _medians(workload: WorkloadCosts) -> dict[str, RunCosts]:
 
 
 def _cell(outcome: RunCosts | None) -> str:
-    return _bar(outcome).text if outcome else cells.NOT_MEASURED
+    return _bar(outcome).text if outcome else words.NOT_MEASURED

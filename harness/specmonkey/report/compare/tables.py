@@ -1,4 +1,4 @@
-"""The tables that hold every run: the boots, each workload's costs and machines, and the hosts."""
+"""The tables that hold every run: boots, costs, machines and hosts, and the spreadsheet."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -14,11 +14,25 @@ from specmonkey.compare.comparison import (
 )
 from specmonkey.compare.entries import grouped
 from specmonkey.compare.platforms import cpu_title
-from specmonkey.report.compare import answers, cells
-from specmonkey.report.document import Block, Bullets, Chapter, Paragraph, Row, Section, Table
+from specmonkey.report.compare import words
+from specmonkey.report.document import (
+    Block,
+    Bullets,
+    Chapter,
+    Paragraph,
+    Row,
+    Section,
+    Sheet,
+    SheetRow,
+    Table,
+)
 from specmonkey.report.host import virtual_machine
 
 _Cell = Callable[[Cost | None], str]
+_SHEET_COLUMNS = (
+    *("workload", "platform", "run", "quantity", "name", "command_line", "time_ms"),
+    *("value", "low", "high", "machines", "machines_low", "machines_high", "note"),
+)
 
 
 def boots(comparison: Comparison) -> Chapter | None:
@@ -30,7 +44,7 @@ def boots(comparison: Comparison) -> Chapter | None:
         digest += [Paragraph(title), drawn]
         if not table.emulated:
             machines = _boot_machines(table, comparison.fleet)
-            blocks += [machines, Paragraph(cells.FLEET_NOTE)]
+            blocks += [machines, Paragraph(words.FLEET_NOTE)]
             digest.append(machines)
         sections.append(Section(title, blocks))
     return Chapter("Boot-time mitigations", sections, digest) if sections else None
@@ -42,8 +56,8 @@ def _cumulative(table: BootTable) -> Table:
             row.title,
             [
                 row.command_line or "default",
-                cells.time(row.time_ms),
-                cells.extra_time(row.overhead) if row.overhead else "reference",
+                words.time(row.time_ms),
+                words.extra_time(row.overhead) if row.overhead else "reference",
             ],
         )
         for row in table.configurations
@@ -52,8 +66,8 @@ def _cumulative(table: BootTable) -> Table:
 
 
 def _boot_machines(table: BootTable, fleet: int) -> Table:
-    rows = [Row(row.title, [cells.machines(row.overhead)]) for row in table.configurations[1:]]
-    return Table(("Configuration", cells.machines_title(fleet)), rows)
+    rows = [Row(row.title, [words.machines(row.overhead)]) for row in table.configurations[1:]]
+    return Table(("Configuration", words.machines_title(fleet)), rows)
 
 
 def _boots_note(table: BootTable) -> str:
@@ -79,22 +93,22 @@ def workload_chapter(workload: WorkloadCosts, fleet: int) -> Chapter:
         "Baseline times",
         [
             Paragraph("These were not interleaved with one another, and have no interval."),
-            _table(workload, ["Time"], lambda o: Row(o.run, [cells.time(o.baseline_ms)])),
+            _table(workload, ["Time"], lambda o: Row(o.run, [words.time(o.baseline_ms)])),
         ],
     )
     if not any(outcome.headline for outcome in workload.outcomes):
         why = [Section("Unknown costs", reasons)] if reasons else []
         return Chapter(workload.title, [*why, times])
     costs: list[Block] = [
-        Paragraph(answers.of_workload(workload)),
+        Paragraph(words.of_workload(workload)),
         Paragraph("Extra time over each run's own baseline, with 95% intervals."),
-        *_cost_tables(workload, cells.extra_time),
+        *_cost_tables(workload, words.extra_time),
         *reasons,
     ]
-    note = Paragraph(f"{cells.FLEET_NOTE} A mitigation's count is that of its share.")
+    note = Paragraph(f"{words.FLEET_NOTE} A mitigation's count is that of its share.")
     sections = [
         Section("Extra time", costs),
-        Section(cells.machines_title(fleet), [note, *_cost_tables(workload, cells.machines)]),
+        Section(words.machines_title(fleet), [note, *_cost_tables(workload, words.machines)]),
         times,
     ]
     return Chapter(workload.title, sections, list(_digest(workload, fleet)))
@@ -133,10 +147,10 @@ def _digest(workload: WorkloadCosts, fleet: int) -> Iterator[Table | Paragraph]:
     def row(outcome: RunCosts) -> Row:
         cost = outcome.headline
         if cost is None:
-            return Row(outcome.run, remark=outcome.no_costs or cells.NOT_MEASURED)
-        return Row(outcome.run, [cost.title, cells.extra_time(cost), cells.machines(cost)])
+            return Row(outcome.run, remark=outcome.no_costs or words.NOT_MEASURED)
+        return Row(outcome.run, [cost.title, words.extra_time(cost), words.machines(cost)])
 
-    header = ["Run", "Choice", "Extra time", cells.machines_title(fleet)]
+    header = ["Run", "Choice", "Extra time", words.machines_title(fleet)]
     for platform, outcomes in grouped(workload.outcomes, lambda o: o.platform).items():
         yield Paragraph(platform)
         yield Table(header, [row(outcome) for outcome in outcomes])
@@ -176,3 +190,41 @@ def hosts(comparison: Comparison) -> Chapter:
         Section("Kernel command lines", [Bullets(booted)]),
     ]
     return Chapter("Hosts", sections)
+
+
+def sheet(comparison: Comparison) -> Sheet:
+    return Sheet(_SHEET_COLUMNS, list(_sheet_rows(comparison)))
+
+
+def _sheet_rows(comparison: Comparison) -> Iterator[SheetRow]:
+    for table in comparison.boot_tables:
+        for row in table.configurations:
+            yield {
+                "workload": table.workload,
+                "platform": table.cpu,
+                "run": " ".join(row.runs),
+                "quantity": "boot",
+                "name": row.title,
+                "command_line": row.command_line,
+                "time_ms": row.time_ms,
+                **(_sheet_figures(row.overhead) if row.overhead else {"note": "reference"}),
+            }
+    for workload in comparison.workloads:
+        for outcome in workload.outcomes:
+            place = {"workload": workload.title, "platform": outcome.platform, "run": outcome.run}
+            note = "; ".join(filter(None, [outcome.no_costs, *outcome.gaps]))
+            yield {
+                **place,
+                "quantity": "baseline",
+                "time_ms": outcome.baseline_ms or "",
+                "note": note,
+            }
+            for cost in outcome.costs:
+                yield {**place, "quantity": cost.kind, "name": cost.name, **_sheet_figures(cost)}
+
+
+def _sheet_figures(cost: Cost) -> SheetRow:
+    if not (cost.extra_time and (more := cost.more_machines)):
+        return {"note": cost.missing or ""}
+    machines = {"machines": more.value, "machines_low": more.low, "machines_high": more.high}
+    return {**cost.extra_time.model_dump(), **machines, "note": "partial" if cost.partial else ""}

@@ -1,7 +1,7 @@
 """What a run's report says. Each sentence is written here once, for all formats."""
 
-from specmonkey.analysis.breakdown import Breakdown
 from specmonkey.analysis.estimates import Estimates
+from specmonkey.analysis.job_result import JobResult
 from specmonkey.analysis.wording import listed
 from specmonkey.records import Manifest
 from specmonkey.records.matrix import Matrix
@@ -13,47 +13,47 @@ from specmonkey.report.run.sheet import sheet
 
 def compose(manifest: Manifest, estimates: Estimates, matrix: Matrix | None = None) -> Report:
     by_job = {job.job: job for job in estimates.jobs}
-    breakdowns = [Breakdown(job, by_job[job.name]) for job in manifest.jobs]
+    results = [JobResult(job, by_job[job.name]) for job in manifest.jobs]
     return Report(
-        title=f"What Spectre mitigations cost: {listed(each.title for each in breakdowns)}",
-        answers=[headline.sentence(each) for each in breakdowns],
+        title=f"What Spectre mitigations cost: {listed(each.title for each in results)}",
+        answers=[headline.sentence(each) for each in results],
         byline=host.byline(manifest),
-        alerts=alerts.for_run(manifest, breakdowns, matrix),
-        headline=headline.figure(manifest, breakdowns),
-        caption=headline.caption(breakdowns),
+        alerts=alerts.for_run(manifest, results, matrix),
+        headline=headline.figure(manifest, results),
+        caption=headline.caption(results),
         chapters=[
-            *map(_chapter, breakdowns),
+            *map(_chapter, results),
             *([setup.protection(matrix)] if matrix else []),
             host.chapter(manifest),
         ],
-        sheet=sheet(breakdowns),
+        sheet=sheet(results),
         command="report DIR",
     )
 
 
-def _chapter(breakdown: Breakdown) -> Chapter:
-    fences, branches = published.fences(breakdown), costs.indirect_branches(breakdown)
+def _chapter(result: JobResult) -> Chapter:
+    fences, branches = published.fences(result), costs.indirect_branches(result)
     sections = (
-        versus.ratios(breakdown),
-        versus.by_test(breakdown),
-        costs.by_mitigation(breakdown),
-        costs.by_tier(breakdown),
-        costs.by_arm(breakdown),
+        versus.ratios(result),
+        versus.by_test(result),
+        costs.by_mitigation(result),
+        costs.by_tier(result),
+        costs.by_arm(result),
         branches,
         fences,
-        suite.heat_map(breakdown),
-        suite.spread(breakdown),
-        costs.control(breakdown),
-        suite.score(breakdown),
-        suite.left_out(breakdown),
-        published.ladder(breakdown),
-        setup.method(breakdown),
+        suite.heat_map(result),
+        suite.spread(result),
+        costs.control(result),
+        suite.score(result),
+        suite.left_out(result),
+        published.ladder(result),
+        setup.method(result),
     )
     digest = [
-        *filter(None, [costs.digest(breakdown)]),
-        *costs.over_hardened(breakdown),
-        *versus.digest(breakdown),
+        *filter(None, [costs.digest(result)]),
+        *costs.over_hardened(result),
+        *versus.digest(result),
         *(block for block in (fences.blocks if fences else ()) if isinstance(block, Table)),
         *(block for block in (branches.blocks if branches else ()) if isinstance(block, Paragraph)),
     ]
-    return Chapter(breakdown.title, [s for s in sections if s], digest)
+    return Chapter(result.title, [s for s in sections if s], digest)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from specmonkey import catalogue
 from specmonkey.analysis import wording
-from specmonkey.analysis.breakdown import Breakdown
 from specmonkey.analysis.estimates import JobEstimates
+from specmonkey.analysis.job_result import JobResult
 from specmonkey.records import Manifest
 from specmonkey.records.matrix import Matrix
 from specmonkey.report.document import Alert
@@ -14,12 +14,10 @@ from specmonkey.report.document import Alert
 _SUSPECT_SLOWDOWN = 10
 
 
-def for_run(
-    manifest: Manifest, breakdowns: Sequence[Breakdown], matrix: Matrix | None
-) -> list[Alert]:
+def for_run(manifest: Manifest, results: Sequence[JobResult], matrix: Matrix | None) -> list[Alert]:
     alerts = [Alert(text) for text in _about_run(manifest)]
-    for breakdown in breakdowns:
-        alerts += (Alert(f"{breakdown.title}: {text}") for text in _about_job(manifest, breakdown))
+    for result in results:
+        alerts += (Alert(f"{result.title}: {text}") for text in _about_job(manifest, result))
     return alerts + (_about_matrix(manifest, matrix) if matrix else [])
 
 
@@ -55,8 +53,8 @@ def _about_matrix(manifest: Manifest, matrix: Matrix) -> list[Alert]:
     ]
 
 
-def _about_job(manifest: Manifest, breakdown: Breakdown) -> Iterator[str]:
-    estimates = breakdown.estimates
+def _about_job(manifest: Manifest, result: JobResult) -> Iterator[str]:
+    estimates = result.estimates
     if estimates.control and estimates.control.excludes_zero:
         yield (
             "the control failed. A second copy of the baseline measured "
@@ -65,7 +63,7 @@ def _about_job(manifest: Manifest, breakdown: Breakdown) -> Iterator[str]:
             "size; run specmonkey doctor, and measure again."
         )
     if manifest.precision is not None and (shortfall := _shortfall(estimates, manifest.precision)):
-        unit = "in the ratios" if breakdown.job.plan.pairs else "points"
+        unit = "in the ratios" if result.job.plan.pairs else "points"
         yield f"the precision of ±{manifest.precision:g} {unit} was not reached. {shortfall}"
     if estimates.rounds == 1 and "ssbd" in estimates.shares:
         yield (
@@ -86,7 +84,7 @@ def _about_job(manifest: Manifest, breakdown: Breakdown) -> Iterator[str]:
     if estimates.outliers:
         yield _outliers(estimates)
     slowdown = estimates.first_run_slowdown or 0
-    if slowdown >= _SUSPECT_SLOWDOWN and not breakdown.job.workload.prepare:
+    if slowdown >= _SUSPECT_SLOWDOWN and not result.job.workload.prepare:
         yield (
             f"the first run took {slowdown:.3g} times as long as the timed ones, which may have "
             "found their work done. Unless it only filled a cache, give --prepare a command that "

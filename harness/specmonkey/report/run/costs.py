@@ -5,8 +5,8 @@ from itertools import groupby
 
 from specmonkey import catalogue
 from specmonkey.analysis import wording
-from specmonkey.analysis.breakdown import Breakdown, LineItem
-from specmonkey.analysis.estimates import Comparison
+from specmonkey.analysis.estimates import BesideUpstream
+from specmonkey.analysis.job_result import JobResult, LineItem
 from specmonkey.plan import Design
 from specmonkey.records import Interval
 from specmonkey.report.document import (
@@ -70,23 +70,23 @@ def _table(subject: str, costs: list[LineItem]) -> Table:
     return Table((subject, *_COLUMNS), [_row(cost) for cost in costs])
 
 
-def digest(breakdown: Breakdown) -> Table | None:
-    costs = [*breakdown.mitigations, *breakdown.total, *breakdown.tiers, *breakdown.arms]
+def digest(result: JobResult) -> Table | None:
+    costs = [*result.mitigations, *result.total, *result.tiers, *result.arms]
     rows = [_row(cost) for cost in costs]
-    if control := breakdown.estimates.control:
+    if control := result.estimates.control:
         cells = (f"{wording.signed(control.value)}%", wording.bounds(control))
         rows.append(Row("Control (off against off)", cells))
     return Table(("", *_COLUMNS), rows) if rows else None
 
 
-def by_mitigation(breakdown: Breakdown) -> Section | None:
-    if not breakdown.mitigations:
+def by_mitigation(result: JobResult) -> Section | None:
+    if not result.mitigations:
         return None
-    blocks: list[Block] = [_table("Mitigation", [*breakdown.mitigations, *breakdown.total])]
-    if breakdown.total:
-        blocks.insert(0, Paragraph(_DESIGNS[breakdown.job.plan.design]))
-    if breakdown.estimates.interaction:
-        blocks.append(Paragraph(_interaction(breakdown.estimates.interaction)))
+    blocks: list[Block] = [_table("Mitigation", [*result.mitigations, *result.total])]
+    if result.total:
+        blocks.insert(0, Paragraph(_DESIGNS[result.job.plan.design]))
+    if result.estimates.interaction:
+        blocks.append(Paragraph(_interaction(result.estimates.interaction)))
     return Section("Cost by mitigation", blocks)
 
 
@@ -101,33 +101,33 @@ def _interaction(interaction: Interval) -> str:
     return f"The interaction is {size}: together they cost {more} than the sum of each alone."
 
 
-def by_tier(breakdown: Breakdown) -> Section | None:
-    if not breakdown.tiers:
+def by_tier(result: JobResult) -> Section | None:
+    if not result.tiers:
         return None
-    table = _table("Mitigation and tier", breakdown.tiers)
-    if not breakdown.estimates.tier_sums:
+    table = _table("Mitigation and tier", result.tiers)
+    if not result.estimates.tier_sums:
         return Section("Cost by tier", [table])
-    by_name = groupby(breakdown.tiers, lambda cost: wording.mitigation_of(cost.name))
+    by_name = groupby(result.tiers, lambda cost: wording.mitigation_of(cost.name))
     panel = Panel([[bar(cost) for cost in costs] for _, costs in by_name])
     figure = Figure("Each mitigation's cost in each tier", EXTRA_TIME_AXIS, [panel])
     return Section("Cost by tier", [figure, table])
 
 
-def by_arm(breakdown: Breakdown) -> Section | None:
-    if not breakdown.arms:
+def by_arm(result: JobResult) -> Section | None:
+    if not result.arms:
         return None
-    comparison = breakdown.estimates.comparison
+    comparison = result.estimates.comparison
     blocks: list[Block] = [Paragraph(_comparison(comparison))] if comparison else []
-    blocks += over_hardened(breakdown)
-    blocks.append(_table("Arm", breakdown.arms))
-    if meanings := list(_meanings(breakdown)):
+    blocks += over_hardened(result)
+    blocks.append(_table("Arm", result.arms))
+    if meanings := list(_meanings(result)):
         blocks.append(Bullets(meanings))
     return Section("Hardened beside upstream" if comparison else "Presets and arms", blocks)
 
 
-def over_hardened(breakdown: Breakdown) -> Iterator[Paragraph]:
-    in_hardened = breakdown.job.states.get("hardened", {})
-    for name, cost in breakdown.estimates.over_hardened.items():
+def over_hardened(result: JobResult) -> Iterator[Paragraph]:
+    in_hardened = result.job.states.get("hardened", {})
+    for name, cost in result.estimates.over_hardened.items():
         title, size = catalogue.title(name), wording.estimate(cost, " points")
         if in_hardened.get(catalogue.MITIGATIONS[name].pref):
             yield Paragraph(
@@ -138,23 +138,23 @@ def over_hardened(breakdown: Breakdown) -> Iterator[Paragraph]:
             yield Paragraph(f"{title} adds {size} to hardened.")
 
 
-def _meanings(breakdown: Breakdown) -> Iterator[str]:
-    for name in breakdown.estimates.arms:
+def _meanings(result: JobResult) -> Iterator[str]:
+    for name in result.estimates.arms:
         if name in _PRESETS:
             # Runs that are older than unbox masking have a `strict` without it.
-            masks = breakdown.job.plan.arm(name).prefs.get(catalogue.UNBOX_MASKING)
+            masks = result.job.plan.arm(name).prefs.get(catalogue.UNBOX_MASKING)
             more = ", with unbox masking" if masks else ""
             yield f"{wording.arm_title(name)} {_PRESETS[name]}{more}."
         elif option := catalogue.HEAVY_OPTIONS.get(name):
             caveat = " It is not secure." if option.is_relaxation else ""
             yield f"“{option.title}” sets {' and '.join(option.prefs)}, and nothing else.{caveat}"
         elif name not in catalogue.PRESETS:
-            prefs = breakdown.job.plan.arm(name).prefs
+            prefs = result.job.plan.arm(name).prefs
             settings = ", ".join(f"{pref}={str(value).lower()}" for pref, value in prefs.items())
             yield f"{name} sets {settings or 'no pref'}."
 
 
-def _comparison(comparison: Comparison) -> str:
+def _comparison(comparison: BesideUpstream) -> str:
     difference, ratio = comparison.difference, comparison.ratio
     if not difference.excludes_zero:
         verdict = "Hardened cannot be told from upstream"
@@ -169,8 +169,8 @@ def _comparison(comparison: Comparison) -> str:
     )
 
 
-def _indirect_sentences(breakdown: Breakdown) -> Iterator[str]:
-    estimates = breakdown.estimates
+def _indirect_sentences(result: JobResult) -> Iterator[str]:
+    estimates = result.estimates
     if ratio := estimates.randpoline_over_retpoline:
         yield (
             f"The randpoline adds {wording.ratio(ratio.value)} times what the retpoline adds "
@@ -179,19 +179,19 @@ def _indirect_sentences(breakdown: Breakdown) -> Iterator[str]:
     for name, gain in estimates.direct_branch_gains.items():
         yield f"Under {name}, direct branches save {wording.estimate(gain, ' points')}."
     for name in estimates.arms:
-        prefs = breakdown.job.plan.arm(name).prefs
+        prefs = result.job.plan.arm(name).prefs
         if prefs.get(catalogue.RANDPOLINE):
             bits = wording.count(catalogue.entropy_bits(prefs), "bit")
             yield f"Under {name}, each site's slot has {bits} of entropy."
 
 
-def indirect_branches(breakdown: Breakdown) -> Section | None:
-    text = " ".join(_indirect_sentences(breakdown))
+def indirect_branches(result: JobResult) -> Section | None:
+    text = " ".join(_indirect_sentences(result))
     return Section("Indirect branches", [Paragraph(text)]) if text else None
 
 
-def control(breakdown: Breakdown) -> Section | None:
-    interval = breakdown.estimates.control
+def control(result: JobResult) -> Section | None:
+    interval = result.estimates.control
     if interval is None:
         return None
     text = (

@@ -7,41 +7,41 @@ from collections.abc import Sequence
 
 from specmonkey import catalogue
 from specmonkey.analysis import wording
-from specmonkey.analysis.breakdown import Breakdown
+from specmonkey.analysis.job_result import JobResult
 from specmonkey.records import Interval, Manifest
 from specmonkey.report.document import EXTRA_TIME_AXIS, Bar, Figure, Panel
 from specmonkey.report.run import costs, versus
 
 
-def sentence(breakdown: Breakdown) -> str:
-    estimates = breakdown.estimates
+def sentence(result: JobResult) -> str:
+    estimates = result.estimates
     if estimates.inconclusive:
-        return f"{breakdown.title} is inconclusive: {wording.inconclusive(estimates)}."
+        return f"{result.title} is inconclusive: {wording.inconclusive(estimates)}."
     clauses, arms = [], estimates.arms
     if estimates.versus:
-        clauses.append(versus.claim(breakdown))
-    elif estimates.total and breakdown.shares:
-        clauses.append(_total(breakdown, estimates.total))
+        clauses.append(versus.claim(result))
+    elif estimates.total and result.shares:
+        clauses.append(_total(result, estimates.total))
     if clauses:
         # The user asked about their own arms, whereas presets come along by default.
         arms = {name: cost for name, cost in arms.items() if name not in catalogue.PRESETS}
     clauses += (_claim(_arm(name), cost) for name, cost in arms.items())
-    return f"On {breakdown.title}, {'; '.join(clauses) or 'nothing could be compared'}."
+    return f"On {result.title}, {'; '.join(clauses) or 'nothing could be compared'}."
 
 
 def _arm(name: str) -> str:
     return f"the {name} preset" if name in catalogue.PRESETS else name
 
 
-def _total(breakdown: Breakdown, total: Interval) -> str:
-    mitigations = list(dict.fromkeys(map(wording.mitigation_of, breakdown.shares)))
+def _total(result: JobResult, total: Interval) -> str:
+    mitigations = list(dict.fromkeys(map(wording.mitigation_of, result.shares)))
     if len(mitigations) == 1:
         return _claim(f"turning on {catalogue.title(mitigations[0])}", total)
     claim = _claim(f"turning on {len(mitigations)} mitigations", total)
-    leader = _clear_leader(breakdown.shares)
+    leader = _clear_leader(result.shares)
     if leader and total.low > 0:
         return f"{claim}, and the largest cost is that of {catalogue.title(leader)}"
-    costly = [catalogue.title(name) for name, share in breakdown.shares.items() if share.low > 0]
+    costly = [catalogue.title(name) for name, share in result.shares.items() if share.low > 0]
     if costly and not total.excludes_zero:
         return f"{claim}, though a cost shows for {' and '.join(costly)}"
     return claim
@@ -64,41 +64,39 @@ def _clear_leader(shares: dict[str, Interval]) -> str | None:
     return leader if shares[leader].low > max(0, *rest) else None
 
 
-def figure(manifest: Manifest, breakdowns: Sequence[Breakdown]) -> Figure:
+def figure(manifest: Manifest, results: Sequence[JobResult]) -> Figure:
     return Figure(
-        description=" ".join(map(sentence, breakdowns)),
+        description=" ".join(map(sentence, results)),
         axis=EXTRA_TIME_AXIS,
-        panels=[_panel(manifest, breakdown) for breakdown in breakdowns],
+        panels=[_panel(manifest, result) for result in results],
     )
 
 
-def caption(breakdowns: Sequence[Breakdown]) -> str:
+def caption(results: Sequence[JobResult]) -> str:
     sentences = [
         "A cost is extra time over the baseline, which has every mitigation off. "
         "Each black line is a 95% interval."
     ]
-    sentences += dict.fromkeys(
-        versus.key(breakdown) for breakdown in breakdowns if breakdown.estimates.versus
-    )
-    stacked = [breakdown for breakdown in breakdowns if breakdown.total and breakdown.adds_up]
+    sentences += dict.fromkeys(versus.key(result) for result in results if result.estimates.versus)
+    stacked = [result for result in results if result.total and result.adds_up]
     if stacked:
         sentences.append("A stacked bar is made of the shares below it.")
-    if any(share.value < 0 for breakdown in stacked for share in breakdown.shares.values()):
+    if any(share.value < 0 for result in stacked for share in result.shares.values()):
         sentences.append("Negative shares stack left of zero, and the dot marks the net total.")
-    if any(breakdown.total and not breakdown.adds_up for breakdown in breakdowns):
+    if any(result.total and not result.adds_up for result in results):
         sentences.append("Solo and leave-one-out costs do not add up, so they are not stacked.")
     return " ".join(sentences)
 
 
-def _panel(manifest: Manifest, breakdown: Breakdown) -> Panel:
-    plan, estimates = breakdown.job.plan, breakdown.estimates
+def _panel(manifest: Manifest, result: JobResult) -> Panel:
+    plan, estimates = result.job.plan, result.estimates
     context = [
         wording.count(len(estimates.tests), "test"),
         wording.count(estimates.rounds, "round"),
     ]
     if plan.factors:
         context.append(f"{plan.design} design")
-    if plan.factors and breakdown.job.venue != "command":
+    if plan.factors and result.job.venue != "command":
         context.append(f"{plan.codegen} sequences")
     if manifest.host.emulated:
         context.append("emulated: not costs")
@@ -106,17 +104,15 @@ def _panel(manifest: Manifest, breakdown: Breakdown) -> Panel:
         context.append("unfinished")
     if estimates.control and estimates.control.excludes_zero:
         context.append("control failed")
-    subtitles = [f"{breakdown.job.engine.title} on {manifest.host.cpu}", ", ".join(context)]
+    subtitles = [f"{result.job.engine.title} on {manifest.host.cpu}", ", ".join(context)]
     if estimates.inconclusive:
-        return Panel([[Bar("No estimates", "inconclusive", {})]], breakdown.title, subtitles)
+        return Panel([[Bar("No estimates", "inconclusive", {})]], result.title, subtitles)
     if estimates.versus:
-        own = [costs.bar(cost) for cost in breakdown.arms if cost.name not in catalogue.PRESETS]
-        return Panel(
-            [*versus.bars(breakdown), own], breakdown.title, [*subtitles, versus.key(breakdown)]
-        )
+        own = [costs.bar(cost) for cost in result.arms if cost.name not in catalogue.PRESETS]
+        return Panel([*versus.bars(result), own], result.title, [*subtitles, versus.key(result)])
 
-    stack = {name: share.value for name, share in breakdown.shares.items()}
-    total = [costs.bar(cost, stack if breakdown.adds_up else None) for cost in breakdown.total]
-    mitigations = [costs.bar(cost) for cost in breakdown.mitigations]
-    arms = [costs.bar(cost) for cost in breakdown.arms]
-    return Panel([total + mitigations, arms], breakdown.title, subtitles)
+    stack = {name: share.value for name, share in result.shares.items()}
+    total = [costs.bar(cost, stack if result.adds_up else None) for cost in result.total]
+    mitigations = [costs.bar(cost) for cost in result.mitigations]
+    arms = [costs.bar(cost) for cost in result.arms]
+    return Panel([total + mitigations, arms], result.title, subtitles)

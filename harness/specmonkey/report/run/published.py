@@ -8,8 +8,8 @@ import numpy as np
 
 from specmonkey import catalogue, paths
 from specmonkey.analysis import wording
-from specmonkey.analysis.breakdown import Breakdown
 from specmonkey.analysis.estimates import ScoreLost
+from specmonkey.analysis.job_result import JobResult
 from specmonkey.records import Interval
 from specmonkey.report.document import Bar, Bullets, Figure, Panel, Paragraph, Row, Section, Table
 
@@ -39,12 +39,12 @@ def _reference(name: str) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def ladder(breakdown: Breakdown) -> Section | None:
-    here = breakdown.estimates.score_lost
-    if here is None or breakdown.job.workload.name != "octane":
+def ladder(result: JobResult) -> Section | None:
+    here = result.estimates.score_lost
+    if here is None or result.job.workload.name != "octane":
         return None
     cpus = _study()
-    blocks = (_figure(here, cpus), Paragraph(_CREDIT), Bullets(list(_differences(breakdown, here))))
+    blocks = (_figure(here, cpus), Paragraph(_CREDIT), Bullets(list(_differences(result, here))))
     return Section("Beside the published study", [*blocks, _table(here, cpus)])
 
 
@@ -76,8 +76,8 @@ def _table(here: ScoreLost, cpus: dict[str, dict[str, float]]) -> Table:
     return Table(("Score lost, %", *_STEPS.values(), "Total"), rows)
 
 
-def _differences(breakdown: Breakdown, here: ScoreLost) -> Iterator[str]:
-    job = breakdown.job
+def _differences(result: JobResult, here: ScoreLost) -> Iterator[str]:
+    job = result.job
     place = "the browser too" if job.venue == "firefox" else "the shell, with no browser around it"
     yield f"The study ran an older Firefox. This run used {job.engine.title}, in {place}."
     yield (
@@ -91,15 +91,15 @@ def _differences(breakdown: Breakdown, here: ScoreLost) -> Iterator[str]:
             yield f"{title} is {wording.not_measurable(job.unmeasurable[step]).rstrip('.')}."
         elif step not in here.steps and step != "other_os":
             yield f"This ladder has no step for {title}."
-    yield f"This run counts {len(breakdown.estimates.tests)} of Octane's 15 tests."
+    yield f"This run counts {len(result.estimates.tests)} of Octane's 15 tests."
 
 
 def _throughput(extra_time: float) -> float:
     return 100 / (100 + extra_time) if extra_time > -100 else math.inf
 
 
-def _fence_rows(breakdown: Breakdown) -> Iterator[Row]:
-    estimates = breakdown.estimates
+def _fence_rows(result: JobResult) -> Iterator[Row]:
+    estimates = result.estimates
     for theirs in _reference(_LLVM_FIGURES):
         name = theirs["mitigation"]
         if cost := estimates.arms.get(name):
@@ -111,11 +111,11 @@ def _fence_rows(breakdown: Breakdown) -> Iterator[Row]:
             yield Row("LLVM, on BoringSSL", [theirs[key] for key in ("geomean", *_QUANTILES)])
 
 
-def fences(breakdown: Breakdown) -> Section | None:
-    rows = list(_fence_rows(breakdown))
+def fences(result: JobResult) -> Section | None:
+    rows = list(_fence_rows(result))
     if not rows:
         return None
-    tests = wording.count(len(breakdown.estimates.tests), "test")
+    tests = wording.count(len(result.estimates.tests), "test")
     note = (
         f"Throughput as a fraction of the baseline's, over {tests}, with a 95% interval for the "
         "mean. LLVM's figures were published with its Speculative Execution Side Effect "

@@ -1,7 +1,7 @@
 """What a run's figures hold for: how each job was measured, and what the presets protect."""
 
 from specmonkey.analysis import wording
-from specmonkey.analysis.breakdown import Breakdown
+from specmonkey.analysis.job_result import JobResult
 from specmonkey.records import Schedule
 from specmonkey.records.matrix import Matrix
 from specmonkey.report.document import Chapter, Facts, Paragraph, Row, Section, Table
@@ -17,9 +17,9 @@ _SEQUENCES = {
 }
 
 
-def method(breakdown: Breakdown) -> Section:
-    job, estimates = breakdown.job, breakdown.estimates
-    facts = {"Program" if job.venue == "command" else "Engine": _engine(breakdown)}
+def method(result: JobResult) -> Section:
+    job, estimates = result.job, result.estimates
+    facts = {"Program" if job.venue == "command" else "Engine": _engine(result)}
     if job.plan.pairs:
         facts["Design"] = f"{job.plan.design}, over {', '.join(job.plan.pairs)}"
     if job.plan.factors:
@@ -44,8 +44,8 @@ def method(breakdown: Breakdown) -> Section:
     return Section("How it was measured", [Facts(facts)])
 
 
-def _engine(breakdown: Breakdown) -> str:
-    job = breakdown.job
+def _engine(result: JobResult) -> str:
+    job = result.job
     if wording.is_stock(job):
         kind = "browser" if job.venue == "firefox" else "shell"
         return f"{job.engine.title}, a stock {kind} without specmonkey's patches"

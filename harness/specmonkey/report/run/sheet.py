@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from specmonkey.analysis.breakdown import Breakdown
 from specmonkey.analysis.estimates import JobEstimates
+from specmonkey.analysis.job_result import JobResult
 from specmonkey.analysis.wording import NO_RATIO, inconclusive
 from specmonkey.plan import PRESETS_PAIR
 from specmonkey.records import Interval, Job
@@ -16,10 +16,10 @@ _COLUMNS = (
 _EXTRA_TIME = "percent_extra_time"
 
 
-def sheet(breakdowns: Sequence[Breakdown]) -> Sheet:
+def sheet(results: Sequence[JobResult]) -> Sheet:
     rows = [
         {"job": each.job.name, **row}
-        for each in breakdowns
+        for each in results
         for row in (*_estimated(each.estimates), *_missing(each.job, each.estimates))
     ]
     return Sheet(_COLUMNS, rows)

@@ -2,8 +2,8 @@
 
 from specmonkey import catalogue
 from specmonkey.analysis import wording
-from specmonkey.analysis.breakdown import Breakdown
 from specmonkey.analysis.estimates import TOLERATED_SLOWDOWN, Versus
+from specmonkey.analysis.job_result import JobResult
 from specmonkey.analysis.wording import percent_with_bounds, ratio_with_bounds
 from specmonkey.plan import PRESETS_PAIR, SSBD_PAIR
 from specmonkey.report.document import Bar, Paragraph, Row, Section, Table
@@ -11,22 +11,21 @@ from specmonkey.report.document import Bar, Paragraph, Row, Section, Table
 _TITLES = {PRESETS_PAIR: "All four mitigations", SSBD_PAIR: "All four on top of SSBD"}
 
 
-def _rows(breakdown: Breakdown) -> dict[str, Versus | str]:
+def _rows(result: JobResult) -> dict[str, Versus | str]:
     """By title: the estimates, or why this host has none."""
-    if not breakdown.estimates.versus:
+    if not result.estimates.versus:
         return {}
     missing = {
-        SSBD_PAIR if name == "ssbd" else name: why
-        for name, why in breakdown.job.unmeasurable.items()
+        SSBD_PAIR if name == "ssbd" else name: why for name, why in result.job.unmeasurable.items()
     }
-    rows: dict[str, Versus | str] = {**breakdown.estimates.versus, **missing}
+    rows: dict[str, Versus | str] = {**result.estimates.versus, **missing}
     return {
         _TITLES.get(name) or f"{catalogue.title(name)} alone": row for name, row in rows.items()
     }
 
 
-def claim(breakdown: Breakdown) -> str:
-    row = breakdown.estimates.versus[PRESETS_PAIR]
+def claim(result: JobResult) -> str:
+    row = result.estimates.versus[PRESETS_PAIR]
     both = f"{wording.signed(row.hardened.value)}% against {wording.signed(row.upstream.value)}%"
     if row.ratio is None:
         return f"hardened's cost has no ratio to upstream's ({both}), since {wording.NO_RATIO}"
@@ -36,41 +35,25 @@ def claim(breakdown: Breakdown) -> str:
     )
 
 
-def key(breakdown: Breakdown) -> str:
+def key(result: JobResult) -> str:
     """What a reader of the chart alone needs to know."""
     text = "Each ratio is hardened's extra time over upstream's."
-    if SSBD_PAIR in breakdown.estimates.versus:
+    if SSBD_PAIR in result.estimates.versus:
         return f"{text} On top of SSBD, extra time is over SSBD alone."
     return text
 
 
-def bars(breakdown: Breakdown) -> list[list[Bar]]:
-    return [_bars(title, row) for title, row in _rows(breakdown).items()]
+def bars(result: JobResult) -> list[list[Bar]]:
+    return [_bars(title, row) for title, row in _rows(result).items()]
 
 
 def _bars(title: str, row: Versus | str) -> list[Bar]:
     if isinstance(row, str):
         return [Bar(title, wording.NOT_MEASURABLE, {})]
-    return [
-        Bar(
-            title,
-            f"ratio {ratio_with_bounds(row.ratio)}" if row.ratio else "no ratio",
-            {},
-            strong=True,
-        ),
-        Bar(
-            "upstream",
-            percent_with_bounds(row.upstream),
-            {"theirs": row.upstream.value},
-            row.upstream,
-        ),
-        Bar(
-            "hardened",
-            percent_with_bounds(row.hardened),
-            {"ours": row.hardened.value},
-            row.hardened,
-        ),
-    ]
+    ratio = f"ratio {ratio_with_bounds(row.ratio)}" if row.ratio else "no ratio"
+    sides = (("upstream", "theirs", row.upstream), ("hardened", "ours", row.hardened))
+    costs = (Bar(name, percent_with_bounds(c), {key: c.value}, c) for name, key, c in sides)
+    return [Bar(title, ratio, {}, strong=True), *costs]
 
 
 def _row(title: str, row: Versus | str) -> Row:
@@ -81,31 +64,31 @@ def _row(title: str, row: Versus | str) -> Row:
     return Row(title, cells, strong=title == _TITLES[PRESETS_PAIR])
 
 
-def _table(breakdown: Breakdown) -> Table:
-    rows = [_row(title, row) for title, row in _rows(breakdown).items()]
+def _table(result: JobResult) -> Table:
+    rows = [_row(title, row) for title, row in _rows(result).items()]
     return Table(("", "Upstream", "Hardened", "Ratio"), rows)
 
 
-def ratios(breakdown: Breakdown) -> Section | None:
-    if not breakdown.estimates.versus:
+def ratios(result: JobResult) -> Section | None:
+    if not result.estimates.versus:
         return None
     note = (
         "Extra time and ratios, with 95% intervals. “All four” are the upstream and hardened "
-        f"presets, which have the mitigations that Firefox ships. {key(breakdown)}"
+        f"presets, which have the mitigations that Firefox ships. {key(result)}"
     )
-    return Section("Hardened versus upstream", [Paragraph(note), _table(breakdown)])
+    return Section("Hardened versus upstream", [Paragraph(note), _table(result)])
 
 
-def _test_table(breakdown: Breakdown) -> Table:
+def _test_table(result: JobResult) -> Table:
     rows = [
         Row(test, (f"{wording.signed(f.value)}%", wording.bounds(f)), strong=f.significant)
-        for test, f in breakdown.estimates.versus_by_test.items()
+        for test, f in result.estimates.versus_by_test.items()
     ]
     return Table(("Test", "Hardened over upstream", "Joint 95% interval"), rows)
 
 
-def _verdict(breakdown: Breakdown) -> Paragraph:
-    findings = breakdown.estimates.versus_by_test
+def _verdict(result: JobResult) -> Paragraph:
+    findings = result.estimates.versus_by_test
     slower = [test for test, finding in findings.items() if finding.significant]
     undecided = [t for t, f in findings.items() if f.low <= TOLERATED_SLOWDOWN < f.high]
     by = f"under hardened than under upstream by significantly more than {TOLERATED_SLOWDOWN}%"
@@ -116,19 +99,19 @@ def _verdict(breakdown: Breakdown) -> Paragraph:
     return Paragraph(text)
 
 
-def by_test(breakdown: Breakdown) -> Section | None:
-    if not breakdown.estimates.versus_by_test:
+def by_test(result: JobResult) -> Section | None:
+    if not result.estimates.versus_by_test:
         return None
     note = (
         "Each figure is the hardened preset's extra time over the upstream preset, so a negative "
         "one means that hardened is faster. The intervals are widened so that, with 95% "
         "confidence, all of them hold at once."
     )
-    blocks = (_verdict(breakdown), Paragraph(note), _test_table(breakdown))
+    blocks = (_verdict(result), Paragraph(note), _test_table(result))
     return Section("Hardened versus upstream, by test", blocks)
 
 
-def digest(breakdown: Breakdown) -> list[Table | Paragraph]:
-    if not breakdown.estimates.versus:
+def digest(result: JobResult) -> list[Table | Paragraph]:
+    if not result.estimates.versus:
         return []
-    return [_table(breakdown), _test_table(breakdown), _verdict(breakdown)]
+    return [_table(result), _test_table(result), _verdict(result)]

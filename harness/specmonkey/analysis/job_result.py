@@ -1,5 +1,6 @@
 """One job beside its estimates, with the costs sorted into the lists that reports show."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from specmonkey import catalogue
@@ -21,7 +22,7 @@ class LineItem:
 
 
 @dataclass(frozen=True)
-class Breakdown:
+class JobResult:
     job: Job
     estimates: JobEstimates
 
@@ -47,21 +48,15 @@ class Breakdown:
         if self.job.plan.pairs:
             return []
         missing = {n: why for n, why in self.job.unmeasurable.items() if n in catalogue.MITIGATIONS}
-        outcomes: dict[str, Interval | str] = {**self.shares, **missing}
-        return [
-            LineItem(name, catalogue.title(name), outcome) for name, outcome in outcomes.items()
-        ]
+        return _items({**self.shares, **missing}, catalogue.title)
 
     @property
     def tiers(self) -> list[LineItem]:
         """The factors behind `mitigations`, where those are sums."""
         if _TIERS in self.job.unmeasurable:
             return [LineItem(_TIERS, "Split by tier", self.job.unmeasurable[_TIERS])]
-        return [
-            LineItem(factor, catalogue.title(factor), share)
-            for factor, share in self.estimates.shares.items()
-            if factor not in self.shares
-        ]
+        shares = self.estimates.shares
+        return _items({n: s for n, s in shares.items() if n not in self.shares}, catalogue.title)
 
     @property
     def total(self) -> list[LineItem]:
@@ -72,15 +67,13 @@ class Breakdown:
 
     @property
     def arms(self) -> list[LineItem]:
-        missing = {n: why for n, why in self.job.unmeasurable.items() if self._is_arm(n)}
-        outcomes: dict[str, Interval | str] = {**self.estimates.arms, **missing}
-        return [
-            LineItem(name, wording.arm_title(name), outcome) for name, outcome in outcomes.items()
-        ]
+        no_arms = (*catalogue.MITIGATIONS, _TIERS)
+        missing = {n: why for n, why in self.job.unmeasurable.items() if n not in no_arms}
+        return _items({**self.estimates.arms, **missing}, wording.arm_title)
 
     def column_title(self, name: str) -> str:
         return wording.arm_title(name) if name in self.estimates.arms else catalogue.title(name)
 
-    @staticmethod
-    def _is_arm(name: str) -> bool:
-        return name not in (*catalogue.MITIGATIONS, _TIERS)
+
+def _items(outcomes: dict[str, Interval | str], title: Callable[[str], str]) -> list[LineItem]:
+    return [LineItem(name, title(name), outcome) for name, outcome in outcomes.items()]

@@ -28,7 +28,7 @@ class Event(NamedTuple):
 CYCLES = Event(type=0, config=0)
 
 
-class Counter:
+class CycleCounter:
     def __init__(self, event: Event, thread: int) -> None:
         flags = _PINNED | _EXCLUDE_KERNEL | _EXCLUDE_HYPERVISOR
         attributes = ctypes.create_string_buffer(
@@ -56,7 +56,7 @@ class Counter:
 def why_absent(event: Event) -> str | None:
     """Why `event` cannot be counted on the CPU that this thread is on, or None if it can."""
     try:
-        with contextlib.closing(Counter(event, 0)) as counter:
+        with contextlib.closing(CycleCounter(event, 0)) as counter:
             before = counter.read()
             sum(range(100_000))
             return None if counter.read() > before else "the counter does not move"
