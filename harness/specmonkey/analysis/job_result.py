@@ -41,7 +41,7 @@ class JobResult:
         if not self.adds_up:
             return shares
         known = {**shares, **self.estimates.tier_sums}
-        return {name: known[name] for name in map(wording.mitigation_of, shares)}
+        return {name: known[name] for name in map(wording.without_tier, shares)}
 
     @property
     def mitigations(self) -> list[LineItem]:

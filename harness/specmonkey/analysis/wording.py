@@ -127,6 +127,6 @@ def arm_title(name: str) -> str:
     return f"Preset {name}" if name.partition("+")[0] in catalogue.PRESETS else name
 
 
-def mitigation_of(factor: str) -> str:
+def without_tier(factor: str) -> str:
     tier, _, mitigation = factor.partition(".")
     return mitigation if tier in catalogue.TIERS else factor

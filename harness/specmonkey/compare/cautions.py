@@ -65,7 +65,7 @@ def _traits(entry: Entry, *, with_engine: bool) -> dict[str, Hashable]:
     elif with_engine:
         traits["the engine, as well as the CPU"] = job.engine.digest
     if plan.factors:
-        traits["the mitigations in the total"] = frozenset(map(wording.mitigation_of, plan.factors))
+        traits["the mitigations in the total"] = frozenset(map(wording.without_tier, plan.factors))
         traits["the design"] = plan.design
         traits["the instruction sequences"] = plan.codegen
     for arm in plan.featured:

@@ -63,7 +63,7 @@ def _run_costs(entry: Entry, platform: str, fleet: int) -> RunCosts:
         shares_add_up=result.adds_up,
         no_costs=no_costs,
         need=entry.estimates.need if entry.inconclusive else None,
-        planned=[*entry.job.plan.featured, *map(wording.mitigation_of, entry.job.plan.factors)],
+        planned=[*entry.job.plan.featured, *map(wording.without_tier, entry.job.plan.factors)],
         gaps=list(_gaps(entry)),
     )
 
@@ -113,7 +113,7 @@ def _widest_contrast(runs: Sequence[tuple[Entry, RunCosts]]) -> Contrast | None:
 def _meaning(entry: Entry, cost: Cost) -> Hashable:
     plan = entry.job.plan
     if cost.kind == TOTAL:
-        switched_on: Hashable = frozenset(map(wording.mitigation_of, plan.factors)), plan.codegen
+        switched_on: Hashable = frozenset(map(wording.without_tier, plan.factors)), plan.codegen
     else:
         switched_on = frozenset(plan.arm(cost.name).prefs.items())
     return switched_on, *entry.work.values(), *entry.host.always_restricted

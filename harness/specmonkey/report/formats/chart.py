@@ -13,7 +13,7 @@ from typing import Any
 import altair as alt
 
 from specmonkey import catalogue
-from specmonkey.analysis.wording import mitigation_of
+from specmonkey.analysis.wording import without_tier
 from specmonkey.printable import one_line
 from specmonkey.report.document import Bar, Figure, Heading, Panel
 from specmonkey.report.formats import vega
@@ -145,7 +145,7 @@ class _Sheet:
 
 
 def _fill(key: str) -> _Mark:
-    return {"fill": _COLOURS.get(mitigation_of(key), _NEUTRAL)}
+    return {"fill": _COLOURS.get(without_tier(key), _NEUTRAL)}
 
 
 def _ticks(sheet: _Sheet) -> tuple[list[float], list[float]]:

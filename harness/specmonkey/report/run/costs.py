@@ -107,7 +107,7 @@ def by_tier(result: JobResult) -> Section | None:
     table = _table("Mitigation and tier", result.tiers)
     if not result.estimates.tier_sums:
         return Section("Cost by tier", [table])
-    by_name = groupby(result.tiers, lambda cost: wording.mitigation_of(cost.name))
+    by_name = groupby(result.tiers, lambda cost: wording.without_tier(cost.name))
     panel = Panel([[bar(cost) for cost in costs] for _, costs in by_name])
     figure = Figure("Each mitigation's cost in each tier", EXTRA_TIME_AXIS, [panel])
     return Section("Cost by tier", [figure, table])

@@ -34,7 +34,7 @@ def _arm(name: str) -> str:
 
 
 def _total(result: JobResult, total: Interval) -> str:
-    mitigations = list(dict.fromkeys(map(wording.mitigation_of, result.shares)))
+    mitigations = list(dict.fromkeys(map(wording.without_tier, result.shares)))
     if len(mitigations) == 1:
         return _claim(f"turning on {catalogue.title(mitigations[0])}", total)
     claim = _claim(f"turning on {len(mitigations)} mitigations", total)
