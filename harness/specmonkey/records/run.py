@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
 import pydantic.dataclasses
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field
 
 from specmonkey.catalogue import Prefs
 from specmonkey.host import Host
@@ -68,12 +68,6 @@ class Manifest(Versioned, frozen=True):
     finished: bool = False
     # How many lines the log had when the run finished, so that a copy cut short is noticed.
     lines: int | None = None
-
-    @model_validator(mode="after")
-    def _is_coherent(self) -> Self:
-        if not all(job.plan.is_coherent() for job in self.jobs):
-            raise ValueError("a plan's arms, blocks and factors do not fit together")
-        return self
 
 
 # A long run has a million of these, and a BaseModel takes over twice the memory.

@@ -57,7 +57,13 @@ def _load_manifest(folder: Path) -> Manifest:
             f"{folder} is not a run folder: it has no {MANIFEST}.",
             "Give the folder that `specmonkey measure` wrote.",
         )
-    return versioned.load(path, Manifest, "Restore it from a copy, or measure again.")
+    remedy = "Restore it from a copy, or measure again."
+    manifest = versioned.load(path, Manifest, remedy)
+    if not all(job.plan.is_coherent() for job in manifest.jobs):
+        raise UserError(
+            f"{path} is damaged: a plan's arms, blocks and factors do not fit together.", remedy
+        )
+    return manifest
 
 
 def _check_belongs(line: Measurement | Failure, manifest: Manifest) -> None:
