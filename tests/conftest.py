@@ -1,8 +1,18 @@
+"""The fixtures that need a build, a download or an installed tool."""
+
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from libraries import project
+from needs import need_tool
+from specmonkey import build
+from specmonkey.build import packages
+from specmonkey.build.products import mach
+
+pytest_plugins = ["selection"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -12,8 +22,6 @@ settings.load_profile("seeded")
 def shell():
     if "SPECMONKEY_TEST_SHELL" in os.environ:
         return Path(os.environ["SPECMONKEY_TEST_SHELL"])
-    from specmonkey import build
-
     return build.ensure_shell().path
 
 
@@ -21,20 +29,25 @@ def shell():
 def source_tree():
     if "SPECMONKEY_TEST_SOURCE" in os.environ:
         return Path(os.environ["SPECMONKEY_TEST_SOURCE"])
-    from specmonkey import build
-
     return build.ensure_source().path
 
 
 @pytest.fixture(scope="session")
 def firefox():
-    from specmonkey import build
-
-    return build.ensure_stock_firefox()
+    return need_tool(packages.FIREFOX)
 
 
 @pytest.fixture(scope="session")
-def npm_project(tmp_path_factory):
-    from libraries import project
+def compiler():
+    return need_tool(mach.CC)
 
+
+@pytest.fixture(scope="session")
+def npm():
+    """For a test that bundles: the first to do so downloads esbuild."""
+    return need_tool(packages.NPM)
+
+
+@pytest.fixture(scope="session")
+def npm_project(npm, tmp_path_factory):
     return project.install(tmp_path_factory.mktemp("libraries") / "mon projet à moi")

@@ -1,9 +1,15 @@
 """Helpers for tests that take small real measurements."""
 
+import contextlib
+import io
 import subprocess
 import sys
 import textwrap
+from unittest import mock
 
+import pytest
+
+from specmonkey import cli
 from specmonkey.measure.request import Limits, MeasureRequest
 from specmonkey.measure.rounds import measure
 from specmonkey.measure.run_folder import load_request
@@ -33,6 +39,22 @@ def resume_run(folder):
 def specmonkey(*arguments, prefix=(), **options):
     argv = [*prefix, *COMMAND, *map(str, arguments)]
     return subprocess.run(argv, capture_output=True, text=True, timeout=300, **options)
+
+
+def specmonkey_in_process(*arguments, cwd="."):
+    """Spares the second that a new process takes, where only the status and the output matter."""
+    argv = ["specmonkey", *map(str, arguments)]
+    with (
+        mock.patch.object(sys, "argv", argv),
+        # It would set this process's signal handlers and streams.
+        mock.patch.object(cli, "terminal"),
+        contextlib.chdir(cwd),
+        contextlib.redirect_stdout(io.StringIO()) as out,
+        contextlib.redirect_stderr(io.StringIO()) as err,
+        pytest.raises(SystemExit) as ended,
+    ):
+        cli.main()
+    return subprocess.CompletedProcess(argv, ended.value.code, out.getvalue(), err.getvalue())
 
 
 def write_suite(folder, tests, body):

@@ -75,6 +75,7 @@ def assert_nominal(hits_by_name):
         pytest.param(3, SHELL, {"mitigations": []}, id="presets-alone"),
     ],
 )
+@pytest.mark.slow
 def test_intervals_cover_the_truth(rounds, noise, changes):
     plan = simulated_plan(**changes)
     assert_nominal(hits(simulated_costs(plan, rounds, noise), true_costs(plan)))
@@ -89,6 +90,7 @@ def test_intervals_cover_the_truth(rounds, noise, changes):
         pytest.param(1.0, {"mitigations": []}, id="presets-alone"),
     ],
 )
+@pytest.mark.slow
 def test_stopping_early_keeps_coverage(points, changes):
     plan, rng = simulated_plan(**changes), np.random.default_rng(0)
     truth = true_costs(plan)
@@ -152,6 +154,7 @@ def versus_hits(plan, costs):
         pytest.param(3, SHIFTING, {"mitigations": ["ssbd"]}, id="few-rounds"),
     ],
 )
+@pytest.mark.slow
 def test_versus_intervals_cover_the_truth(rounds, noise, changes):
     plan = simulated_plan("versus", **({"mitigations": VERSUS_MITIGATIONS} | changes))
     costs = simulated_costs(plan, rounds, noise)

@@ -14,7 +14,7 @@ from specmonkey.build.products.recipes import BROWSER
 def hardened_firefox(hardened_firefox, tmp_path):
     archives = list(hardened_firefox.parents[1].glob("firefox-*.tar.xz"))
     if not archives and "SPECMONKEY_TEST_BROWSER" in os.environ:
-        pytest.skip("this browser has no archive beside its folder")
+        pytest.skip("this browser has no archive: build ours, and unset SPECMONKEY_TEST_BROWSER")
     (archive,) = archives
     folder = tmp_path / "another place"
     shutil.unpack_archive(archive, folder, filter="data")

@@ -7,6 +7,7 @@ import pytest
 from engine.js_shell import expected_state
 from engine.preload import compile_preload
 from engine.test_ssbd import is_forced, is_offered, needs_ssbd
+from needs import SSBD_REMEDY
 from specmonkey import catalogue, firefox_prefs
 from specmonkey.catalogue import FENCES, PLACEMENT_SEED, RANDPOLINE_SLOTS, SSBD
 
@@ -66,7 +67,7 @@ def test_ssbd_holds_inside_the_sandbox(start):
         assert window.worker_state()[SSBD] is True
 
 
-@pytest.mark.skipif(is_forced, reason="SSBD is forced on here")
+@pytest.mark.skipif(is_forced, reason=f"SSBD is forced on: {SSBD_REMEDY}")
 def test_a_refused_ssbd_is_shown_and_the_rest_holds(start, tmp_path, monkeypatch):
     library = compile_preload(Path(__file__).with_name("refuse_ssbd.c"), tmp_path)
     monkeypatch.setenv("LD_PRELOAD", library)

@@ -51,6 +51,7 @@ def test_a_pages_commands_exist(page):
     ("typed", "offered"),
     [("mea", ["measure"]), ("build f", ["firefox"]), ("js --pr", ["--preset"])],
 )
+@pytest.mark.slow
 def test_the_shell_completes(typed, offered):
     asking = {
         "_SPECMONKEY_COMPLETE": "complete_bash",

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from compare.hosts import costing, cpu, make, save
-from measuring import run_request, specmonkey
+from measuring import run_request, specmonkey, specmonkey_in_process
 from specmonkey.compare import compare_runs
 from specmonkey.compare.folders import MAX_RUNS, find_runs
 from specmonkey.errors import UserError
@@ -21,7 +21,9 @@ def test_runs_are_compared_and_gated(tmp_path):
     passed = specmonkey("compare", *runs, *gate, "50%", cwd=tmp_path)
     assert passed.returncode == 0, passed.stderr
     assert "passed: 2 of 2" in passed.stdout
-    failed = specmonkey("compare", *runs, *gate, "0", "--json", "--fleet", "40", cwd=tmp_path)
+    failed = specmonkey_in_process(
+        "compare", *runs, *gate, "0", "--json", "--fleet", "40", cwd=tmp_path
+    )
     assert failed.returncode == 1, failed.stderr
     printed = json.loads(failed.stdout)
     assert [check["verdict"] for check in printed.pop("gate")["checks"]] == ["above"] * 2
@@ -98,6 +100,7 @@ def test_a_folders_name_stays_text(tmp_path):
 
 
 @pytest.mark.parametrize("cpus", [1, 5, 100])
+@pytest.mark.slow
 def test_the_chart_of_a_hundred_runs_stays_short_and_the_tables_whole(tmp_path, cpus):
     for number in range(100):
         percent = 40 if number % cpus == 3 else 10

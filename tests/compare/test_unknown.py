@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from compare.hosts import costing, save
-from measuring import specmonkey
+from measuring import specmonkey_in_process
 from records.released import RUN
 from simulated import simulated_run
 from specmonkey.compare import compare_runs
@@ -65,10 +65,10 @@ def test_the_gate_refuses_half_of_a_stored_run_and_misses_an_empty_one(tmp_path)
     log = folder / store.SAMPLES
     lines = log.read_text().splitlines(keepends=True)
     log.write_text("".join(lines[: len(lines) // 2]))
-    half = specmonkey(*arguments, cwd=tmp_path)
+    half = specmonkey_in_process(*arguments, cwd=tmp_path)
     assert half.returncode == 2
     assert "is damaged" in half.stderr
     log.write_text("")
-    empty = specmonkey(*arguments, cwd=tmp_path)
+    empty = specmonkey_in_process(*arguments, cwd=tmp_path)
     assert empty.returncode == 1, empty.stderr
     assert {c["verdict"] for c in json.loads(empty.stdout)["gate"]["checks"]} == {"missing"}

@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from engine import js_shell
 from engine.test_ssbd import is_forced, is_offered
 from measuring import specmonkey
+from needs import SSBD_REMEDY, need_tool
 from specmonkey import catalogue
-from specmonkey.build import packages, release
+from specmonkey.build import release
 from specmonkey.build.products import building, mach, recipes
 from specmonkey.catalogue import ADDITIONS, RANDPOLINE_SLOTS, SSBD
 
@@ -48,7 +49,7 @@ def link(source, prefix):
         text=True,
     )
     program = prefix.with_name(source.stem)
-    command = [packages.ensure_tool(mach.CXX), "-std=c++20", "-Wall", "-Werror", source]
+    command = [need_tool(mach.CXX), "-std=c++20", "-Wall", "-Werror", source]
     subprocess.run(
         [*command, *shlex.split(flags), f"-Wl,-rpath,{prefix}/lib", "-o", program], check=True
     )
@@ -170,7 +171,7 @@ def test_sound_prefs_are_not_touched_by_the_fallback(setters, script):
     assert_ran_under(result, catalogue.PRESETS["upstream"])
 
 
-@pytest.mark.skipif(is_forced, reason="SSBD is forced on here")
+@pytest.mark.skipif(is_forced, reason=f"SSBD is forced on: {SSBD_REMEDY}")
 def test_falling_back_runs_on_without_ssbd_and_shows_that(setters, script, tmp_path):
     # The main thread alone: upstream's helper threads crash if prctl does not name them.
     wrapper = ["strace", "-o", tmp_path / "trace", "-e", "inject=prctl:error=EINVAL"]

@@ -83,8 +83,13 @@ EXPECTED = {
 }
 
 pytestmark = [
-    pytest.mark.skipif(not machine_code.host_has_bmi2(), reason="the code is for AVX"),
-    pytest.mark.skipif(js_shell.CPU_NEEDS_UNBOX_MASKING, reason="unboxing has poisons here too"),
+    pytest.mark.skipif(
+        not machine_code.host_has_bmi2(), reason="the code is for AVX: use a CPU with BMI2"
+    ),
+    pytest.mark.skipif(
+        js_shell.CPU_NEEDS_UNBOX_MASKING,
+        reason="unboxing has poisons here too: use a CPU that needs no unbox masking",
+    ),
 ]
 
 

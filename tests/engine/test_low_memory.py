@@ -12,7 +12,10 @@ from specmonkey.catalogue import PRESETS
 LIMIT = 128 * 1024
 LOWEST_ALLOWED = int(Path("/proc/sys/vm/mmap_min_addr").read_text())
 
-pytestmark = pytest.mark.skipif(LOWEST_ALLOWED >= LIMIT, reason="the kernel keeps all of it")
+pytestmark = pytest.mark.skipif(
+    LOWEST_ALLOWED >= LIMIT,
+    reason="the kernel keeps all low memory: lower the sysctl vm.mmap_min_addr",
+)
 
 
 @pytest.fixture(scope="module")

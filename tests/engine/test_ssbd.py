@@ -16,7 +16,10 @@ IN_MAIN_AND_WORKER = "print(getSpectreState().ssbd); evalInWorker('print(getSpec
 HOST = re.search(r"Store_Bypass:\s(.*)", Path("/proc/self/status").read_text())[1]
 is_forced = "mitigated" in HOST
 is_offered = is_forced or HOST == "thread vulnerable"
-needs_ssbd = pytest.mark.skipif(not is_offered, reason=f"SSBD is not offered here: {HOST}")
+needs_ssbd = pytest.mark.skipif(
+    not is_offered,
+    reason=f"SSBD is not offered here ({HOST}): use a host that lets each process choose",
+)
 
 
 def strace(tmp_path, *options):

@@ -4,6 +4,7 @@ import pytest
 
 from engine import js_shell, machine_code
 from engine.sequences import pattern, text_of
+from needs import need_tool
 from specmonkey import catalogue
 from specmonkey.build import packages
 from specmonkey.catalogue import PRESETS, SSBD, UNBOX_MASKING, UPSTREAM_CODEGEN, shell_flags
@@ -30,7 +31,7 @@ FORMS = {
 
 
 def emulating(cpu):
-    return (packages.ensure_tool(packages.QEMU_USER), "-cpu", cpu)
+    return (need_tool(packages.QEMU_USER), "-cpu", cpu)
 
 
 def has_form(shell, compiler, prefs):

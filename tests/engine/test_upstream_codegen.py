@@ -29,7 +29,9 @@ def test_corpus_matches(shell, compiler, switch, prefs):
     assert listing.splitlines() == recorded(compiler, switch).splitlines(), REMEDY
 
 
-@pytest.mark.skipif(not machine_code.host_has_bmi2(), reason="recorded on a CPU with BMI2")
+@pytest.mark.skipif(
+    not machine_code.host_has_bmi2(), reason="it was recorded with BMI2: use a CPU that has it"
+)
 @each_compiler
 @each_state
 def test_all_other_code_matches(shell, compiler, switch, prefs):

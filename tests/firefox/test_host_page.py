@@ -7,6 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from needs import needs_ssbd
 from specmonkey import catalogue
 from specmonkey.host import speculation
 from specmonkey.records import Sample
@@ -74,7 +75,7 @@ def test_state_is_read_back(session):
     }
 
 
-@pytest.mark.skipif(not HAS_SSBD, reason="this kernel has no SSBD control for one process")
+@needs_ssbd
 def test_ssbd_reaches_the_page_and_not_the_harness(session):
     assert speculation.is_restricted("store_bypass", page_process(session).pid)
     assert not speculation.is_restricted("store_bypass", psutil.Process().pid)

@@ -6,6 +6,7 @@ import shlex
 import subprocess
 from dataclasses import dataclass
 
+from needs import need_tool
 from specmonkey.build import packages
 
 QEMU = packages.Tool("qemu-system-x86_64", ("qemu-system-x86",))
@@ -62,7 +63,7 @@ class Guest:
 
 
 def make_guest(folder):
-    qemu = packages.ensure_tool(QEMU)
+    qemu = need_tool(QEMU)
     unpacked = _unpack(folder)
     root = folder / "initramfs"
     (root / "modules").mkdir(parents=True)

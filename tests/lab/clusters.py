@@ -10,10 +10,8 @@ import psutil
 import pytest
 
 from measuring import COMMAND
-from specmonkey.build import packages
+from needs import IP, need_tool
 from specmonkey.records import load_run
-
-IP = packages.Tool("ip", ("iproute2",))
 
 
 def wait_for(condition):
@@ -102,13 +100,13 @@ class Network:
 
     def __init__(self, processes):
         self._processes = processes
-        self._ip = packages.ensure_tool(IP)
+        self._ip = need_tool(IP)
         self._cables = 0
         for user in ([], ["--user", "--map-root-user"]):
             if not subprocess.run(["unshare", *user, "--net", "--uts", "true"]).returncode:
                 break
         else:
-            pytest.skip("this host does not let us make a network namespace")
+            pytest.skip("no network namespace can be made: use a host where `unshare -rn` works")
         self._user = ["--user", "--preserve-credentials"] if user else []
         _, self.hub = self._namespace("unshare", *user)
         self._configure(self.hub, "link add hub type bridge", *self._up("hub", self.HUB))

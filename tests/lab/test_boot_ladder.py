@@ -17,6 +17,7 @@ pytestmark = [
         os.environ.get("SPECMONKEY_TEST_QEMU") != "1",
         reason="booting in QEMU takes minutes: set SPECMONKEY_TEST_QEMU=1 to run it",
     ),
+    pytest.mark.slow,
     pytest.mark.timeout(2000),
 ]
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from compare.hosts import DEFAULT, booted, host, make, os_suite, save
-from measuring import specmonkey
+from measuring import specmonkey_in_process
 from specmonkey.host import describe_host
 from specmonkey.host.command_line import mitigation_settings, publishable
 from specmonkey.lab.ladder import ladders, rungs_for
@@ -85,9 +85,9 @@ def test_another_machines_runs_count_for_its_own_ladder(tmp_path):
 
 
 def test_the_command_needs_no_subcommand(tmp_path):
-    bare = specmonkey("lab")
+    bare = specmonkey_in_process("lab")
     assert bare.returncode == 0, bare.stderr
     assert "Mitigations off: to run" in bare.stdout
     save(tmp_path / "a", make(), describe_host().model_copy(update={"command_line": "ro"}))
-    (ladder,) = json.loads(specmonkey("lab", f"{tmp_path}/", "--json").stdout)["ladders"]
+    (ladder,) = json.loads(specmonkey_in_process("lab", f"{tmp_path}/", "--json").stdout)["ladders"]
     assert [rung["command_line"] for rung in ladder["rungs"] if rung["boots"]] == [""]

@@ -11,6 +11,8 @@ from measuring import ENOUGH_WORK
 from specmonkey.lab.transport.certificates import make_credentials, save_credentials
 from specmonkey.records import load_run
 
+pytestmark = pytest.mark.slow
+
 SCHEDULER = f"tls://{Network.HUB}:8786"
 ROUNDS = 6
 # On beta, once two rounds and a half have reached the coordinator's disk, it hangs.

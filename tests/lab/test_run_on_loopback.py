@@ -12,6 +12,8 @@ from lab.clusters import Processes, has_ended, listening, steps, wait_for
 from specmonkey.lab.measurer import MACHINE_LOCK
 from specmonkey.records import load_run
 
+pytestmark = pytest.mark.slow
+
 ROUNDS = 5
 # Says when it runs and where. If its worker has TRAP set, its fifth run there hangs.
 LOGGED = """
@@ -78,7 +80,9 @@ def test_resuming_a_run_in_which_every_test_failed_fails_too(processes):
     assert "is finished" in resumed.said
 
 
-@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="it makes a host with fewer CPUs")
+@pytest.mark.skipif(
+    len(os.sched_getaffinity(0)) < 2, reason="it makes a host with fewer CPUs: give it two"
+)
 def test_a_lost_part_goes_to_a_worker_of_its_own_host_and_never_to_an_unlike_one(
     processes, tmp_path
 ):

@@ -10,11 +10,11 @@ import pytest
 
 from lab.clusters import Processes, has_ended, listening, steps, wait_for
 from measuring import COMMAND
-from specmonkey.build import packages
+from needs import SSHD, need_tool
 from specmonkey.lab.transport.cluster import SSH
 from specmonkey.records import load_run
 
-SSHD = packages.Tool("/usr/sbin/sshd", ("openssh-server",))
+pytestmark = pytest.mark.usefixtures("compiler")
 # Hangs on its fifth run.
 COUNTED = 'echo >> "$0/count"; [ "$(wc -l < "$0/count")" != 5 ] || { touch "$0/stuck"; sleep 600; }'
 
@@ -22,9 +22,9 @@ COUNTED = 'echo >> "$0/count"; [ "$(wc -l < "$0/count")" != 5 ] || { touch "$0/s
 @pytest.fixture
 def sshd(tmp_path):
     """In ssh's configuration, `near` is the server, and `locked` an account that it refuses."""
-    if not SSHD.is_present() and Path("/run/systemd/system").exists():
-        pytest.skip("installing openssh-server here would also open port 22")
-    packages.ensure([SSH, SSHD])
+    if not SSHD.is_present():
+        pytest.skip("there is no sshd: install openssh-server, as `tools/test --install-sshd` does")
+    need_tool(SSH)
     if os.geteuid() == 0:
         Path("/run/sshd").mkdir(exist_ok=True)
     for key in ("host", "user", "unknown"):

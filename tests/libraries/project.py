@@ -4,6 +4,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from needs import need_tool
 from specmonkey.build import packages
 
 HERE = Path(__file__).parent
@@ -13,5 +14,5 @@ NAMES = sorted({path.stem for path in (HERE / "workloads").glob("*.mjs")} - {"co
 def install(folder):
     shutil.copytree(HERE, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.py", "__*"))
     options = ["--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"]
-    subprocess.run([packages.ensure_tool(packages.NPM), "ci", *options], cwd=folder, check=True)
+    subprocess.run([need_tool(packages.NPM), "ci", *options], cwd=folder, check=True)
     return folder

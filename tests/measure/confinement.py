@@ -18,7 +18,9 @@ _LOAD, _IF_EQUAL, _RETURN = 0x20, 0x15, 0x06
 def answering(call, first_argument=None, *, answer=ERRNO | errno.EPERM):
     """A seccomp filter that gives `answer` in the kernel's place."""
     if platform.machine() not in _CALLS:
-        pytest.skip("the numbers of this CPU's system calls are not known")
+        pytest.skip(
+            "this CPU's system calls are not known: add them to tests/measure/confinement.py"
+        )
     tests = [] if first_argument is None else [(_LOAD, 0, 0, 16), (_IF_EQUAL, 0, 1, first_argument)]
     program = [
         (_LOAD, 0, 0, 0),

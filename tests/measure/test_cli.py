@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from measuring import ENOUGH_WORK, specmonkey
+from measuring import ENOUGH_WORK, specmonkey, specmonkey_in_process
 from specmonkey import catalogue
 from specmonkey.host import speculation
 
@@ -26,9 +26,11 @@ from specmonkey.host import speculation
         (["octane", "--prepare", "true"], "are for a command"),
     ],
 )
-def test_bad_input_is_refused_before_any_download_or_build(tmp_path, arguments, message):
-    environment = {**os.environ, "SPECMONKEY_CACHE": str(tmp_path / "cache")}
-    done = specmonkey("measure", *arguments, cwd=tmp_path, env=environment)
+def test_bad_input_is_refused_before_any_download_or_build(
+    tmp_path, monkeypatch, arguments, message
+):
+    monkeypatch.setenv("SPECMONKEY_CACHE", str(tmp_path / "cache"))
+    done = specmonkey_in_process("measure", *arguments, cwd=tmp_path)
     assert done.returncode == 2
     assert message in done.stderr
     assert not any(tmp_path.iterdir())

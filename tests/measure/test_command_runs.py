@@ -14,13 +14,11 @@ import psutil
 import pytest
 
 from measuring import resume_run, run_request, specmonkey
+from needs import needs_ssbd
 from specmonkey.errors import UserError
-from specmonkey.host import speculation
 from specmonkey.runners.command.process_tree import ProcessTree
 
-needs_ssbd = pytest.mark.skipif(
-    bool(speculation.why_fixed("store_bypass")), reason="this host cannot toggle SSBD"
-)
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture

@@ -8,12 +8,11 @@ import pytest
 
 from measure.confinement import ERRNO, GET_SPECULATION, KILL, SET_SPECULATION, answering
 from measuring import specmonkey
+from needs import needs_ssbd
 from specmonkey.host import speculation
 from specmonkey.records import load_run
 
-needs_ssbd = pytest.mark.skipif(
-    bool(speculation.why_fixed("store_bypass")), reason="this host cannot toggle SSBD"
-)
+pytestmark = pytest.mark.slow
 
 
 def inherit_ssbd(value):

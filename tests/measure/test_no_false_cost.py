@@ -6,9 +6,11 @@ import sys
 import pytest
 
 from measuring import run_request, specmonkey, write_suite
+from needs import needs_ssbd
 from specmonkey.analysis import analyse
-from specmonkey.host import speculation
 from specmonkey.measure.request import Limits
+
+pytestmark = pytest.mark.slow
 
 WORK = """
 function work(n) {
@@ -18,10 +20,6 @@ function work(n) {
 }
 """
 SET_TIME = "runs for a set time"
-
-needs_ssbd = pytest.mark.skipif(
-    bool(speculation.why_fixed("store_bypass")), reason="this host cannot toggle SSBD"
-)
 
 
 def measured(folder, **request):

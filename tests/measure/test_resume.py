@@ -16,6 +16,8 @@ from specmonkey.measure import run_folder
 from specmonkey.measure.request import Limits
 from specmonkey.records import load_run
 
+pytestmark = pytest.mark.slow
+
 WORK = "for (var i = 0, s = 0; i < 1e7; i++) s ^= i;"
 
 
@@ -107,7 +109,7 @@ rm -f ./*
 @pytest.mark.parametrize("fill", ["cat /dev/zero > big", "touch $(seq 30)"])
 def test_a_full_disk_in_a_commands_folder_is_resumable(tmp_path, fill):
     if subprocess.run(["unshare", "-rm", "true"]).returncode:
-        pytest.skip("this host allows no mount namespace")
+        pytest.skip("no mount namespace can be made: use a host where `unshare -rm` works")
     (tmp_path / "disk").mkdir()
     done = specmonkey(
         "measure",

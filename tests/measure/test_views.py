@@ -35,7 +35,9 @@ with contextlib.closing(Workspace(Path(scratch), {{}})) as workspace:
             child.wait(time.monotonic() + 60)
         print(json.dumps([child.exit_code, child.errors]))
 """
-needs_landlock = pytest.mark.skipif(landlock.version() < 3, reason="this kernel lacks Landlock")
+needs_landlock = pytest.mark.skipif(
+    landlock.version() < 3, reason="there is no Landlock: use Linux 6.2 or later, with it enabled"
+)
 
 
 class Project:

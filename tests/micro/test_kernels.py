@@ -77,7 +77,7 @@ def test_a_mitigation_that_is_not_in_force_is_refused(shell, workspace):
 
 def test_a_counter_is_read_for_each_process(shell, workspace):
     if reason := cycle_counter.why_absent(TASK_CLOCK):
-        pytest.skip(reason)
+        pytest.skip(f"{reason}: use a host that allows perf_event_open (perf_event_paranoid)")
     benches = Benches(
         COUNTER.probe(shell.absolute(), workspace), ensure_native_program(), workspace
     )

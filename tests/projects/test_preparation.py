@@ -21,7 +21,7 @@ def contents(folder):
 
 
 @pytest.fixture(scope="module", params=WAYS_TO_SAVE)
-def programs(request, tmp_path_factory):
+def programs(request, tmp_path_factory, npm):
     folder = tmp_path_factory.mktemp("projects") / request.param
     names = examples.write(folder, WAYS_TO_SAVE[request.param])
     before = contents(folder)
@@ -65,6 +65,7 @@ def test_inputs_are_what_the_script_reaches(programs):
     ]
 
 
+@pytest.mark.usefixtures("npm")
 def test_the_identity_follows_what_was_bundled_and_not_where_it_lies(tmp_path):
     changes = {
         "same": ("data.json", b" "),
@@ -83,6 +84,7 @@ def test_the_identity_follows_what_was_bundled_and_not_where_it_lies(tmp_path):
     assert len({first.digest, *(other.digest for other in others)}) == 3
 
 
+@pytest.mark.usefixtures("npm")
 def test_work_is_neither_dropped_nor_rewritten(tmp_path):
     kept = ["work(1)", "#count = 0", "?.x ??", "async function* ", "2 ** 10", "using held"]
     (tmp_path / "tsconfig.json").write_text('{"compilerOptions": {"target": "es5"}}')
@@ -106,6 +108,7 @@ def test_a_plain_script_needs_nothing_installed(tmp_path, monkeypatch):
     assert (program.is_module, program.path, program.digest) == (False, "./app.js", "")
 
 
+@pytest.mark.usefixtures("npm")
 def test_a_path_that_is_not_utf8_serves_for_what_needs_no_bundle(tmp_path):
     folder = tmp_path / os.fsdecode(b"caf\xe9")
     examples.write(folder)

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from measuring import specmonkey
+from measuring import specmonkey_in_process
 from records.released import MATRIX, MICRO, RUN
 from specmonkey.errors import UserError
 from specmonkey.records import load_run, versioned
@@ -67,7 +67,7 @@ def test_a_damaged_file_is_named(stored, text):
 
 
 def succeeds(*arguments):
-    done = specmonkey(*arguments, "--json")
+    done = specmonkey_in_process(*arguments, "--json")
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 

@@ -68,6 +68,7 @@ def test_json_has_stdout_to_itself(tmp_path):
         ({"tests": ["a.js"], "failing": ["a.js"]}, "threw TypeError"),
     ],
 )
+@pytest.mark.slow
 def test_draws_every_kind_of_run(tmp_path, options, expected):
     present(save(tmp_path, simulated_run(**options)), as_json=False)
     assert expected in (tmp_path / "report.html").read_text()

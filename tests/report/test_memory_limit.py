@@ -10,6 +10,8 @@ from records.released import MICRO, RUN
 from report.examples import save
 from simulated import simulated_run
 
+pytestmark = pytest.mark.slow
+
 
 def limited(gib):
     return lambda: resource.setrlimit(resource.RLIMIT_AS, (gib * 2**30, gib * 2**30))

@@ -11,6 +11,8 @@ from specmonkey.host import speculation
 from specmonkey.suites.description import bundled_suites
 from specmonkey.suites.lookup import look_up
 
+pytestmark = pytest.mark.usefixtures("compiler")
+
 OS = bundled_suites()["os"]
 # The least that one step of each test must ask of the kernel.
 CALLS = {

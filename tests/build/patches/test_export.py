@@ -51,6 +51,7 @@ def test_a_folder_in_use_is_refused_and_kept(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
+@pytest.mark.slow
 def test_the_wheel_exports_the_same_patches(checkout, tmp_path):
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile"]
     subprocess.run([*install, "--target", tmp_path / "installed", checkout], check=True)

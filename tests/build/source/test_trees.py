@@ -122,7 +122,7 @@ def test_an_unchecked_download_is_not_kept(empty, mozilla_site, name, content, c
 def debian_mirror(request, empty, tmp_path):
     """A mirror in a folder, named in the only apt sources that the real apt is shown."""
     if not packages.has_apt():
-        pytest.skip("needs apt")
+        pytest.skip("there is no apt: use Debian or Ubuntu")
     mirror, etc = tmp_path / "mirror", tmp_path / "etc"
     records = []
     for version in ("140.12.0", "153.2.0", "153.10.0", "166.0"):

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from instruments.examples import HOT
-from measuring import specmonkey, write_suite
+from measuring import specmonkey_in_process, write_suite
 from specmonkey.instruments import jit_tests
 from specmonkey.instruments.scripts import choose_workloads
 from specmonkey.instruments.verify.corpus import choose
@@ -209,7 +209,7 @@ def test_one_kind_is_stored_and_judged_by_its_only_preset(verify, tmp_path):
 )
 def test_bad_input_is_named(tmp_path, arguments, message):
     (tmp_path / "notes.txt").touch()
-    done = specmonkey("verify", "--engine=true", *arguments, cwd=tmp_path)
+    done = specmonkey_in_process("verify", "--engine=true", *arguments, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
 

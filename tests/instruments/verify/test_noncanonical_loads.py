@@ -7,6 +7,7 @@ import pytest
 from engine.js_shell import CPU_NEEDS_UNBOX_MASKING
 from instruments.examples import HOT
 from measuring import specmonkey
+from needs import need_tool
 from specmonkey.build import packages
 
 
@@ -25,7 +26,7 @@ def test_only_unbox_masking_holds_there(check):
     [("EPYC", [], True), ("EPYC", ["--no-noncanonical-loads"], False), ("EPYC-Milan", [], False)],
 )
 def test_the_default_follows_the_cpu(shell, tmp_path, cpu, options, is_on):
-    qemu = packages.ensure_tool(packages.QEMU_USER)
+    qemu = need_tool(packages.QEMU_USER)
     engine = tmp_path / "js"
     engine.write_text(f'#!/bin/sh\nexec "{qemu}" -cpu {cpu} "{shell.absolute()}" "$@"\n')
     engine.chmod(0o755)

@@ -14,6 +14,7 @@ from specmonkey.records.matrix import load_matrix
 FOLDER = "/home/some one/work"
 
 
+@pytest.mark.slow
 def test_it_counts_all_and_stays_small_for_a_whole_suite():
     runs = [result(script=f"a/{n}.js", failure="never reached the JIT") for n in range(6_000)]
     runs += [result(script=f"b/{n}.js", failure=f"exited with status 3: {n}") for n in range(999)]
