@@ -37,7 +37,7 @@ _REBASE = "Mend that commit with `git rebase --interactive`. Nothing was changed
 def import_module(module: Module, checkout: Checkout, branch: str) -> str:
     """Commits the module on a new branch and switches to it. Returns the commit that it is on."""
     version = release.read_version(checkout.folder, checkout.folder)
-    if checkout.folder.is_relative_to(build_dir() / "trees"):
+    if checkout.folder.is_relative_to(build_dir().resolve() / "trees"):
         raise UserError(
             f"{checkout.folder} is in the cache, where a build may replace it.",
             "Give a checkout of Firefox, or a folder that you unpacked yourself.",
