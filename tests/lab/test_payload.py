@@ -4,6 +4,8 @@ import asyncio
 import contextlib
 import os
 import pickle
+import subprocess
+import sys
 import zlib
 
 import pytest
@@ -125,3 +127,18 @@ def test_a_host_of_the_first_release_knows_every_call():
     # What its agent imports from the harness that it is sent.
     assert measurer.main.__module__ == "specmonkey.lab.measurer"
     assert agent.PROTOCOL == 1
+
+
+def test_the_harness_that_is_sent_needs_nothing_of_the_installed_one(tmp_path):
+    request = MeasureRequest(working_folder=tmp_path, seed=1, command=["true"], mitigations=[])
+    with contextlib.closing(Payload(request)) as payload:
+        harness = deliver(payload.harness)
+    touch(tmp_path, "installed/specmonkey/__init__.py")
+    done = subprocess.run(
+        [sys.executable, "-P", "-c", agent._START, harness],
+        input=payload.set_up.model_dump_json(),
+        env=os.environ | {"PYTHONPATH": str(tmp_path / "installed")},
+        capture_output=True,
+        text=True,
+    )
+    assert done.stdout.startswith('{"kind":"ready"'), done.stdout + done.stderr

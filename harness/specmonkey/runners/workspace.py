@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from specmonkey.runners.view import ReusableView
 
 _MARK = "SPECMONKEY_SCRATCH"
+# From this very copy: on a lab's host, the one that is installed may be of another release.
+_CLEANER = f"import sys; sys.path.insert(0, sys.argv[1]); from {__name__} import sweep; sweep()"
 # A workload may remove its unfinished output as it fails, so a disk this near to full is full.
 _FULL_BYTES = 32 * 2**20
 _FULL_SHARE = 0.05
@@ -50,7 +52,7 @@ class Workspace:
 def open_workspace() -> Iterator[Workspace]:
     # The cleaner makes the folder, so that there is no moment at which nobody would remove it.
     with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
+        [sys.executable, "-P", "-c", _CLEANER, Path(__file__).parents[2]],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         start_new_session=True,
@@ -106,7 +108,8 @@ def _kill_marked(scratch: str) -> bool:
     return bool(marked)
 
 
-def _sweep_after_harness() -> None:
+def sweep() -> None:
+    """The cleaner's whole work."""
     try:
         # Unlike rmtree, it also removes what a workload or an overlay left without permissions.
         folder = tempfile.TemporaryDirectory(prefix="specmonkey-")
@@ -119,7 +122,3 @@ def _sweep_after_harness() -> None:
         finally:
             while _kill_marked(scratch):
                 time.sleep(0.05)
-
-
-if __name__ == "__main__":
-    _sweep_after_harness()
