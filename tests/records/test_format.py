@@ -1,6 +1,6 @@
 """The published format: its schemas, its fixture, its notebook example, and damaged copies.
 
-After a change to the models, `python tests/records/test_format.py` writes the schemas again.
+After a change to the models, `python -m records.test_format` in tests/ writes the schemas again.
 """
 
 import contextlib

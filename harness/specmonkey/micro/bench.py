@@ -87,11 +87,11 @@ class Benches:
                 yield Bench(arm, child)
             return
         settings = self.shell.settings(arm, placement_seed)
-        arguments = [str(_KERNELS / "kernels.js"), MARKER, *kernels]
+        arguments = [*flags, str(_KERNELS / "kernels.js"), MARKER, *kernels]
         launch = Launch(
             self.shell.path,
             Script(name, self.workspace.scratch, arguments),
-            first_flags=[*_SHELL_FLAGS, *flags],
+            first_flags=_SHELL_FLAGS,
             waits=True,
         )
         with contextlib.closing(ShellProcess(launch, settings, self.workspace)) as process:
