@@ -1,6 +1,7 @@
-"""Makes users' text safe to print."""
+"""Plain text for people: users' words made safe to print, plurals, and columns."""
 
 import os
+from collections.abc import Iterator, Sequence
 
 
 def printable(text: str) -> str:
@@ -19,3 +20,14 @@ def readable(name: str) -> str:
 
 def is_utf8(name: str | os.PathLike[str]) -> bool:
     return readable(os.fspath(name)) == os.fspath(name)
+
+
+def counted(number: int, noun: str, separator: str = "") -> str:
+    return f"{number:{separator}} {noun}{'' if number == 1 else 's'}"
+
+
+def aligned(rows: Sequence[Sequence[str]], *, flush_right: int = 0) -> Iterator[str]:
+    """A line for each row. The first `flush_right` columns are set to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    formats = [f" {'>' if i < flush_right else '<'}{width}" for i, width in enumerate(widths)]
+    return ("  ".join(map(format, row, formats)).rstrip() for row in rows)

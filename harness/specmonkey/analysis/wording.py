@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from specmonkey import catalogue
 from specmonkey.analysis.estimates import JobEstimates
+from specmonkey.printable import counted
 from specmonkey.records import Interval, Job
 
 NOT_MEASURABLE = "not measurable here"
@@ -75,7 +76,7 @@ def inconclusive(estimates: JobEstimates) -> str:
     reason, need = (estimates.inconclusive or "").rstrip("."), estimates.need
     if need is None:
         return reason
-    rounds = count(need.rounds, "whole round")
+    rounds = counted(need.rounds, "whole round")
     if need.seconds is None:
         return f"{reason}. It needs {rounds}, and has no sample to tell how long that takes"
     return f"{reason}. It needs about {duration(need.seconds)} more, for {rounds}"
@@ -90,10 +91,6 @@ def duration(seconds: float) -> str:
 
 def not_measurable(reason: str) -> str:
     return f"{NOT_MEASURABLE}: {reason}"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(items: Iterable[str]) -> str:

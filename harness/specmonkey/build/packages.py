@@ -6,9 +6,10 @@ import re
 import shlex
 import shutil
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from specmonkey.build import progress
 from specmonkey.build.locking import locked
@@ -172,3 +173,11 @@ def output(*command: str, cwd: Path | None = None) -> str:
     """What a tool prints, in the language that we parse."""
     env = {**os.environ, "LC_ALL": "C"}
     return subprocess.run(command, capture_output=True, text=True, env=env, cwd=cwd).stdout
+
+
+def run(command: Sequence[str | Path], failure: str, remedy: str, **options: Any) -> bytes:
+    """What a tool prints. If it fails, the error has `failure` and then the tool's own words."""
+    done = subprocess.run(command, capture_output=True, **options)
+    if done.returncode:
+        raise UserError(failure + done.stderr.decode(errors="replace").strip(), remedy)
+    return bytes(done.stdout)

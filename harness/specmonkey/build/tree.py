@@ -13,9 +13,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 
-from specmonkey.build import files, progress
-from specmonkey.build.files import Content
+from specmonkey import files
+from specmonkey.build import progress
 from specmonkey.errors import UserError
+from specmonkey.files import Content
 from specmonkey.paths import cache_dir
 
 # What a checkout has beside the source. mach would also treat a tree with .git differently.

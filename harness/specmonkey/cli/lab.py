@@ -10,7 +10,7 @@ from typer.core import TyperGroup
 from specmonkey.cli import lab_run
 from specmonkey.cli.options import epilog
 from specmonkey.host import describe_host
-from specmonkey.printable import one_line
+from specmonkey.printable import counted, one_line
 
 # SciPy and Altair take seconds to import, which no other command should pay.
 if TYPE_CHECKING:
@@ -76,5 +76,5 @@ def _print_ladder(found: "Ladder") -> None:
 
 def _state(rung: "Rung") -> str:
     if rung.boots:
-        return f"done in {rung.boots} boot{'s' if rung.boots > 1 else ''}"
+        return f"done in {counted(rung.boots, 'boot')}"
     return f"to run for {', '.join(rung.lacking)}" if rung.runs else "to run"

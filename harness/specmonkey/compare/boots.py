@@ -7,8 +7,9 @@ from specmonkey.analysis import wording
 from specmonkey.analysis.boots import Boot, Level, levels, overhead
 from specmonkey.compare import platforms
 from specmonkey.compare.comparison import BOOT, BootTable, Configuration, Cost
-from specmonkey.compare.entries import Entry, grouped
+from specmonkey.compare.entries import Entry
 from specmonkey.compare.platforms import boot_state, cpu_title, machine_of
+from specmonkey.grouping import grouped
 from specmonkey.host import command_line
 
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from specmonkey.analysis import wording
 from specmonkey.analysis.wording import NAMED_AT_MOST, some
 from specmonkey.compare.comparison import BootTable
-from specmonkey.compare.entries import Entry, grouped
+from specmonkey.compare.entries import Entry
 from specmonkey.compare.platforms import boot_state, cpu_title, machine_of, surroundings
+from specmonkey.grouping import collected, grouped
 
 _FLAWS: dict[str, Callable[[Entry], object]] = {
     f"No cost is given, since {wording.EMULATED}": lambda entry: entry.host.emulated,
@@ -47,11 +48,11 @@ def _about_workload(workload: str, members: Sequence[Entry]) -> Iterator[str]:
     traits = [_traits(entry, with_engine=several_cpus) for entry in measured]
     differences = []
     for name in dict.fromkeys(name for own in traits for name in own):
-        known = [(e.run, own[name]) for e, own in zip(measured, traits, strict=True) if name in own]
-        usual, *others = sorted(grouped(known, lambda k: k[1]).values(), key=len, reverse=True)
+        known = [(own[name], e.run) for e, own in zip(measured, traits, strict=True) if name in own]
+        usual, *others = sorted(collected(known).values(), key=len, reverse=True)
         if others:
-            odd = some(run for group in others for run, _ in group)
-            differences.append(f"{name} ({odd} against {some(run for run, _ in usual)})")
+            odd = some(run for group in others for run in group)
+            differences.append(f"{name} ({odd} against {some(usual)})")
     if differences:
         yield f"The runs of {workload} are not comparable. They differ in {'; '.join(differences)}."
 
@@ -105,10 +106,8 @@ def _about_table(ladder: Sequence[Entry], table: BootTable) -> Iterator[str]:
     varying = [name for name in first if any(surroundings(h)[name] != first[name] for h in hosts)]
     if any(len({h.cores for h in alike}) > 1 for alike in grouped(hosts, lambda h: h.smt).values()):
         varying.append("number of CPUs")
-    if (
-        len({len(entry.job.plan.arms) for entry in ladder if entry.job.schedule == "interleaved"})
-        > 1
-    ):
+    interleaved = (entry.job for entry in ladder if entry.job.schedule == "interleaved")
+    if len({len(job.plan.arms) for job in interleaved}) > 1:
         varying.append("number of arms that took turns")
     if varying:
         yield f"the {wording.listed(varying)} changed too, and the overheads include that."

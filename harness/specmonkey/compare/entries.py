@@ -1,11 +1,9 @@
 """Boils each run down to one entry for each job, so that no run's samples stay in memory."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from specmonkey.analysis import analyse, wording
 from specmonkey.analysis.boots import baseline_logs
@@ -13,9 +11,6 @@ from specmonkey.analysis.estimates import JobEstimates
 from specmonkey.host import Host
 from specmonkey.records import Job, Run, load_run
 from specmonkey.records.store import NoSamples
-
-Item = TypeVar("Item")
-Key = TypeVar("Key", bound=Hashable)
 
 _PLACES = {"shell": " in the shell", "firefox": " in Firefox", "command": ""}
 
@@ -88,11 +83,3 @@ def _fingerprint(run: Run) -> bytes:
     for part in (run.manifest, *run.measurements):
         digest.update(part.model_dump_json().encode())
     return digest.digest()
-
-
-def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
-    """In the order in which the keys first appear."""
-    groups: dict[Key, list[Item]] = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return dict(groups)

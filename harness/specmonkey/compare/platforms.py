@@ -5,8 +5,6 @@ from collections.abc import Hashable, Sequence
 from specmonkey.compare.entries import Entry
 from specmonkey.host import Host, command_line
 
-_ALL_OFF = "mitigations=off"
-
 
 def cpu_title(host: Host) -> str:
     """With its identity, since a guest's CPU name is often generic."""
@@ -78,7 +76,7 @@ def protection(host: Host) -> tuple[bool, int, int, bool, int]:
         if word.endswith("=off") or (word.startswith("no") and not word.startswith("nosmt"))
     ]
     return (
-        _ALL_OFF not in words,
+        command_line.ALL_OFF not in words,
         len(_mitigated(host)),
         -len(switched_off),
         not host.smt,
@@ -89,7 +87,7 @@ def protection(host: Host) -> tuple[bool, int, int, bool, int]:
 def change_title(host: Host, previous: Host | None) -> str:
     """What the kernel reports as changed from the row before, whatever was asked of it."""
     if previous is None:
-        return "Mitigations off" if _ALL_OFF in boot_settings(host) else "Reference"
+        return "Mitigations off" if command_line.ALL_OFF in boot_settings(host) else "Reference"
     gained, lost = _mitigated(host) - _mitigated(previous), _mitigated(previous) - _mitigated(host)
     changes = [
         f"{sign} {', '.join(sorted(names))}"

@@ -19,8 +19,10 @@ from specmonkey.compare.comparison import (
     RunCosts,
     WorkloadCosts,
 )
-from specmonkey.compare.entries import Entry, grouped
+from specmonkey.compare.entries import Entry
 from specmonkey.compare.platforms import cpu_title, platform_titles
+from specmonkey.grouping import grouped
+from specmonkey.printable import counted
 from specmonkey.records import Interval, Job
 
 _OS_SUITE = "os"
@@ -89,9 +91,9 @@ def _gaps(entry: Entry) -> Iterator[str]:
     if not entry.finished:
         yield "the run is unfinished"
     if entry.estimates.failed:
-        yield f"{wording.count(len(entry.estimates.failed), 'test')} failed"
+        yield f"{counted(len(entry.estimates.failed), 'test')} failed"
     if entry.estimates.doubtful and entry.estimates.tests:
-        yield f"{wording.count(len(entry.estimates.doubtful), 'test')} can show no cost"
+        yield f"{counted(len(entry.estimates.doubtful), 'test')} can show no cost"
 
 
 def _widest_contrast(runs: Sequence[tuple[Entry, RunCosts]]) -> Contrast | None:

@@ -7,6 +7,7 @@ import re
 
 # Stands for what was left out.
 HIDDEN = "…"
+ALL_OFF = "mitigations=off"
 
 
 def _names(text: str) -> frozenset[str]:

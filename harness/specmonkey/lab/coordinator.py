@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from specmonkey.errors import UserError
+from specmonkey.grouping import collected
 from specmonkey.lab import agent
 from specmonkey.lab.assignment import Assignment, LabListener
 from specmonkey.lab.folder import LabFolder, LabRequest, Machine, Part, alike
@@ -113,11 +114,7 @@ class Coordinator:
     async def _find_machines(self) -> dict[Machine, list[Link]]:
         links = await self._cluster.links()
         await asyncio.gather(*(self._meet(link) for link in links if link not in self._machines))
-        present: dict[Machine, list[Link]] = {}
-        for link in links:
-            if machine := self._machines[link]:
-                present.setdefault(machine, []).append(link)
-        return present
+        return collected((machine, link) for link in links if (machine := self._machines[link]))
 
     async def _meet(self, link: Link) -> None:
         try:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
+from specmonkey.files import write_atomically
 from specmonkey.host import Host, command_line
 from specmonkey.lab.transport.options import ClusterOptions
 from specmonkey.measure import pacing
@@ -107,9 +108,8 @@ class LabFolder:
             begun = {each.job.name: each.first_gap()[0] for each in pacing.standings(run)}
             whole = [m for m in run.measurements if m.round < begun.get(m.job, m.round + 1)]
             lines = [line.model_dump_json(exclude_none=True) for line in (*whole, *run.failures)]
-            versioned.write_atomically(
-                self.folder_of(part) / store.SAMPLES, "".join(f"{line}\n" for line in lines)
-            )
+            text = "".join(f"{line}\n" for line in lines)
+            write_atomically(self.folder_of(part) / store.SAMPLES, text.encode())
             part.borrowed = [b for b in part.borrowed if b.round < begun.get(b.job, b.round + 1)]
         part.last_on = machine
         self.save()

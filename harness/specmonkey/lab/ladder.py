@@ -9,12 +9,12 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from specmonkey.compare.entries import Entry, grouped, load_entries
+from specmonkey.compare.entries import Entry, load_entries
 from specmonkey.compare.folders import find_runs
 from specmonkey.compare.platforms import cpu_title, machine_of
+from specmonkey.grouping import grouped
 from specmonkey.host import Host, command_line
 
-_ALL_OFF = "mitigations=off"
 # One `verw` serves them all, and stays while any of them is on.
 _CPU_BUFFERS = ("mds", "tsx_async_abort", "mmio_stale_data", "reg_file_data_sampling", "tsa")
 # For each step, by the kernel's name for a vulnerability: the words that switch its mitigation off.
@@ -79,7 +79,7 @@ def rungs_for(host: Host) -> list[Rung]:
         for title, switches in (_X86_STEPS.items() if host.architecture == "x86_64" else ())
         if (words := [off for name, off in switches.items() if name in affected])
     ]
-    lines = [("Mitigations off", [_ALL_OFF])]
+    lines = [("Mitigations off", [command_line.ALL_OFF])]
     for place, (title, _) in enumerate(steps, 1):
         lines.append((f"+ {title}", [word for _, words in steps[place:] for word in words]))
     if not steps:

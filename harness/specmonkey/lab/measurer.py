@@ -1,14 +1,13 @@
 """The process that measures on a host. It runs the blocks that it is told to, and keeps nothing."""
 
 import contextlib
-import fcntl
 import os
-import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
+from specmonkey import files
 from specmonkey.build import ensure_stock_firefox
 from specmonkey.build.locking import locked
 from specmonkey.catalogue import Prefs
@@ -69,7 +68,7 @@ def _with_own_paths(order: messages.JobOrder) -> MeasureRequest:
         program = cache_dir() / place
         with locked(program.parent):
             if not program.exists():
-                Path(shutil.copy(received_dir() / shipped, f"{program}.draft")).replace(program)
+                files.write_atomically(program, (received_dir() / shipped).read_bytes(), 0o755)
     own = [str(received_dir() / order.workload)] if order.workload else order.request.workloads
     engines = [received_dir() / order.engine] if order.engine else []
     if order.request.venues == ["firefox"] and not engines:
@@ -84,23 +83,13 @@ def _with_own_paths(order: messages.JobOrder) -> MeasureRequest:
     )
 
 
-@contextlib.contextmanager
-def _machine_alone(say: Say) -> Iterator[None]:
+def _machine_alone(say: Say) -> contextlib.AbstractContextManager[None]:
     """One coordinator keeps its own jobs apart. This keeps out those of another."""
     # A folder, since the kernel may refuse to open another user's file in /tmp for creation.
     with contextlib.suppress(FileExistsError):
         MACHINE_LOCK.mkdir()
         MACHINE_LOCK.chmod(0o755)
-    descriptor = os.open(MACHINE_LOCK, os.O_RDONLY | os.O_DIRECTORY)
-    try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            say(messages.Queued())
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
+    return files.held_alone(MACHINE_LOCK, lambda: say(messages.Queued()))
 
 
 def _run(

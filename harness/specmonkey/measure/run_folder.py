@@ -1,13 +1,12 @@
 """A run folder while it is being written: claimed by one process, and able to be resumed."""
 
 import contextlib
-import fcntl
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
+from specmonkey import files
 from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
 from specmonkey.host import Host
@@ -27,24 +26,18 @@ def check_unused(folder: Path) -> None:
             f"{folder} holds an unfinished run.",
             f"Go on with --resume {folder}, or give --out a new folder.",
         )
-    if folder.exists() and not (folder.is_dir() and not any(folder.glob("[!.]*"))):
+    if files.is_in_use(folder, "[!.]*"):
         raise UserError(f"{folder} is in use already.", "Give --out a new or empty folder.")
 
 
-@contextlib.contextmanager
-def claimed(folder: Path) -> Iterator[None]:
+def claimed(folder: Path) -> contextlib.AbstractContextManager[None]:
+    def refuse() -> None:
+        raise UserError(
+            f"Another specmonkey is writing to {folder}.", "Wait for it to end, or stop it."
+        )
+
     folder.mkdir(parents=True, exist_ok=True)
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError as error:
-            raise UserError(
-                f"Another specmonkey is writing to {folder}.", "Wait for it to end, or stop it."
-            ) from error
-        yield
-    finally:
-        os.close(descriptor)
+    return files.held_alone(folder, refuse)
 
 
 def load_request(folder: Path) -> MeasureRequest:

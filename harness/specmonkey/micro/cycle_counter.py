@@ -1,7 +1,6 @@
 """The CPU's cycle counter for one thread, through perf_event_open(2) on x86-64."""
 
 import contextlib
-import ctypes
 import errno
 import os
 import struct
@@ -9,6 +8,7 @@ import sys
 from typing import NamedTuple
 
 from specmonkey.errors import UserError
+from specmonkey.host import libc
 
 _PERF_EVENT_OPEN = 298
 _FD_CLOEXEC = 1 << 3
@@ -16,8 +16,6 @@ _FD_CLOEXEC = 1 << 3
 _PINNED, _EXCLUDE_KERNEL, _EXCLUDE_HYPERVISOR = 1 << 2, 1 << 5, 1 << 6
 # The first version of `perf_event_attr`: its type, size, config and flags, and zeros.
 _ATTRIBUTES = struct.Struct("=IIQ24xQ16x")
-
-_libc = ctypes.CDLL(None, use_errno=True)
 
 
 class Event(NamedTuple):
@@ -31,14 +29,11 @@ CYCLES = Event(type=0, config=0)
 class CycleCounter:
     def __init__(self, event: Event, thread: int) -> None:
         flags = _PINNED | _EXCLUDE_KERNEL | _EXCLUDE_HYPERVISOR
-        attributes = ctypes.create_string_buffer(
-            _ATTRIBUTES.pack(event.type, _ATTRIBUTES.size, event.config, flags)
-        )
+        attributes = _ATTRIBUTES.pack(event.type, _ATTRIBUTES.size, event.config, flags)
         any_cpu = no_group = -1
-        rest = map(ctypes.c_long, (thread, any_cpu, no_group, _FD_CLOEXEC))
-        self._descriptor: int = _libc.syscall(ctypes.c_long(_PERF_EVENT_OPEN), attributes, *rest)
-        if self._descriptor < 0:
-            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+        self._descriptor = libc.call(
+            "syscall", _PERF_EVENT_OPEN, attributes, thread, any_cpu, no_group, _FD_CLOEXEC
+        )
 
     def read(self) -> int:
         # A pinned event that has lost its counter reads as the end of a file.

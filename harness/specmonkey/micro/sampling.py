@@ -11,6 +11,7 @@ import numpy as np
 
 from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
+from specmonkey.grouping import collected
 from specmonkey.micro.bench import Bench, Benches
 from specmonkey.micro.cycle_counter import CycleCounter, Event
 from specmonkey.records.micro import StepTime, split_case
@@ -93,9 +94,7 @@ def run_round(
     shuffler: random.Random,
     deadline: float,
 ) -> Round:
-    kernels: dict[str, list[str]] = defaultdict(list)
-    for arm, kernel in map(split_case, cases):
-        kernels[arm].append(kernel)
+    kernels = collected(map(split_case, cases))
     timers, states = {}, {}
     with contextlib.ExitStack() as alive:
         for arm, its_kernels in kernels.items():

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from specmonkey.build.locking import locked
 from specmonkey.errors import UserError
+from specmonkey.files import write_atomically
 from specmonkey.paths import cache_dir
 
 JS_LINE_BREAK = re.compile(r"\r\n|[\n\r\u2028\u2029]")
@@ -70,15 +71,12 @@ class Bundle(BaseModel, frozen=True):
             for other in folder.glob("*.mjs"):
                 if other.stat().st_mtime < time.time() - _KEPT_SECONDS:
                     other.unlink()
-            partial = folder / "partial"
             try:
                 # The user's code may be private.
-                partial.touch(mode=0o600)
-                partial.write_bytes(content)
+                write_atomically(bundle, content, 0o600, sync=False)
             except OSError as error:
                 raise UserError(
                     f"Cannot write a bundle to {folder}: {error.strerror}.",
                     "Free some space there.",
                 ) from error
-            partial.replace(bundle)
         return bundle

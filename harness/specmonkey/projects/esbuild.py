@@ -4,7 +4,6 @@ import functools
 import json
 import os
 import shutil
-import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -47,20 +46,16 @@ def ask(is_module: Mapping[Path, bool]) -> dict[Path, Answer]:
     _install()
     kept = {n: value for n, value in os.environ.items() if not n.startswith(_IGNORED_VARIABLES)}
     entries = [{"file": str(file), "isModule": known} for file, known in is_module.items()]
-    done = subprocess.run(
+    printed = packages.run(
         [node, "--no-warnings", BUNDLER / "main.cjs"],
+        "The bundler failed:\n",
+        "Check that it has memory enough. `specmonkey cache clear programs` installs it anew.",
         input=json.dumps(entries).encode(),
         # esbuild does not start in a folder whose name is not UTF-8.
         cwd=BUNDLER,
         env={**kept, "NODE_PATH": str(libraries())},
-        capture_output=True,
     )
-    if done.returncode:
-        raise UserError(
-            f"The bundler failed:\n{done.stderr.decode(errors='replace').strip()}",
-            "Check that it has memory enough. `specmonkey cache clear programs` installs it anew.",
-        )
-    answers = TypeAdapter(list[Answer]).validate_python(json.loads(done.stdout))
+    answers = TypeAdapter(list[Answer]).validate_python(json.loads(printed))
     return dict(zip(is_module, answers, strict=True))
 
 

@@ -5,6 +5,7 @@ from typing import Self
 
 from pydantic import BaseModel, NonNegativeInt, model_validator
 
+from specmonkey.printable import counted
 from specmonkey.records.values import EngineIdentity
 from specmonkey.records.versioned import Versioned, load
 
@@ -49,7 +50,7 @@ class Cell(BaseModel, frozen=True):
 
     def __str__(self) -> str:
         if self.findings:
-            return f"{self.findings} finding{'' if self.findings == 1 else 's'}"
+            return counted(self.findings, "finding")
         return "not checked" if self.not_checked else "clean"
 
 

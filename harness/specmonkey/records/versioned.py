@@ -1,13 +1,13 @@
 """The one loader and saver of the JSON files that specmonkey keeps."""
 
 import json
-import os
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from specmonkey.errors import UserError
+from specmonkey.files import write_atomically
 
 MAX_FILE_MIB = 256
 
@@ -20,17 +20,8 @@ class Versioned(BaseModel, frozen=True):
     format_version: int = 1
 
 
-def write_atomically(path: Path, text: str) -> None:
-    draft = path.with_name(f".{path.name}.draft")
-    with draft.open("w", encoding="utf-8") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
-
-
 def save(path: Path, record: BaseModel) -> None:
-    write_atomically(path, record.model_dump_json(indent=1) + "\n")
+    write_atomically(path, record.model_dump_json(indent=1).encode() + b"\n")
 
 
 def open_limited(path: Path) -> BinaryIO:

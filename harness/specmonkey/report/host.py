@@ -1,7 +1,7 @@
 """The machine that a stored result was measured on, as every kind of report tells of it."""
 
-from specmonkey.analysis import wording
 from specmonkey.host import Host
+from specmonkey.printable import counted
 from specmonkey.records import Manifest
 from specmonkey.records.micro import MicroRun
 from specmonkey.report.document import Chapter, Facts, Section
@@ -23,7 +23,7 @@ def chapter(stored: Manifest | MicroRun) -> Chapter:
     facts = {
         "CPU": f"{machine.cpu} ({machine.cpu_id}, {machine.architecture})",
         "Microcode": machine.microcode or "unknown",
-        "Size": f"{wording.count(machine.cores, 'logical CPU')}, {machine.memory_gib:g} GiB",
+        "Size": f"{counted(machine.cores, 'logical CPU')}, {machine.memory_gib:g} GiB",
         "SMT": {True: "on", False: "off", None: "unknown"}[machine.smt],
         "Governor": machine.governor or "unknown",
         "Virtual machine": virtual_machine(machine),

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 from specmonkey.analysis import wording
 from specmonkey.analysis.wording import ratio_with_bounds
+from specmonkey.grouping import collected
 from specmonkey.micro.costs import Price, UnitCosts, UseCost
 from specmonkey.micro.explanation import Explanation, Prediction
 from specmonkey.micro.findings import Agreement, Findings
 from specmonkey.plan import CONTROL
+from specmonkey.printable import counted
 from specmonkey.records import Interval
 from specmonkey.records.micro import MODES, MicroRun
 from specmonkey.report import host
@@ -70,10 +72,9 @@ def _label(use: UseCost) -> str:
 
 
 def _masks(costs: UnitCosts) -> Figure:
-    groups: dict[str, list[UseCost]] = {}
-    for use in costs.uses.values():
-        if use.codegen and use.prices:
-            groups.setdefault(use.title, []).append(use)
+    groups = collected(
+        (use.title, use) for use in costs.uses.values() if use.codegen and use.prices
+    )
 
     def bar(use: UseCost, cycles: Interval) -> Bar:
         label = _label(use).replace("Shape guard", "Guard")
@@ -155,7 +156,7 @@ def _explained(explanation: Explanation) -> str:
         f"{explanation.title}, {explanation.preset}: count times unit cost gives {throughput}% at "
         f"throughput and {latency}% at latency. Measured: {wording.estimate(whole.measured)}. "
         f"The measured interval meets the range in {within} of "
-        f"{wording.count(len(explanation.tests), 'test')}."
+        f"{counted(len(explanation.tests), 'test')}."
     )
 
 

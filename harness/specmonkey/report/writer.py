@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from specmonkey.errors import UserError
-from specmonkey.records.versioned import write_atomically
+from specmonkey.files import write_atomically
 from specmonkey.report.document import Report
 from specmonkey.report.formats import chart, markdown, page, spreadsheet
 from specmonkey.report.formats.vega import CannotDraw
@@ -28,7 +28,7 @@ def write_report(folder: Path, report: Report) -> Path:
         (folder / _CHART).unlink(missing_ok=True)
     for name, text in {**contents, _SPREADSHEET: spreadsheet.render(report.sheet)}.items():
         try:
-            write_atomically(folder / name, text)
+            write_atomically(folder / name, text.encode())
         except OSError as error:
             raise UserError(
                 f"Cannot write {folder / name}: {error.strerror}. The samples are unharmed.",

@@ -6,9 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from filelock import FileLock
-
 from specmonkey import build
+from specmonkey.build import packages
+from specmonkey.build.locking import locked
 from specmonkey.errors import UserError
 from specmonkey.paths import cache_dir
 from specmonkey.suites.description import Description, InGit, InTree
@@ -40,7 +40,7 @@ def checkout_folder(name: str, source: InGit) -> Path:
 
 def ensure_checkout(name: str, source: InGit) -> Path:
     folder = checkout_folder(name, source)
-    with FileLock(f"{folder}.lock"):
+    with locked(folder.parent):
         if not folder.exists():
             print(f"Cloning {source.git}", file=sys.stderr)
             draft = Path(f"{folder}.draft")
@@ -52,6 +52,7 @@ def ensure_checkout(name: str, source: InGit) -> Path:
 
 def _clone(source: InGit, folder: Path) -> None:
     remedy = f"Check out {source.commit} of it yourself, and give that folder with --suite-dir."
+    failure, env = f"Cannot clone {source.git}: ", {**os.environ, "GIT_TERMINAL_PROMPT": "0"}
     folder.mkdir()
     for step in (
         ["init"],
@@ -59,16 +60,8 @@ def _clone(source: InGit, folder: Path) -> None:
         ["-c", "core.autocrlf=false", "checkout", source.commit],
     ):
         try:
-            subprocess.run(
-                ["git", *step],
-                cwd=folder,
-                env={**os.environ, "GIT_TERMINAL_PROMPT": "0"},
-                capture_output=True,
-                text=True,
-                timeout=_CLONE_SECONDS,
-                check=True,
+            packages.run(
+                ["git", *step], failure, remedy, cwd=folder, env=env, timeout=_CLONE_SECONDS
             )
-        except subprocess.CalledProcessError as error:
-            raise UserError(f"Cannot clone {source.git}: {error.stderr.strip()}", remedy) from error
         except (OSError, subprocess.TimeoutExpired) as error:
-            raise UserError(f"Cannot clone {source.git}: {error}", remedy) from error
+            raise UserError(f"{failure}{error}", remedy) from error

@@ -10,7 +10,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from specmonkey.build import ensure_shell, ensure_source, files
+from specmonkey import files
+from specmonkey.build import ensure_shell, ensure_source
 from specmonkey.build.patches import commits, diffs
 from specmonkey.build.patches.checkout import Checkout
 from specmonkey.build.patches.module import Module, Patch

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from measuring import specmonkey
-from specmonkey.build import files
+from specmonkey import files
 from specmonkey.build.patches import applying
 from specmonkey.build.patches.module import Module
 from specmonkey.build.source import trees

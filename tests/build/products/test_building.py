@@ -17,7 +17,7 @@ def test_only_the_patched_shell_has_the_module(box, monkeypatch):
     patched, unpatched = ensure_shell(), ensure_shell(patched=False)
     assert "hook" in patched.path.read_text()
     assert "hook" not in unpatched.path.read_text()
-    assert (len(patched.patches_digest), unpatched.patches_digest) == (64, "")
+    assert patched.folder != unpatched.folder
     assert "--enable-specmonkey" in (box.tree / "mozconfig-shell").read_text()
     assert "specmonkey" not in (box.cache / "trees/unpatched/mozconfig-shell").read_text()
     assert "CXXFLAGS" not in (box.tree / "mach-env").read_text()
@@ -73,7 +73,7 @@ def test_a_build_leaves_the_shell_in_use_alone_and_drops_long_unused_ones(box):
     box.edit(box.project / HOOK, "+hook", "+second")
     second = ensure_shell()
     assert "second" in second.path.read_text() and "hook" in first.path.read_text()
-    assert first.patches_digest != second.patches_digest
+    assert first.folder != second.folder
     os.utime(first.path.parent, (0, 0))
     box.edit(box.project / HOOK, "+second", "+third")
     ensure_shell()

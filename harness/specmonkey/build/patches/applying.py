@@ -7,13 +7,14 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from specmonkey.build import files, packages, progress
-from specmonkey.build.files import Files
+from specmonkey import files
+from specmonkey.build import packages, progress
 from specmonkey.build.locking import locked
 from specmonkey.build.patches import diffs
 from specmonkey.build.patches.module import PATCH_FOLDER, Module, Patch
 from specmonkey.build.tree import Applied, Tree
 from specmonkey.errors import UserError
+from specmonkey.files import Files
 
 
 def stages(

@@ -12,10 +12,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from specmonkey.build import files, packages, progress
-from specmonkey.build.files import Content, Files
+from specmonkey import files
+from specmonkey.build import packages, progress
 from specmonkey.build.tree import NOT_SOURCE
 from specmonkey.errors import UserError
+from specmonkey.files import Content, Files
 
 NAME, EMAIL = "specmonkey", "specmonkey@specmonkey.invalid"
 PLAIN_FILE = "100644"
@@ -167,13 +168,12 @@ class Checkout:
     def _run(self, *arguments: str, stdin: bytes = b"", may_fail: bool = False) -> bytes:
         env = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
         command = ["git", "-C", str(self.folder), "-c", f"core.hooksPath={os.devnull}", *arguments]
-        done = subprocess.run(command, env=env, input=stdin, capture_output=True)
-        if done.returncode and not may_fail:
-            raise UserError(
-                f"git failed in {self.folder}:\n{done.stderr.decode(errors='replace').strip()}",
-                "Mend what it names, and run the command again.",
-            )
-        return done.stdout
+        if may_fail:
+            return subprocess.run(command, env=env, input=stdin, capture_output=True).stdout
+        remedy = "Mend what it names, and run the command again."
+        return packages.run(
+            command, f"git failed in {self.folder}:\n", remedy, env=env, input=stdin
+        )
 
 
 def _data(content: bytes) -> bytes:

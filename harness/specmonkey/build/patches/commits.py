@@ -10,8 +10,8 @@ import re
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from specmonkey.build import files, progress, release
-from specmonkey.build.files import Files
+from specmonkey import files
+from specmonkey.build import progress, release
 from specmonkey.build.patches import applying, diffs
 from specmonkey.build.patches.checkout import PLAIN_FILE, Checkout, Commit
 from specmonkey.build.patches.module import (
@@ -24,6 +24,7 @@ from specmonkey.build.patches.module import (
 )
 from specmonkey.build.tree import build_dir
 from specmonkey.errors import UserError
+from specmonkey.files import Files
 
 _TRAILER = re.compile(rb"^Specmonkey-Patch: *(.*\S)\s*", re.M)
 _OWN_FILES = "js/"

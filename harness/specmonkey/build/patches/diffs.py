@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from specmonkey.build import files
-from specmonkey.build.files import Content, Files
+from specmonkey import files
 from specmonkey.build.patches.module import PATCH_FOLDER, Patch
 from specmonkey.errors import UserError
+from specmonkey.files import Content, Files
 
 
 @dataclass(frozen=True)

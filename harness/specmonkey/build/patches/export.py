@@ -8,6 +8,7 @@ from specmonkey.build.patches import diffs
 from specmonkey.build.patches.checkout import EMAIL, NAME
 from specmonkey.build.patches.module import OWN_FILES_HEADER, Module, Patch
 from specmonkey.errors import UserError
+from specmonkey.files import is_in_use
 
 # `git am` needs a sender. The first line is the fixed one that marks a patch as git's.
 _ENVELOPE = (
@@ -19,7 +20,7 @@ _ENVELOPE = (
 
 def export(module: Module, folder: Path) -> list[str]:
     """Returns the patches' names, which sort in the order that they apply in."""
-    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+    if is_in_use(folder):
         raise UserError(
             f"{folder} exists, and is not an empty folder.",
             "Name a new one, so that no patch of another version is applied with these.",

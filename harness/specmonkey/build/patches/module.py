@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from specmonkey.build import files
-from specmonkey.build.files import Content
+from specmonkey import files
 from specmonkey.errors import UserError
+from specmonkey.files import Content
 
 PATCH_FOLDER = "jit-patches"
 CONFIGURE_IN_TREE = "js/src/jit/spectre/moz.configure"

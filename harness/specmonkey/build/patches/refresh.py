@@ -3,13 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
-from specmonkey.build import files
-from specmonkey.build.files import Content
+from specmonkey import files
 from specmonkey.build.locking import locked
 from specmonkey.build.patches import applying, diffs
 from specmonkey.build.patches.module import PATCH_FOLDER, Module, overlay_home
 from specmonkey.build.tree import Tree
 from specmonkey.errors import UserError
+from specmonkey.files import Content
 
 Stages = list[dict[str, Content]]
 

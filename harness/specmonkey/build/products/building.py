@@ -10,7 +10,8 @@ import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from specmonkey.build import files, packages, progress, resources
+from specmonkey import files
+from specmonkey.build import packages, progress, resources
 from specmonkey.build.locking import locked
 from specmonkey.build.patches import applying
 from specmonkey.build.patches.module import Module
@@ -30,8 +31,6 @@ class Product:
     path: Path
     """Its program, or else its folder."""
     source: SourceTree
-    patches_digest: str
-    """SHA-256 of our files and patches, tests and headers aside. Empty when unpatched."""
     version: str
     """Its own. The source may have moved on."""
 
@@ -140,13 +139,9 @@ def _newest_built(recipe: Recipe, tree: Tree, module: Module) -> Product | None:
 
 
 def _product(recipe: Recipe, tree: Tree, module: Module, version: str) -> Product:
-    digest = module.engine_digest()
-    inputs = (version, tree.provenance().fingerprint, digest, recipe.mozconfig())
+    inputs = (version, tree.provenance().fingerprint, module.engine_digest(), recipe.mozconfig())
     folder = tree.folder / recipe.kept_in / files.digest(repr(inputs).encode())[:16]
-    patches = digest if recipe.is_patched else ""
-    return Product(
-        recipe.title, folder, folder / recipe.program, trees.describe(tree), patches, version
-    )
+    return Product(recipe.title, folder, folder / recipe.program, trees.describe(tree), version)
 
 
 def _compile(recipe: Recipe, tree: Tree) -> Mach:

@@ -1,6 +1,5 @@
 """Compiles our small C programs, and keeps each at a path that is named for its inputs."""
 
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,7 +7,6 @@ from specmonkey.build import packages
 from specmonkey.build.locking import locked
 from specmonkey.build.products.mach import CC
 from specmonkey.digests import digest_files
-from specmonkey.errors import UserError
 from specmonkey.paths import cache_dir
 
 # Static, so that a copy runs on another host, and no dynamic linker's work is timed.
@@ -26,11 +24,9 @@ def ensure_program(name: str, sources: Sequence[Path]) -> Path:
 
 def _compile(sources: Sequence[Path], program: Path) -> None:
     partial = program.with_name("partial")
-    command: list[str | Path] = [packages.ensure_tool(CC), *_FLAGS, *sources, "-o", partial]
-    compiled = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    if compiled.returncode:
-        raise UserError(
-            f"{program.name} does not compile:\n{compiled.stderr.strip()}",
-            "Correct the source, or install the C library's headers and static archive.",
-        )
+    packages.run(
+        [packages.ensure_tool(CC), *_FLAGS, *sources, "-o", partial],
+        f"{program.name} does not compile:\n",
+        "Correct the source, or install the C library's headers and static archive.",
+    )
     partial.replace(program)

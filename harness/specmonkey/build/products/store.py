@@ -5,7 +5,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from specmonkey.build import files
+from specmonkey import files
 from specmonkey.build.tree import build_dir
 from specmonkey.errors import UserError
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from specmonkey.build import files, packages, release, resources
+from specmonkey import files
+from specmonkey.build import packages, release, resources
 from specmonkey.build.locking import locked
 from specmonkey.build.release import Version
 from specmonkey.build.source import debian, mozilla

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from specmonkey.build import files, release
+from specmonkey import files
+from specmonkey.build import release
 from specmonkey.build.locking import join_readers, locked, without_readers
 from specmonkey.build.patches.module import Module
 from specmonkey.build.source import archives, unpacking, updating

@@ -7,7 +7,8 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from specmonkey.build import files, packages, progress, release, resources
+from specmonkey import files
+from specmonkey.build import packages, progress, release, resources
 from specmonkey.build.tree import NOT_SOURCE, Provenance, Tree
 from specmonkey.errors import UserError
 from specmonkey.paths import cache_dir

@@ -6,7 +6,8 @@ The edits made in a tree are carried over to its next release.
 import shutil
 from pathlib import Path
 
-from specmonkey.build import files, progress, release
+from specmonkey import files
+from specmonkey.build import progress, release
 from specmonkey.build.locking import locked, without_readers
 from specmonkey.build.patches import applying, diffs
 from specmonkey.build.patches.module import Module

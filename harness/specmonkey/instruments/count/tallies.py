@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from specmonkey import catalogue
 from specmonkey.errors import UserError
+from specmonkey.grouping import collected
 from specmonkey.instruments.count.counter_log import COUNTER, CountedRun, PoisonCount, read_counts
 from specmonkey.instruments.count.sources import Sources
 from specmonkey.instruments.log import Site
@@ -62,8 +63,8 @@ class Counts(BaseModel, frozen=True):
     code_bytes: dict[str, dict[str, int]]
 
 
-# Each poison with its preset.
-_Group = list[tuple[str, PoisonCount]]
+# Each poison with its run.
+_Group = list[tuple[CountedRun, PoisonCount]]
 _Row = TypeVar("_Row", bound=Tally)
 
 
@@ -104,36 +105,32 @@ def count_workloads(
         scripts = [script for script in found if not script.left_out]
         tasks = [(script, preset) for script in scripts for preset in presets]
         runs = [read_counts(run) for run in launcher.run_all(tasks, "Counting poisons")]
+    poisons = [(run, poison) for run in runs for poison in run.poisons]
     return Counts(
         engine=launcher.shell.identity,
         presets=presets,
         scripts=[readable(script.name) for script in scripts],
         left_out={script.name: script.left_out for script in found if script.left_out},
-        total=_tally([(run.preset, poison) for run in runs for poison in run.poisons], presets),
-        by_kind=_by_kind(runs, presets),
-        by_line=_by_line(runs, presets),
+        total=_tally(poisons, presets),
+        by_kind=_by_kind(poisons, presets),
+        by_line=_by_line(poisons, presets),
         code_bytes=_code_bytes(runs, presets),
     )
 
 
-def _by_kind(runs: Sequence[CountedRun], presets: Sequence[str]) -> list[Kind]:
-    groups: dict[tuple[str, str, str], _Group] = defaultdict(list)
-    for run in runs:
-        for poison in run.poisons:
-            kind = poison.site.tier, poison.site.subject, poison.instruction
-            groups[kind].append((run.preset, poison))
+def _by_kind(poisons: _Group, presets: Sequence[str]) -> list[Kind]:
+    groups = collected(
+        ((p.site.tier, p.site.subject, p.instruction), (run, p)) for run, p in poisons
+    )
     return _largest_first(
         Kind(tier=tier, op=op, instruction=instruction, **dict(_tally(group, presets)))
         for (tier, op, instruction), group in sorted(groups.items())
     )
 
 
-def _by_line(runs: Sequence[CountedRun], presets: Sequence[str]) -> list[Line]:
+def _by_line(poisons: _Group, presets: Sequence[str]) -> list[Line]:
     sources = Sources()
-    groups: dict[_Place, _Group] = defaultdict(list)
-    for run in runs:
-        for poison in run.poisons:
-            groups[_place_of(poison.site, run.script, sources)].append((run.preset, poison))
+    groups = collected((_place_of(p.site, run.script, sources), (run, p)) for run, p in poisons)
     return _largest_first(
         _line(place, group, presets, sources) for place, group in sorted(groups.items())
     )
@@ -179,10 +176,10 @@ def _code_bytes(runs: Sequence[CountedRun], presets: Sequence[str]) -> dict[str,
 
 def _tally(group: _Group, presets: Sequence[str]) -> Tally:
     counts, fences = dict.fromkeys(presets, 0), dict.fromkeys(presets, 0)
-    for preset, poison in group:
-        counts[preset] += poison.count
+    for run, poison in group:
+        counts[run.preset] += poison.count
         if poison.instruction == FENCE:
-            fences[preset] += poison.count
+            fences[run.preset] += poison.count
     return Tally(counts=counts, fences=fences)
 
 

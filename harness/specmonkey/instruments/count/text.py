@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from specmonkey.instruments.count.tallies import Counts, Kind, Line, Tally
-from specmonkey.printable import one_line
+from specmonkey.printable import aligned, one_line
 from specmonkey.records.values import FENCE
 
 _QUOTED_LENGTH = 80
@@ -83,7 +83,5 @@ def _sums(rows: Sequence[Mapping[str, int]], presets: Iterable[str]) -> dict[str
 
 
 def _table(title: str, presets: list[str], rows: list[_Row]) -> str:
-    rows = [(presets, ""), *rows]
-    widths = [max(map(len, column)) for column in zip(*(cells for cells, _ in rows), strict=True)]
-    lines = ("  ".join(["", *map(str.rjust, cells, widths), label]) for cells, label in rows)
-    return "\n".join([title, *map(str.rstrip, lines)])
+    indented = [["", *cells, label] for cells, label in [(presets, ""), *rows]]
+    return "\n".join([title, *aligned(indented, flush_right=1 + len(presets))])

@@ -7,6 +7,7 @@ from typing import NamedTuple, get_args
 
 from pydantic import BaseModel, Field, computed_field
 
+from specmonkey.grouping import collected
 from specmonkey.instruments.audit import Audit
 from specmonkey.instruments.log import is_users_file
 from specmonkey.instruments.verify.checker_log import (
@@ -110,10 +111,7 @@ def by_cause(omissions: Iterable[Omission]) -> dict[str, list[Omission]]:
 
 def alike_findings(results: Iterable[CheckedRun]) -> list[list[tuple[CheckedRun, Finding]]]:
     """The findings in groups, each beside its run: the user's own code first, then the largest."""
-    alike = defaultdict(list)
-    for result in results:
-        for finding in result.findings:
-            alike[finding.group].append((result, finding))
+    alike = collected((each.group, (run, each)) for run in results for each in run.findings)
     groups = [sorted(group, key=_is_elsewhere) for group in alike.values()]
     return sorted(groups, key=lambda group: (_is_elsewhere(group[0]), -len(group)))
 

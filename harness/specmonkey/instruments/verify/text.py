@@ -1,10 +1,12 @@
 """A verification as plain lines for the terminal."""
 
+import functools
 import math
 import textwrap
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from specmonkey.grouping import grouped
 from specmonkey.instruments.audit import PAD_EXEMPTION, Audit, What, sought_under
 from specmonkey.instruments.log import Site
 from specmonkey.instruments.verify.checker_log import Finding
@@ -19,7 +21,7 @@ from specmonkey.instruments.verify.results import (
     alike_findings,
     by_cause,
 )
-from specmonkey.printable import printable
+from specmonkey.printable import aligned, counted, printable
 from specmonkey.records.matrix import Matrix
 
 _MAX_GROUPS = 10
@@ -46,6 +48,8 @@ _OUTCOMES = {
     "unused": "the value that it poisons reaches no address",
 }
 
+_count = functools.partial(counted, separator=",")
+
 
 def render(verification: Verification, *, list_ops: bool = False) -> str:
     # Scripts choose their functions' names and their errors, terminal escapes included.
@@ -55,9 +59,7 @@ def render(verification: Verification, *, list_ops: bool = False) -> str:
 def _lines(verification: Verification, list_ops: bool) -> Iterator[str]:
     for preset in verification.judged:
         yield from _findings(preset, verification.under(preset))
-    audits = defaultdict(list)
-    for audit in verification.audits:
-        audits[audit.preset].append(audit)
+    audits = grouped(verification.audits, lambda audit: audit.preset)
     for preset, its_audits in audits.items():
         yield from _audit_findings(preset, its_audits)
     if verification.mutation:
@@ -79,10 +81,6 @@ def _lines(verification: Verification, list_ops: bool) -> Iterator[str]:
         yield from (_audit_totals(preset, each) for preset, each in audits.items())
     yield from _caveats(verification)
     yield _verdict(verification)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _where(site: Site) -> str:
@@ -123,21 +121,15 @@ def _findings(preset: str, results: Sequence[CheckedRun]) -> Iterator[str]:
         yield from (f"Not shown: {_count(rest, 'more finding')} under {preset}. See --json.", "")
 
 
-def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    yield ""
-
-
 def _matrix(matrix: Matrix) -> Iterator[str]:
     rows = [[r.kind, r.tier, *(str(r.cells[p]) for p in matrix.presets)] for r in matrix.rows]
-    return _table([["Kind", "Tier", *matrix.presets], *rows])
+    yield from (*aligned([["Kind", "Tier", *matrix.presets], *rows]), "")
 
 
 def _mutation(mutation: Mutation) -> Iterator[str]:
     counts = mutation.outcomes
     rows = [[outcome, f"{count:,}", _OUTCOMES[outcome]] for outcome, count in counts.items()]
-    yield from _table([["Outcome", "Poisons", "Meaning"], *rows])
+    yield from (*aligned([["Outcome", "Poisons", "Meaning"], *rows]), "")
     if mutation.caught_share is None:
         yield "There is no caught share: no poison was caught, and none survived."
     else:

@@ -16,6 +16,7 @@ from distributed.security import Security
 from pydantic import BaseModel, Field
 
 from specmonkey.errors import UserError
+from specmonkey.files import is_in_use
 
 VALID_DAYS = 365
 
@@ -71,7 +72,7 @@ def make_credentials() -> Credentials:
 
 
 def save_credentials(credentials: Credentials, folder: Path) -> None:
-    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+    if is_in_use(folder):
         raise UserError(f"{folder} is in use already.", "Give a new or empty folder.")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     for field, name in _FILES.items():

@@ -6,9 +6,10 @@ from pathlib import Path
 from specmonkey.analysis import wording
 from specmonkey.compare import compare_runs
 from specmonkey.compare.comparison import DEFAULT_FLEET, Comparison
-from specmonkey.compare.entries import grouped
 from specmonkey.compare.folders import COMPARISON
 from specmonkey.errors import UserError
+from specmonkey.grouping import grouped
+from specmonkey.printable import counted
 from specmonkey.records import versioned
 from specmonkey.records.store import MANIFEST
 from specmonkey.report import writer
@@ -51,7 +52,7 @@ def compose(comparison: Comparison) -> Report:
         title="What Spectre mitigations cost, side by side",
         answers=sentences,
         byline=(
-            f"{wording.count(len(comparison.runs), 'run')} on {wording.count(len(cpus), 'kind')} "
+            f"{counted(len(comparison.runs), 'run')} on {counted(len(cpus), 'kind')} "
             "of CPU. Arms were compared within each run; the runs were not interleaved with one "
             "another."
         ),

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from specmonkey import catalogue
 from specmonkey.analysis import wording
 from specmonkey.compare.comparison import TOTAL, BootTable, Comparison, RunCosts, WorkloadCosts
-from specmonkey.compare.entries import grouped
+from specmonkey.grouping import grouped
+from specmonkey.printable import counted
 from specmonkey.report.compare import words
 from specmonkey.report.document import (
     EXTRA_TIME_AXIS,
@@ -55,7 +56,7 @@ def caption(comparison: Comparison) -> str:
     if comparison.boot_tables:
         text += " A boot's bar is its extra time over the first configuration."
     if (more := len(comparison.boot_tables) + len(words.featured(comparison)) - _MAX_PANELS) > 0:
-        text += f" The tables have {wording.count(more, 'further comparison')}."
+        text += f" The tables have {counted(more, 'further comparison')}."
     return text
 
 
@@ -90,10 +91,7 @@ def _boot_panel(table: BootTable) -> Panel:
 def _panel(workload: WorkloadCosts, rows: int) -> Panel:
     by_platform = grouped(_ranked(workload.outcomes), lambda outcome: outcome.platform)
     platforms = sorted(by_platform, key=lambda name: -_size(_median(by_platform[name])))
-    notes = [
-        f"{wording.count(len(workload.outcomes), 'run')} on "
-        f"{wording.count(len(platforms), 'platform')}"
-    ]
+    notes = [f"{counted(len(workload.outcomes), 'run')} on {counted(len(platforms), 'platform')}"]
     if len(platforms) + len(workload.outcomes) <= rows:
         shown = by_platform
     elif 4 * len(platforms) <= rows:

@@ -12,8 +12,9 @@ from specmonkey.compare.comparison import (
     RunCosts,
     WorkloadCosts,
 )
-from specmonkey.compare.entries import grouped
 from specmonkey.compare.platforms import cpu_title
+from specmonkey.grouping import collected, grouped
+from specmonkey.printable import counted
 from specmonkey.report.compare import words
 from specmonkey.report.document import (
     Block,
@@ -72,7 +73,7 @@ def _boot_machines(table: BootTable, fleet: int) -> Table:
 
 def _boots_note(table: BootTable) -> str:
     runs = "; ".join(
-        f"{some(row.runs)} ({wording.count(row.boots, 'boot')})" for row in table.configurations
+        f"{some(row.runs)} ({counted(row.boots, 'boot')})" for row in table.configurations
     )
     text = (
         "Each row names what the kernel reports as changed from the row above. The time is that "
@@ -160,9 +161,9 @@ def _reasons(workload: WorkloadCosts) -> Iterator[str]:
     for why, outcomes in grouped(workload.outcomes, lambda outcome: outcome.no_costs).items():
         if why:
             yield f"The cost is unknown for {some(outcome.run for outcome in outcomes)}: {why}."
-    missing = [(o.run, c) for o in workload.outcomes for c in o.costs if c.missing]
-    for (title, why), runs in grouped(missing, lambda m: (m[1].title, m[1].missing)).items():
-        yield f"{title} in {some(run for run, _ in runs)} is {why}."
+    costs = (((c.title, c.missing), o.run) for o in workload.outcomes for c in o.costs if c.missing)
+    for (title, why), runs in collected(costs).items():
+        yield f"{title} in {some(runs)} is {why}."
 
 
 def hosts(comparison: Comparison) -> Chapter:
@@ -171,9 +172,9 @@ def hosts(comparison: Comparison) -> Chapter:
         return (
             cpu_title(host),
             host.microcode or "unknown",
-            f"{wording.count(host.cores, 'CPU')}, SMT {'on' if host.smt else 'off'}"
+            f"{counted(host.cores, 'CPU')}, SMT {'on' if host.smt else 'off'}"
             if host.smt is not None
-            else wording.count(host.cores, "CPU"),
+            else counted(host.cores, "CPU"),
             virtual_machine(host),
             host.kernel,
         )

@@ -4,6 +4,7 @@ from typing import get_args
 
 from specmonkey.analysis import wording
 from specmonkey.compare.comparison import BootTable, Boundary, Comparison, Cost, WorkloadCosts
+from specmonkey.printable import counted
 
 _AT_MOST = 6
 NOT_MEASURED = "not measured"
@@ -50,7 +51,7 @@ def of_workload(workload: WorkloadCosts) -> str:
     if found is None:
         return f"{opening}, {_without_contrast(workload)}."
     subject = f"“{found.cost}” costs"
-    among = wording.count(len(found.platforms), "platform")
+    among = counted(len(found.platforms), "platform")
     if len(found.platforms) < len({outcome.platform for outcome in workload.outcomes}):
         among += " that measured it alike"
     if found.its_range is None:

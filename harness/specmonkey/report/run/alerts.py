@@ -6,6 +6,7 @@ from specmonkey import catalogue
 from specmonkey.analysis import wording
 from specmonkey.analysis.estimates import JobEstimates
 from specmonkey.analysis.job_result import JobResult
+from specmonkey.printable import counted
 from specmonkey.records import Manifest
 from specmonkey.records.matrix import Matrix
 from specmonkey.report.document import Alert
@@ -72,13 +73,13 @@ def _about_job(manifest: Manifest, result: JobResult) -> Iterator[str]:
         )
     if estimates.failed:
         yield (
-            f"{wording.count(len(estimates.failed), 'test')} failed, and no figure includes "
+            f"{counted(len(estimates.failed), 'test')} failed, and no figure includes "
             f"{wording.listed(estimates.failed)}."
         )
     if estimates.doubtful and estimates.tests:
         test, doubt = next(iter(estimates.doubtful.items()))
         yield (
-            f"{wording.count(len(estimates.doubtful), 'test')} can show no cost, and no figure "
+            f"{counted(len(estimates.doubtful), 'test')} can show no cost, and no figure "
             f"includes {wording.listed(estimates.doubtful)}. {test} {doubt}."
         )
     if estimates.outliers:
@@ -95,7 +96,7 @@ def _about_job(manifest: Manifest, result: JobResult) -> Iterator[str]:
 def _outliers(estimates: JobEstimates) -> str:
     farthest = estimates.outliers[0]
     return (
-        f"{wording.count(len(estimates.outliers), 'outlier')} among the samples, which the figures "
+        f"{counted(len(estimates.outliers), 'outlier')} among the samples, which the figures "
         f"include. The farthest is {farthest.time:,.5g} ms where {farthest.expected:,.5g} ms was "
         f"to be expected, for {farthest.test} in arm {farthest.arm}, round {farthest.round + 1}. "
         "Other programs or a cold cache can cause that: measure again on a quiet host, and give "
@@ -104,7 +105,7 @@ def _outliers(estimates: JobEstimates) -> str:
 
 
 def _shortfall(estimates: JobEstimates, precision: float) -> str | None:
-    rounds = wording.count(estimates.rounds, "round")
+    rounds = counted(estimates.rounds, "round")
     if estimates.inconclusive:
         return f"There is no interval after {rounds}."
     widest = estimates.widest_half_width

@@ -8,6 +8,7 @@ from specmonkey.analysis import wording
 from specmonkey.analysis.estimates import BesideUpstream
 from specmonkey.analysis.job_result import JobResult, LineItem
 from specmonkey.plan import Design
+from specmonkey.printable import counted
 from specmonkey.records import Interval
 from specmonkey.report.document import (
     EXTRA_TIME_AXIS,
@@ -181,7 +182,7 @@ def _indirect_sentences(result: JobResult) -> Iterator[str]:
     for name in estimates.arms:
         prefs = result.job.plan.arm(name).prefs
         if prefs.get(catalogue.RANDPOLINE):
-            bits = wording.count(catalogue.entropy_bits(prefs), "bit")
+            bits = counted(catalogue.entropy_bits(prefs), "bit")
             yield f"Under {name}, each site's slot has {bits} of entropy."
 
 

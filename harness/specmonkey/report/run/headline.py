@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from specmonkey import catalogue
 from specmonkey.analysis import wording
 from specmonkey.analysis.job_result import JobResult
+from specmonkey.printable import counted
 from specmonkey.records import Interval, Manifest
 from specmonkey.report.document import EXTRA_TIME_AXIS, Bar, Figure, Panel
 from specmonkey.report.run import costs, versus
@@ -91,8 +92,8 @@ def caption(results: Sequence[JobResult]) -> str:
 def _panel(manifest: Manifest, result: JobResult) -> Panel:
     plan, estimates = result.job.plan, result.estimates
     context = [
-        wording.count(len(estimates.tests), "test"),
-        wording.count(estimates.rounds, "round"),
+        counted(len(estimates.tests), "test"),
+        counted(estimates.rounds, "round"),
     ]
     if plan.factors:
         context.append(f"{plan.design} design")

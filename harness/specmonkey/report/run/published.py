@@ -10,6 +10,7 @@ from specmonkey import catalogue, paths
 from specmonkey.analysis import wording
 from specmonkey.analysis.estimates import ScoreLost
 from specmonkey.analysis.job_result import JobResult
+from specmonkey.printable import counted
 from specmonkey.records import Interval
 from specmonkey.report.document import Bar, Bullets, Figure, Panel, Paragraph, Row, Section, Table
 
@@ -115,7 +116,7 @@ def fences(result: JobResult) -> Section | None:
     rows = list(_fence_rows(result))
     if not rows:
         return None
-    tests = wording.count(len(result.estimates.tests), "test")
+    tests = counted(len(result.estimates.tests), "test")
     note = (
         f"Throughput as a fraction of the baseline's, over {tests}, with a 95% interval for the "
         "mean. LLVM's figures were published with its Speculative Execution Side Effect "

@@ -2,6 +2,7 @@
 
 from specmonkey.analysis import wording
 from specmonkey.analysis.job_result import JobResult
+from specmonkey.printable import counted
 from specmonkey.records import Schedule
 from specmonkey.records.matrix import Matrix
 from specmonkey.report.document import Chapter, Facts, Paragraph, Row, Section, Table
@@ -30,8 +31,8 @@ def method(result: JobResult) -> Section:
     if job.workload.prepare:
         facts["Before each run, untimed"] = job.workload.prepare
     facts["Size"] = (
-        f"{wording.count(len(estimates.tests), 'test')}, {wording.count(len(job.plan.arms), 'arm')}"
-        f" and {wording.count(estimates.rounds, 'round')}, with seed {job.plan.seed}"
+        f"{counted(len(estimates.tests), 'test')}, {counted(len(job.plan.arms), 'arm')}"
+        f" and {counted(estimates.rounds, 'round')}, with seed {job.plan.seed}"
     )
     facts["Read-back"] = (
         f"{len(job.states)} of {len(job.plan.arms)} arms confirmed their state from the process "

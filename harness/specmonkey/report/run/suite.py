@@ -2,6 +2,7 @@
 
 from specmonkey.analysis import wording
 from specmonkey.analysis.job_result import JobResult
+from specmonkey.printable import counted
 from specmonkey.report.document import (
     Block,
     Bullets,
@@ -73,9 +74,9 @@ def _why_unofficial(result: JobResult) -> list[str]:
     if not reasons and job.schedule != "official":
         reasons.append(f"The schedule was {job.schedule}.")
     if failed:
-        reasons.append(f"It leaves out {wording.count(len(failed), 'failed test')}.")
+        reasons.append(f"It leaves out {counted(len(failed), 'failed test')}.")
     if doubtful := result.estimates.doubtful:
-        reasons.append(f"It leaves out {wording.count(len(doubtful), 'inconclusive test')}.")
+        reasons.append(f"It leaves out {counted(len(doubtful), 'inconclusive test')}.")
     return reasons
 
 

@@ -6,6 +6,7 @@ from specmonkey.analysis.estimates import TOLERATED_SLOWDOWN, Versus
 from specmonkey.analysis.job_result import JobResult
 from specmonkey.analysis.wording import percent_with_bounds, ratio_with_bounds
 from specmonkey.plan import PRESETS_PAIR, SSBD_PAIR
+from specmonkey.printable import counted
 from specmonkey.report.document import Bar, Paragraph, Row, Section, Table
 
 _TITLES = {PRESETS_PAIR: "All four mitigations", SSBD_PAIR: "All four on top of SSBD"}
@@ -94,7 +95,7 @@ def _verdict(result: JobResult) -> Paragraph:
     by = f"under hardened than under upstream by significantly more than {TOLERATED_SLOWDOWN}%"
     text = f"Slower {by}: {wording.listed(slower)}." if slower else f"No test is slower {by}."
     if undecided:
-        text += f" Such a slowdown is not ruled out for {wording.count(len(undecided), 'test')}"
+        text += f" Such a slowdown is not ruled out for {counted(len(undecided), 'test')}"
         text += " besides." if slower else "."
     return Paragraph(text)
 
