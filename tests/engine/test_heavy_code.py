@@ -9,12 +9,7 @@ import pytest
 from scipy import stats
 
 from engine import js_shell
-from specmonkey.catalogue import (
-    DIRECT_BRANCHES,
-    HEAVY_OPTIONS,
-    RANDPOLINE_SLOTS,
-    preset_prefs,
-)
+from specmonkey.catalogue import DIRECT_BRANCHES, HEAVY_OPTIONS, RANDPOLINE_SLOTS, preset_prefs
 
 HEAVY_JS = Path(__file__).with_name("heavy.js")
 PRESETS = [

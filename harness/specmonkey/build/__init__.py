@@ -21,18 +21,6 @@ def ensure_shell(
     return building.ensure(recipes.shell(patched=patched, debug=debug), source, update=update)
 
 
-def prepare_for_shell(source: Path | None) -> None:
-    building.prepare_host(recipes.SHELL, source)
-
-
-def warn_if_shell_is_behind(source: Path | None) -> None:
-    building.warn_of_lag(recipes.SHELL, source)
-
-
-def kept_shells() -> list[Path]:
-    return building.kept(recipes.SHELL)
-
-
 def find_browser(source: Path | None = None) -> Path | None:
     return building.find(recipes.BROWSER, source)
 
@@ -40,16 +28,6 @@ def find_browser(source: Path | None = None) -> Path | None:
 def require_browser(source: Path | None = None) -> Path:
     """No command starts a build of several hours unasked."""
     return building.require(recipes.BROWSER, source)
-
-
-def warn_if_browser_is_behind(source: Path | None) -> None:
-    building.warn_of_lag(recipes.BROWSER, source)
-
-
-def kept_browsers() -> list[Path]:
-    """Ours, and the distribution's."""
-    stock = packages.FIREFOX.find()
-    return building.kept(recipes.BROWSER) + ([stock] if stock else [])
 
 
 def ensure_stock_firefox() -> Path:

@@ -8,9 +8,10 @@ from typing import Annotated
 import typer
 
 from specmonkey.cli import terminal
+from specmonkey.cli.options import epilog
 from specmonkey.errors import UserError
 
-# Each lives in the module of its name, as a function of that name or as a Typer `app`.
+# Each lives in the module of its name, as a Typer `app`, or as that function with `EXAMPLES`.
 _COMMANDS = (
     "measure",
     "report",
@@ -59,7 +60,8 @@ def _make_app(first_word: str) -> typer.Typer:
         if hasattr(module, "app"):
             app.add_typer(module.app, name=command)
         else:
-            app.command(command, **getattr(module, "COMMAND_SETTINGS", {}))(getattr(module, name))
+            settings = getattr(module, "COMMAND_SETTINGS", {})
+            app.command(command, epilog=epilog(*module.EXAMPLES), **settings)(getattr(module, name))
     return app
 
 

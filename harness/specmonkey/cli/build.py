@@ -8,10 +8,7 @@ import typer
 
 from specmonkey.build.products import building, recipes
 from specmonkey.build.source.trees import ensure_tree
-from specmonkey.cli.options import (
-    SourceOption,
-    epilog,
-)
+from specmonkey.cli.options import SourceOption
 from specmonkey.errors import UserError
 
 UnpatchedOption = Annotated[
@@ -22,9 +19,7 @@ DebugOption = Annotated[
 ]
 
 
-COMMAND_SETTINGS = {
-    "epilog": epilog("build shell", "build lib --prefix ~/mozjs", "build firefox", "path shell")
-}
+EXAMPLES = ["build shell", "build lib --prefix ~/mozjs", "build firefox", "path shell"]
 
 
 class Target(StrEnum):

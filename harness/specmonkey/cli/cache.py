@@ -6,9 +6,7 @@ import typer
 
 from specmonkey.build import cache
 from specmonkey.build.resources import GIB
-from specmonkey.cli.options import (
-    epilog,
-)
+from specmonkey.cli.options import epilog
 
 app = typer.Typer(epilog=epilog("cache", "cache clear trees/unpatched"))
 

@@ -8,13 +8,11 @@ import typer
 
 from specmonkey import names
 from specmonkey.cli import terminal
-from specmonkey.cli.options import epilog
 from specmonkey.errors import UserError
 from specmonkey.printable import one_line
 
 # SciPy and Altair take seconds to import, which no other command should pay.
 if TYPE_CHECKING:
-    from specmonkey.compare.comparison import Comparison
     from specmonkey.compare.gate import Gate
 
 _REMEDIES = {
@@ -22,11 +20,7 @@ _REMEDIES = {
     "missing": "What is missing never passes: measure it, or name with --gate the costs to hold.",
 }
 
-COMMAND_SETTINGS = {
-    "epilog": epilog(
-        "compare zen3 icelake --fleet 400", "compare runs --fail-above 6 --gate hardened"
-    )
-}
+EXAMPLES = ["compare zen3 icelake --fleet 400", "compare runs --fail-above 6 --gate hardened"]
 
 
 def compare(
@@ -61,7 +55,8 @@ def compare(
     """Set runs side by side: hosts, engines, or boots of one machine."""
     from specmonkey.compare.comparison import DEFAULT_FLEET
     from specmonkey.compare.gate import judge, parse_limit
-    from specmonkey.report.compare import compare_folders
+    from specmonkey.report.compare import compare_folders, compose
+    from specmonkey.report.writer import PAGE
 
     limit = None if fail_above is None else parse_limit(fail_above)
     if gated and limit is None:
@@ -69,25 +64,12 @@ def compare(
     size = DEFAULT_FLEET if fleet is None else fleet
     comparison = compare_folders(folders, out.expanduser(), fleet=size)
     gate = None if limit is None else judge(comparison, limit, names.split_list(gated or []))
-    if as_json:
-        fields = {**comparison.model_dump(mode="json"), "gate": gate and gate.model_dump()}
-        typer.echo(json.dumps(fields, indent=2))
-    print_comparison(comparison, out.expanduser(), as_json=as_json)
+    fields = {**comparison.model_dump(mode="json"), "gate": gate and gate.model_dump()}
+    printed = json.dumps(fields, indent=2) if as_json else None
+    terminal.show_report(compose(comparison), out.expanduser() / PAGE, printed)
     if gate:
         _print_gate(gate, err=as_json)
         raise typer.Exit(0 if gate.passed else 1)
-
-
-def print_comparison(comparison: "Comparison", folder: Path, *, as_json: bool = False) -> None:
-    """With `as_json`, standard output is the JSON's, and only the summary is printed."""
-    from specmonkey.report.compare import compose
-    from specmonkey.report.formats.terminal import print_summary, print_tables
-    from specmonkey.report.writer import PAGE
-
-    document, console = compose(comparison), terminal.console(stderr=as_json)
-    if not as_json:
-        print_tables(document, console)
-    print_summary(document, folder / PAGE, console)
 
 
 def _print_gate(gate: "Gate", *, err: bool) -> None:

@@ -9,8 +9,6 @@ from specmonkey.cli.options import (
     PRESET_NAMES,
     EngineOption,
     SourceOption,
-    engine_path,
-    epilog,
     parse_duration,
     parse_presets,
     warn_of_stray_variables,
@@ -18,9 +16,7 @@ from specmonkey.cli.options import (
 from specmonkey.instruments.count import text
 from specmonkey.instruments.count.tallies import count_workloads
 
-COMMAND_SETTINGS = {
-    "epilog": epilog("count app.js", "count octane --tests richards --preset upstream,hardened")
-}
+EXAMPLES = ["count app.js", "count octane --tests richards --preset upstream,hardened"]
 
 _DEFAULT_TOP = 20
 
@@ -58,7 +54,7 @@ def count(
         workloads,
         names.split_list(tests or []),
         presets or ["hardened"],
-        engine=engine_path(engine) if engine else None,
+        engine=engine,
         source=source,
         timeout=seconds,
     )

@@ -6,12 +6,9 @@ from typing import Annotated
 
 import typer
 
-from specmonkey.cli.options import (
-    epilog,
-)
 from specmonkey.doctor import examine
 
-COMMAND_SETTINGS = {"epilog": epilog("doctor", "doctor --json")}
+EXAMPLES = ["doctor", "doctor --json"]
 
 
 def doctor(

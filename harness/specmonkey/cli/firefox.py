@@ -6,18 +6,13 @@ from typing import Annotated
 import typer
 
 from specmonkey import firefox_prefs
-from specmonkey.build import require_browser, warn_if_browser_is_behind
+from specmonkey.build import require_browser
+from specmonkey.build.products import building, recipes
 from specmonkey.cli import js
-from specmonkey.cli.options import (
-    PRESET_NAMES,
-    SourceOption,
-    epilog,
-)
+from specmonkey.cli.options import PRESET_NAMES, SourceOption
 
-COMMAND_SETTINGS = {
-    **js.COMMAND_SETTINGS,
-    "epilog": epilog("firefox", "firefox --preset strict example.html"),
-}
+EXAMPLES = ["firefox", "firefox --preset strict example.html"]
+COMMAND_SETTINGS = js.COMMAND_SETTINGS
 
 
 def firefox(
@@ -37,5 +32,5 @@ def firefox(
     """Start the browser that `build firefox` made."""
     profile = firefox_prefs.profile_flags(preset, arguments or [])
     browser = require_browser(source)
-    warn_if_browser_is_behind(source)
+    building.warn_of_lag(recipes.BROWSER, source)
     os.execv(browser, [str(browser), *profile, *(arguments or [])])

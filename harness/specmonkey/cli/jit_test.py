@@ -9,14 +9,10 @@ import typer
 from specmonkey import catalogue
 from specmonkey.build import jit_tests
 from specmonkey.cli.build import DebugOption
-from specmonkey.cli.options import (
-    PresetOption,
-    SourceOption,
-    epilog,
-)
+from specmonkey.cli.options import PresetOption, SourceOption
 from specmonkey.errors import UserError
 
-COMMAND_SETTINGS = {"epilog": epilog("jit-test spectre", "jit-test --preset strict --slice 500")}
+EXAMPLES = ["jit-test spectre", "jit-test --preset strict --slice 500"]
 
 
 def jit_test(

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from specmonkey.cli import terminal
 from specmonkey.cli.measure_options import (
     MeasureCommand,
     MeasureOptions,
@@ -89,10 +90,10 @@ def run(
         earlier.site if earlier else ClusterOptions(),
         hosts=hosts or [],
         host_file=host_file,
-        ssh_config=ssh_config,
+        ssh_config=ssh_config and ssh_config.expanduser().absolute(),
         remote_program=remote_program,
         scheduler=scheduler,
-        certs=certs,
+        certs=certs and certs.expanduser().absolute(),
         expect=expect,
         wait=None if wait is None else parse_duration(wait, "--wait"),
         stand_ins=stand_ins,
@@ -128,12 +129,12 @@ def _each_has_a_test(runs: Sequence[Path]) -> bool:
 
 
 def _present(folder: Path, hosts: list[Path], as_json: bool) -> None:
-    from specmonkey.cli.compare import print_comparison
+    from specmonkey.report.compare import compose
+    from specmonkey.report.writer import PAGE
 
     comparison = write_reports(folder, hosts)
-    if as_json:
-        typer.echo(comparison.model_dump_json(indent=2))
-    print_comparison(comparison, folder, as_json=as_json)
+    json = comparison.model_dump_json(indent=2) if as_json else None
+    terminal.show_report(compose(comparison), folder / PAGE, json)
     for part in LabFolder(folder).parts:
         if by := ", ".join(dict.fromkeys(each.by for each in part.borrowed)):
             say(f"{part.label} was lost, and {len(part.borrowed)} of its rounds ran on {by}.")

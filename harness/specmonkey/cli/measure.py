@@ -8,10 +8,7 @@ from pathlib import Path
 import typer
 
 from specmonkey.cli.measure_options import MeasureCommand, MeasureOptions, takes_measure_options
-from specmonkey.cli.options import (
-    epilog,
-    warn_of_stray_variables,
-)
+from specmonkey.cli.options import warn_of_stray_variables
 from specmonkey.cli.progress import ProgressBar
 from specmonkey.cli.report import present
 from specmonkey.errors import UserError
@@ -19,16 +16,15 @@ from specmonkey.measure import pacing, rounds, run_folder
 from specmonkey.measure.request import MeasureRequest
 from specmonkey.records import load_run
 
-_EXAMPLES = epilog(
+EXAMPLES = [
     "measure octane --quick",
     "measure octane --design versus --precision 0.15 --budget 1h",
     "measure jetstream --in firefox --budget 1h",
     "measure app.js --mitigations index_masking,ssbd --precision 0.5",
     "measure -- gzip -9 -c big.tar",
     "measure --prepare 'make clean' -- make -j8",
-)
-
-COMMAND_SETTINGS = {"cls": MeasureCommand, "epilog": _EXAMPLES}
+]
+COMMAND_SETTINGS = {"cls": MeasureCommand}
 
 
 @takes_measure_options

@@ -10,8 +10,6 @@ from specmonkey.cli import terminal
 from specmonkey.cli.options import (
     EngineOption,
     SourceOption,
-    engine_path,
-    epilog,
     parse_duration,
     seed_or_random,
     warn_of_stray_variables,
@@ -23,15 +21,10 @@ from specmonkey.micro.findings import conclude
 from specmonkey.micro.measuring import MicroOptions, measure_uses
 from specmonkey.records import versioned
 from specmonkey.records.micro import EXECUTED, MIN_ROUNDS, load_executed, load_micro
-from specmonkey.report.formats.terminal import print_summary, print_tables
 from specmonkey.report.micro import compose
 from specmonkey.report.writer import write_report
 
-COMMAND_SETTINGS = {
-    "epilog": epilog(
-        "micro --out first", "micro --out second --against first", "micro first --explain RUN"
-    )
-}
+EXAMPLES = ["micro --out first", "micro --out second --against first", "micro first --explain RUN"]
 
 _ROUNDS, _MAX_ROUNDS = 12, 200
 _BUDGET, _MAX_BUDGET_SECONDS = "90s", 3600
@@ -87,7 +80,7 @@ def micro(
         rounds=rounds or _ROUNDS,
         budget=_seconds(budget),
         seed=seed_or_random(seed),
-        engine=engine_path(engine) if engine else None,
+        engine=engine,
         source=source,
     )
     new = Path(f"specmonkey-runs/micro-{datetime.now():%F-%H%M%S}")
@@ -110,12 +103,8 @@ def micro(
 
     findings = conclude(run, executed, other)
     report = compose(run, findings)
-    console = terminal.console(stderr=as_json)
-    if as_json:
-        typer.echo(findings.model_dump_json(indent=1))
-    else:
-        print_tables(report, console)
-    print_summary(report, write_report(folder, report), console)
+    json = findings.model_dump_json(indent=1) if as_json else None
+    terminal.show_report(report, write_report(folder, report), json)
     if findings.agreement and not findings.agreement.agree:
         raise typer.Exit(1)
 

@@ -11,11 +11,8 @@ from rich.table import Table
 
 from specmonkey import catalogue
 from specmonkey.cli import terminal
-from specmonkey.cli.options import (
-    epilog,
-)
 
-COMMAND_SETTINGS = {"epilog": epilog("mitigations", "mitigations --json")}
+EXAMPLES = ["mitigations", "mitigations --json"]
 
 _HEADER = ("Name", "Against", "Tiers", "Presets", "What it does")
 

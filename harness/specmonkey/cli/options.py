@@ -16,7 +16,12 @@ PRESET_NAMES = f"{', '.join(catalogue.PRESETS)}, or one with additions such as h
 
 PresetOption = Annotated[str, typer.Option("--preset", help=f"One of {PRESET_NAMES}.")]
 EngineOption = Annotated[
-    str | None, typer.Option(metavar="PATH", help="Use this patched shell, and build nothing.")
+    Path | None,
+    typer.Option(
+        parser=lambda typed: engine_path(typed) if typed else None,
+        metavar="PATH",
+        help="Use this patched shell, and build nothing.",
+    ),
 ]
 SourceOption = Annotated[
     Path | None,

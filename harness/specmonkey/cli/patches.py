@@ -12,10 +12,7 @@ from specmonkey.build.patches.export import export as export_series
 from specmonkey.build.patches.module import Module
 from specmonkey.build.patches.refresh import refresh as refresh_series
 from specmonkey.build.source.trees import ensure_tree
-from specmonkey.cli.options import (
-    SourceOption,
-    epilog,
-)
+from specmonkey.cli.options import SourceOption, epilog
 from specmonkey.errors import UserError
 from specmonkey.paths import project_dir
 

@@ -6,12 +6,9 @@ from typing import Annotated
 import typer
 
 from specmonkey import firefox_prefs
-from specmonkey.cli.options import (
-    PRESET_NAMES,
-    epilog,
-)
+from specmonkey.cli.options import PRESET_NAMES
 
-COMMAND_SETTINGS = {"epilog": epilog("prefs upstream --stock", "prefs strict --policies")}
+EXAMPLES = ["prefs upstream --stock", "prefs strict --policies"]
 
 
 def prefs(

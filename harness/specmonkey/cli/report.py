@@ -6,14 +6,13 @@ from typing import Annotated
 import typer
 
 from specmonkey.cli import terminal
-from specmonkey.cli.options import epilog
 from specmonkey.records import Run, load_run, versioned
 from specmonkey.records.matrix import load_matrix
 
 # The run folder's copy of the matrix.
 _VERIFIED = "verified.json"
 
-COMMAND_SETTINGS = {"epilog": epilog("report runs/first")}
+EXAMPLES = ["report runs/first"]
 
 
 def report(
@@ -42,17 +41,11 @@ def present(folder: Path, *, as_json: bool, verified: Path | None = None) -> Run
 
     # SciPy and Altair take seconds to import, which no other command should pay.
     from specmonkey.analysis import analyse
-    from specmonkey.report.formats.terminal import print_summary, print_tables
     from specmonkey.report.run import compose
     from specmonkey.report.writer import write_report
 
     estimates = analyse(run)
     document = compose(run.manifest, estimates, matrix)
     page = write_report(folder, document)
-    console = terminal.console(stderr=as_json)
-    if as_json:
-        typer.echo(estimates.model_dump_json(indent=2))
-    else:
-        print_tables(document, console)
-    print_summary(document, page, console)
+    terminal.show_report(document, page, estimates.model_dump_json(indent=2) if as_json else None)
     return run

@@ -4,8 +4,14 @@ import io
 import os
 import signal
 import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+import typer
 from rich.console import Console
+
+if TYPE_CHECKING:
+    from specmonkey.report.document import Report
 
 # Wider than any table, so that a pipe or a file squeezes no column.
 _UNFOLDED = 10_000
@@ -15,6 +21,18 @@ _RETRY_SECONDS = 0.01
 def console(*, stderr: bool = False) -> Console:
     is_sized = (sys.stderr if stderr else sys.stdout).isatty() or "COLUMNS" in os.environ
     return Console(stderr=stderr, width=None if is_sized else _UNFOLDED)
+
+
+def show_report(report: "Report", page: Path, json: str | None) -> None:
+    """With `json`, standard output is the JSON's, and only the summary is printed."""
+    from specmonkey.report.formats.terminal import print_summary, print_tables
+
+    shown = console(stderr=json is not None)
+    if json is None:
+        print_tables(report, shown)
+    else:
+        typer.echo(json)
+    print_summary(report, page, shown)
 
 
 def print_any_name() -> None:

@@ -12,8 +12,6 @@ from specmonkey.cli.options import (
     PRESET_NAMES,
     EngineOption,
     SourceOption,
-    engine_path,
-    epilog,
     parse_duration,
     parse_presets,
     warn_of_stray_variables,
@@ -21,20 +19,19 @@ from specmonkey.cli.options import (
 from specmonkey.errors import UserError
 from specmonkey.instruments.launcher import Interruption
 from specmonkey.instruments.verify import text
-from specmonkey.instruments.verify.stored_record import save_record
+from specmonkey.instruments.verify.stored_record import record_of
 from specmonkey.instruments.verify.verification import ALL_JIT_TESTS, VerifyRequest, verify_scripts
+from specmonkey.records import versioned
 from specmonkey.records.matrix import Bounds
 
-COMMAND_SETTINGS = {
-    "epilog": epilog(
-        "verify",
-        "verify app.js --preset upstream",
-        "verify octane --tests richards,splay",
-        "verify --jit-tests 300 --seed 0",
-        "verify app.js --repeat 5 --ops",
-        "verify app.js --preset hardened+retpoline",
-    )
-}
+EXAMPLES = [
+    "verify",
+    "verify app.js --preset upstream",
+    "verify octane --tests richards,splay",
+    "verify --jit-tests 300 --seed 0",
+    "verify app.js --repeat 5 --ops",
+    "verify app.js --preset hardened+retpoline",
+]
 
 _DEFAULT = Bounds()
 _MUTATED_PRESETS = ((), ("hardened",), ("hardened+unbox_masking",))
@@ -134,7 +131,7 @@ def verify(
             repeat=repeat,
         ),
         mutate=mutate,
-        engine=engine_path(engine) if engine else None,
+        engine=engine,
         source=source,
         timeout=parse_duration(timeout, "--timeout"),
         jobs=jobs or min(len(os.sched_getaffinity(0)), 128),
@@ -155,7 +152,7 @@ def verify(
         finally:
             # Ctrl-C also ends a program that the output is piped to.
             if out:
-                save_record(out, verification, request.subjects)
+                versioned.save(out, record_of(verification, request.subjects))
     raise typer.Exit(verification.exit_status)
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from specmonkey import build
+from specmonkey.build import packages
+from specmonkey.build.products import building, recipes
 from specmonkey.digests import digest_files
 from specmonkey.errors import UserError
 from specmonkey.measure.request import MeasureRequest
@@ -53,6 +55,8 @@ class KeptEngines:
 
 def _find(venue: Venue, digest: str) -> Path | None:
     if venue == "shell":
-        return next((path for path in build.kept_shells() if digest_files([path]) == digest), None)
-    browsers = build.kept_browsers() if venue == "firefox" else []
+        shells = building.kept(recipes.SHELL)
+        return next((path for path in shells if digest_files([path]) == digest), None)
+    stock = filter(None, [packages.FIREFOX.find()])
+    browsers = [*building.kept(recipes.BROWSER), *stock] if venue == "firefox" else []
     return next((path for path in browsers if application.digest_of(path) == digest), None)

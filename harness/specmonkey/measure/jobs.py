@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from specmonkey import build
+from specmonkey.build.products import building, recipes
 from specmonkey.errors import UserError
 from specmonkey.measure.engines import KeptEngines, own_engines
 from specmonkey.measure.planning import plan_job
@@ -80,7 +81,7 @@ def _check_before_building(
             patched = application.is_patched(known.resolve())
         plan_job(request, venue, patched=patched, max_live_arms=8)
     if "shell" in venues and "shell" not in engines:
-        build.prepare_for_shell(request.source)
+        building.prepare_host(recipes.SHELL, request.source)
 
 
 def _ready_job(

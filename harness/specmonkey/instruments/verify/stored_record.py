@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from importlib.metadata import version
-from pathlib import Path, PurePath
+from pathlib import PurePath
 
 from pydantic import BaseModel
 
@@ -24,7 +24,7 @@ from specmonkey.instruments.verify.results import (
 )
 from specmonkey.records import EngineIdentity
 from specmonkey.records.matrix import Bounds, Row
-from specmonkey.records.versioned import Versioned, save
+from specmonkey.records.versioned import Versioned
 
 _MAX_EXAMPLES = 20
 # All but the last part of an absolute path. A folder's name may have spaces, but not at its end.
@@ -97,10 +97,6 @@ class Record(Versioned, frozen=True):
     mutation: MutationTotals | None
     coverage: dict[str, Coverage]
     rows: list[Row]
-
-
-def save_record(path: Path, verification: Verification, subjects: Sequence[str]) -> None:
-    save(path, record_of(verification, subjects))
 
 
 def record_of(verification: Verification, subjects: Sequence[str]) -> Record:

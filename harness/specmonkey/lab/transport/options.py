@@ -90,39 +90,26 @@ def choose_cluster(
     *,
     hosts: Sequence[str],
     host_file: Path | None,
-    ssh_config: Path | None,
-    remote_program: str | None,
     scheduler: str | None,
-    certs: Path | None,
-    expect: int | None,
-    wait: float | None,
-    stand_ins: bool | None,
+    **given: object,
 ) -> ClusterOptions:
-    """`earlier`, with the options that were given in place of its own."""
+    """`earlier`, with these in place of its own. `given` are its other fields, or None to keep."""
     if scheduler is not None and (hosts or host_file):
         raise UserError("Both a scheduler and SSH hosts are given.", "Give one or the other.")
-    given: dict[str, object] = {
-        "ssh_config": ssh_config and ssh_config.expanduser().absolute(),
-        "remote_program": remote_program,
-        "certs": certs and certs.expanduser().absolute(),
-        "expect": expect,
-        "wait": wait,
-        "stand_ins": stand_ins,
-    }
     changes = {name: value for name, value in given.items() if value is not None}
     if hosts or host_file:
         changes |= {"hosts": read_hosts(hosts, host_file and host_file.expanduser())}
         changes |= {"scheduler": None}
     elif scheduler is not None:
-        address = parse_address(scheduler, certified=bool(certs or earlier.certs))
+        address = parse_address(scheduler, certified=bool(changes.get("certs", earlier.certs)))
         changes |= {"hosts": [], "scheduler": address}
     chosen = earlier.model_copy(update=changes)
-    if (certs or expect) and not chosen.scheduler:
+    if (given["certs"] or given["expect"]) and not chosen.scheduler:
         raise UserError(
             "--certs and --expect are for --scheduler. Other runs make a certificate of their own.",
             "Give --scheduler too, or leave them out.",
         )
-    if (ssh_config or remote_program) and not chosen.hosts:
+    if (given["ssh_config"] or given["remote_program"]) and not chosen.hosts:
         raise UserError(
             "--ssh-config and --remote-program are for hosts that are reached over SSH.",
             "Give --hosts or --host-file too, or leave them out.",
