@@ -333,6 +333,12 @@ def where_cpu_needs_unbox_masking(state: Mapping[str, PrefValue]) -> Prefs:
     }
 
 
+def in_jit_options(options: Mapping[str, int]) -> dict[str, object]:
+    """Upstream's switches by pref, from what `getJitCompilerOptions()` gives."""
+    held = {name.replace("-", "_"): bool(value) for name, value in options.items()}
+    return {name: on for name, on in held.items() if name.startswith("spectre.")}
+
+
 def shell_flags(prefs: Mapping[str, PrefValue]) -> list[str]:
     return [f"--setpref={name}={str(value).lower()}" for name, value in prefs.items()]
 

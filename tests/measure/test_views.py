@@ -30,8 +30,9 @@ if user == "ordinary" and os.geteuid() == 0:
 with contextlib.closing(Workspace(Path(scratch), {{}})) as workspace:
     for command in commands:
         with own_view(Path(folder), workspace) as view:
-            options = dict(environment=os.environ, restrict={{}}, talks=False, view=view)
+            options = dict(environment=os.environ, restrict={{}}, view=view)
             child = Child(["sh", "-ec", "exec >&2; " + command], folder=Path(folder), **options)
+            child.end_input()
             child.wait(time.monotonic() + 60)
         print(json.dumps([child.exit_code, child.errors]))
 """

@@ -54,8 +54,8 @@ _EXACT_ASSEMBLY = (
 
 
 _SUITE = "js/src/jit-test"
-_TESTS = f"{_SUITE}/tests"
-_RESULT = re.compile(rf"^TEST-(PASS|UNEXPECTED-FAIL) \| {_TESTS}/(.+?) \| (.*)$", re.M)
+TESTS = f"{_SUITE}/tests"
+_RESULT = re.compile(rf"^TEST-(PASS|UNEXPECTED-FAIL) \| {TESTS}/(.+?) \| (.*)$", re.M)
 _FINISHED = re.compile(r"^(PASSED ALL|FAILURES:)$", re.M)
 _INTERRUPTED = "Test execution interrupted by user"
 # Starts upstream's runner, which has no option to leave out `test-also` and `test-join`.
@@ -165,7 +165,7 @@ def judge(
 
 
 def all_tests(source: SourceTree) -> list[str]:
-    folder = source.path / _TESTS
+    folder = source.path / TESTS
     return sorted(
         path.relative_to(folder).as_posix()
         for path in folder.rglob("*.js")
@@ -237,7 +237,7 @@ def _named(tests: list[str], name: str) -> list[str]:
         nearest = get_close_matches(wanted, [*tests, *folders], n=1)
         raise UserError(
             f"No jit-test is named {name}.",
-            f"Did you mean {nearest[0]}?" if nearest else f"Name a file or folder in {_TESTS}.",
+            f"Did you mean {nearest[0]}?" if nearest else f"Name a file or folder in {TESTS}.",
         )
     return found
 

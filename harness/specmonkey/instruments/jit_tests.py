@@ -10,10 +10,9 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from specmonkey.build import SourceTree
-from specmonkey.build.jit_tests import Selection, all_tests
+from specmonkey.build.jit_tests import TESTS, Selection, all_tests
 from specmonkey.runners.shell.script import Script
 
-_TESTS = "js/src/jit-test/tests"
 _LIBRARY = "js/src/tests/lib"
 # The defaults of upstream's runner.
 _OPTIONS = SimpleNamespace(
@@ -42,7 +41,7 @@ _RELEASE_JIT = """
 def tree_of(file: Path) -> Path | None:
     """The Firefox tree of which `file` is a jit-test, if there is one."""
     for root in file.resolve().parents:
-        if file.resolve().is_relative_to(root / _TESTS) and (root / _LIBRARY).is_dir():
+        if file.resolve().is_relative_to(root / TESTS) and (root / _LIBRARY).is_dir():
             return root
     return None
 
@@ -54,14 +53,14 @@ def sample(source: SourceTree, count: int, seed: int, shell: Path) -> list[Scrip
     return [
         script
         for test in Selection(count=count, seed=seed).among(upstreams)
-        for script in scripts_of(root, root / _TESTS / test, shell, even_if_slow=False)
+        for script in scripts_of(root, root / TESTS / test, shell, even_if_slow=False)
     ]
 
 
 def scripts_of(root: Path, file: Path, shell: Path, *, even_if_slow: bool) -> list[Script]:
     """One for each variant that the test's `|jit-test|` line asks for."""
     jittests, tests = _upstream_modules(root)
-    name = file.relative_to(root / _TESTS).as_posix()
+    name = file.relative_to(root / TESTS).as_posix()
     with contextlib.redirect_stdout(sys.stderr):
         test = jittests.JitTest.from_file(str(file), _OPTIONS)
     if test.slow and not even_if_slow:

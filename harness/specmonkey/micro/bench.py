@@ -14,8 +14,7 @@ from specmonkey.errors import UserError
 from specmonkey.micro.uses import NATIVE_ARMS, SHELL_ARMS
 from specmonkey.paths import project_dir
 from specmonkey.plan import Arm
-from specmonkey.runners.child import Child, controls_for, expected_kernel_state
-from specmonkey.runners.protocol import check_state
+from specmonkey.runners.child import Child, check_kernel_state, controls_for
 from specmonkey.runners.shell import Shell
 from specmonkey.runners.shell.launch import MARKER, Launch
 from specmonkey.runners.shell.process import ShellProcess
@@ -39,9 +38,7 @@ class Bench:
         self._arm = arm
         # By kernel, in one turn of its loop.
         self.steps: dict[str, int] = self._answer("Its start")["steps"]
-        self.state = shell_state or check_state(
-            arm, expected_kernel_state(arm.prefs), child.kernel_state()
-        )
+        self.state = shell_state or check_kernel_state(arm, child.kernel_state())
 
     def run(self, kernel: str, turns: int) -> None:
         self.child.send(f"{kernel} {turns}")
@@ -81,7 +78,6 @@ class Benches:
                 folder=self.workspace.scratch,
                 environment=self.workspace.environment,
                 restrict=controls_for(arm.prefs),
-                talks=True,
             )
             with contextlib.closing(child):
                 yield Bench(arm, child)

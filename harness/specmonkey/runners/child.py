@@ -13,6 +13,8 @@ from typing import IO
 
 from specmonkey.catalogue import KERNEL_MITIGATIONS, Prefs, PrefValue
 from specmonkey.host import libc, speculation
+from specmonkey.plan import Arm
+from specmonkey.runners.protocol import check_state
 from specmonkey.runners.view import View
 
 # Enough for an error's message to outlast the 128 frames that the shell prints after it.
@@ -32,7 +34,6 @@ class Child:
         folder: Path,
         environment: Mapping[str, str],
         restrict: Mapping[str, bool],
-        talks: bool,
         view: View | None = None,
     ) -> None:
         def set_up() -> None:
@@ -45,8 +46,8 @@ class Child:
             argv,
             cwd=folder,
             env={**environment, **view.environment} if view else environment,
-            stdin=subprocess.PIPE if talks else subprocess.DEVNULL,
-            stdout=subprocess.PIPE if talks else subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             bufsize=0,
             start_new_session=True,
@@ -238,3 +239,8 @@ def expected_kernel_state(prefs: Mapping[str, PrefValue]) -> Prefs:
         )
         for control, mitigation in KERNEL_MITIGATIONS.items()
     }
+
+
+def check_kernel_state(arm: Arm, found: Prefs) -> Prefs:
+    """As `check_state`, for a program that has no prefs of its own."""
+    return check_state(arm, {**arm.prefs, **expected_kernel_state(arm.prefs)}, found)

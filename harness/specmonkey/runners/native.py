@@ -10,8 +10,8 @@ from specmonkey.catalogue import Prefs
 from specmonkey.digests import digest_files
 from specmonkey.plan import Arm
 from specmonkey.records import EngineIdentity, Sample
-from specmonkey.runners.child import Child, controls_for, expected_kernel_state, on_one_cpu
-from specmonkey.runners.protocol import Stop, Worker, WorkloadFailure, check_state, parse_sample
+from specmonkey.runners.child import Child, check_kernel_state, controls_for, on_one_cpu
+from specmonkey.runners.protocol import Stop, Worker, WorkloadFailure, parse_sample
 from specmonkey.runners.workspace import Workspace
 from specmonkey.suites.workload import Workload
 
@@ -41,7 +41,6 @@ class NativeRunner:
             folder=self._root,
             environment=self._environment,
             restrict=controls_for(prefs),
-            talks=True,
         )
 
 
@@ -61,7 +60,9 @@ class _NativeWorker:
     def advance(self, slice_seconds: float | None, limit_seconds: float) -> Stop:
         """The program times itself by the wall clock, so only a checkpoint may stop it."""
         deadline = time.monotonic() + limit_seconds
-        child = self._child or self._start()
+        if not (child := self._child):
+            child = self._child = self._runner.start(self._arm.prefs, self._tests)
+            self.state = check_kernel_state(self._arm, child.kernel_state())
         child.resume()
         while (message := child.read_message(_MARKER, deadline)) is not None:
             if message != b"checkpoint":
@@ -79,13 +80,6 @@ class _NativeWorker:
         if child.exit_code != 0:
             raise WorkloadFailure(child.how_it_ended())
         return Stop.FINISHED
-
-    def _start(self) -> Child:
-        prefs = self._arm.prefs
-        self._child = child = self._runner.start(prefs, self._tests)
-        expected = {**prefs, **expected_kernel_state(prefs)}
-        self.state = check_state(self._arm, expected, child.kernel_state())
-        return child
 
     def close(self) -> None:
         if self._child:

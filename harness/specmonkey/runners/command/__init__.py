@@ -12,7 +12,7 @@ from specmonkey.errors import UserError
 from specmonkey.plan import Arm
 from specmonkey.printable import readable
 from specmonkey.records import EngineIdentity, Sample
-from specmonkey.runners.child import controls_for, expected_kernel_state
+from specmonkey.runners.child import check_kernel_state, controls_for, expected_kernel_state
 from specmonkey.runners.command.process_tree import ProcessTree, Times
 from specmonkey.runners.protocol import Stop, Worker, WorkloadFailure, check_state, parse_sample
 from specmonkey.runners.view import View, own_view
@@ -137,7 +137,9 @@ class _CommandWorker:
 
     def advance(self, slice_seconds: float | None, limit_seconds: float) -> Stop:
         deadline = time.monotonic() + limit_seconds
-        tree = self._tree or self._start()
+        if not (tree := self._tree):
+            tree = self._tree = self._copy.start(self._copy.workload.command, self._arm.prefs)
+            self.state = check_kernel_state(self._arm, tree.await_start())
         times = tree.run(min(slice_seconds or limit_seconds, limit_seconds))
         if not times:
             if time.monotonic() >= deadline - _SLACK_SECONDS:
@@ -149,13 +151,6 @@ class _CommandWorker:
         sample = {"time": own, "cpu": cpu, "warmups": warmups or None}
         self.samples[self._test] = parse_sample(sample)
         return Stop.FINISHED
-
-    def _start(self) -> ProcessTree:
-        prefs = self._arm.prefs
-        self._tree = tree = self._copy.start(self._copy.workload.command, prefs)
-        expected = {**prefs, **expected_kernel_state(prefs)}
-        self.state = check_state(self._arm, expected, tree.await_start())
-        return tree
 
     def close(self) -> None:
         if self._tree:

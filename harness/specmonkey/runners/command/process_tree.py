@@ -58,7 +58,6 @@ class ProcessTree:
             folder=folder,
             environment=environment,
             restrict=restrict,
-            talks=True,
             view=view,
         )
         # Those that `pause` found.

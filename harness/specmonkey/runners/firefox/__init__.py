@@ -45,7 +45,7 @@ class FirefoxRunner:
             with contextlib.closing(browser):
                 browser.start()
                 yield (
-                    SuiteWorker(browser, server, self._workload, interleaved=self._interleaved)
+                    SuiteWorker(browser, self._workload, interleaved=self._interleaved)
                     if is_suite
-                    else PageWorker(browser, server, self._workload, self._traits)
+                    else PageWorker(browser, self._workload, self._traits)
                 )

@@ -44,7 +44,7 @@ class Browser:
         self.state: Prefs = {}
         self._application = application
         self._settings = settings
-        self._server = server
+        self.server = server
         self._workspace = workspace
         self._times_loads = times_loads
         self._cleanup = contextlib.ExitStack()
@@ -98,7 +98,7 @@ class Browser:
         except (TimeoutError, WorkloadFailure):
             self.close()
             self.start()
-        self._server.release()
+        self.server.release()
 
     @contextlib.contextmanager
     def awake(self) -> Iterator[None]:
@@ -114,13 +114,13 @@ class Browser:
 
     def open_own_page(self, html: bytes, deadline: float, suffix: str = ".html") -> None:
         """From here on, what earlier pages sent is ignored."""
-        self._page = self._server.publish(html, suffix)
+        self._page = self.server.publish(html, suffix)
         self._early.clear()
         self.open(self._page, deadline)
 
     def open(self, path: str, deadline: float) -> None:
         """Returns once the process that holds the new page has shown the arm's state."""
-        self.processes.tell_playwright(self._server.origin + path)
+        self.processes.tell_playwright(self.server.origin + path)
         while (message := self._next_message(deadline)).kind != "state":
             self._early.append(message)
 
@@ -131,7 +131,7 @@ class Browser:
     def _next_message(self, deadline: float) -> Message:
         while (seconds_left := deadline - time.monotonic()) > 0:
             try:
-                message = self._server.inbox.get(timeout=min(seconds_left, _CRASH_POLL_SECONDS))
+                message = self.server.inbox.get(timeout=min(seconds_left, _CRASH_POLL_SECONDS))
             except queue.Empty:
                 if self.processes.have_crashed():
                     raise WorkloadFailure(_CRASHED) from None
@@ -159,8 +159,8 @@ class Browser:
     def _launch_options(self, home: Path) -> dict[str, object]:
         arm_prefs = self._settings.browser_prefs()
         probe = {
-            "origin": self._server.origin,
-            "prefix": self._server.prefix,
+            "origin": self.server.origin,
+            "prefix": self.server.prefix,
             "prefs": list(arm_prefs),
             "timesLoads": self._times_loads,
             "patience": page_load.PATIENCE,
@@ -178,12 +178,12 @@ class Browser:
                 # Remote settings obey their server pref only with this.
                 "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1",
                 "SPECMONKEY_PROBE": json.dumps(probe),
-                **self._server.browser_environment(),
+                **self.server.browser_environment(),
             },
             "firefox_user_prefs": {
                 **prefs.shared_prefs(
                     HOST,
-                    self._server.server_port,
+                    self.server.server_port,
                     self._application.installed_folder,
                     times_loads=self._times_loads,
                 ),

@@ -11,7 +11,6 @@ from specmonkey.catalogue import Prefs
 from specmonkey.records import SHORTEST_MS, Sample
 from specmonkey.runners.firefox.browser import Browser
 from specmonkey.runners.firefox.page_load import Load, Pulse
-from specmonkey.runners.firefox.server import Server
 from specmonkey.runners.fixed_duration import DOUBT, SHRUNK
 from specmonkey.runners.protocol import Stop, WorkloadFailure, parse_sample
 from specmonkey.suites.workload import Workload
@@ -30,13 +29,11 @@ class PageTraits:
 
 
 class PageWorker:
-    def __init__(
-        self, browser: Browser, server: Server, workload: Workload, traits: dict[str, PageTraits]
-    ) -> None:
+    def __init__(self, browser: Browser, workload: Workload, traits: dict[str, PageTraits]) -> None:
         self.state: Prefs = {}
         self.samples: dict[str, Sample] = {}
         self._browser = browser
-        self._server = server
+        self._server = browser.server
         self._workload = workload
         self._traits = traits
         self._waiting: list[str] = []

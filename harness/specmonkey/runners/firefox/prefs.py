@@ -1,6 +1,5 @@
 """The prefs that Firefox is started with, and the check that the page's process has the arm's."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -106,7 +105,8 @@ class ArmPrefs:
             held = reading.spectre_state or {}
             read_back = (*catalogue.PREFS, catalogue.CPU_NEEDS_UNBOX_MASKING)
             found |= {name: held.get(name.removeprefix("spectre.")) for name in read_back}
-        found |= _jit_state(reading.jit_options)
+        # The five as the JIT holds them, which their prefs do not tell.
+        found |= dict.fromkeys(_FIVE, "missing") | catalogue.in_jit_options(reading.jit_options)
         found[SSBD] = speculation.is_restricted(SSBD_CONTROL, reading.pid)
         expected = {
             **{name: value for name, value in self.expected.items() if name not in predated},
@@ -175,9 +175,3 @@ def _in_shell_spelling(arm: Arm) -> Prefs:
 
 def _browser_name(name: str) -> str:
     return BROWSER_PREFIX + name if name.startswith("spectre.") else name
-
-
-def _jit_state(jit_options: Mapping[str, int]) -> dict[str, object]:
-    """The five as the JIT holds them, which their prefs do not tell."""
-    held = {name.replace("-", "_"): bool(value) for name, value in jit_options.items()}
-    return {name: held.get(name, "missing") for name in _FIVE}

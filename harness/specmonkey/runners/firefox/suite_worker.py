@@ -9,7 +9,7 @@ from specmonkey.records import Sample
 from specmonkey.runners.firefox.application import ASSETS
 from specmonkey.runners.firefox.browser import Browser
 from specmonkey.runners.firefox.processes import IDLE_SHARE
-from specmonkey.runners.firefox.server import Message, Server
+from specmonkey.runners.firefox.server import Message
 from specmonkey.runners.protocol import Stop, WorkloadFailure, parse_sample
 from specmonkey.suites.workload import Workload
 
@@ -18,14 +18,12 @@ _STALL_SECONDS = 2
 
 
 class SuiteWorker:
-    def __init__(
-        self, browser: Browser, server: Server, workload: Workload, *, interleaved: bool
-    ) -> None:
+    def __init__(self, browser: Browser, workload: Workload, *, interleaved: bool) -> None:
         assert workload.driver
         self.state: Prefs = {}
         self.samples: dict[str, Sample] = {}
         self._browser = browser
-        self._server = server
+        self._server = server = browser.server
         self._host_script = server.publish((ASSETS / "host.js").read_bytes(), ".js")
         self._settings = {
             "mailbox": server.prefix,

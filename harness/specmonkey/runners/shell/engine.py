@@ -37,9 +37,9 @@ class Shell:
     known_prefs: frozenset[str]
 
     def settings(self, arm: Arm, placement_seed: int) -> Settings:
-        prefs = arm.prefs
+        prefs, others = arm.prefs, sorted(self.known_prefs - catalogue.PREFS.keys())
         foreign = {
-            names.resolve(name.removeprefix(catalogue.BROWSER_PREFIX), self._others, "pref"): value
+            names.resolve(name.removeprefix(catalogue.BROWSER_PREFIX), others, "pref"): value
             for name, value in prefs.items()
             if name not in catalogue.PREFS
         }
@@ -82,10 +82,6 @@ class Shell:
     def less_what_it_predates(self, prefs: Prefs) -> Prefs:
         """An earlier patched shell lacks some switches, which is as good as having them off."""
         return {name: on for name, on in prefs.items() if on or name in self.known_prefs}
-
-    @property
-    def _others(self) -> list[str]:
-        return sorted(self.known_prefs - catalogue.PREFS.keys())
 
     def needs_unbox_masking(self, environment: Mapping[str, str]) -> bool:
         """Whether the engine takes this CPU for one on which a non-canonical load yields data."""

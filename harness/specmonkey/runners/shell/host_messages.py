@@ -25,12 +25,7 @@ class _State(BaseModel):
         if self.spectre is not None:
             own = {f"spectre.{name}": value for name, value in self.spectre.items()}
         else:
-            own = {
-                name.replace("-", "_"): bool(value)
-                for name, value in self.jit_options.items()
-                if name.startswith("spectre.")
-            }
-            own[catalogue.UPSTREAM_CODEGEN] = True
+            own = {**catalogue.in_jit_options(self.jit_options), catalogue.UPSTREAM_CODEGEN: True}
         return {**own, **self.prefs}
 
 

@@ -38,7 +38,6 @@ class ShellProcess:
                 folder=script.folder,
                 environment=launch.environment({**workspace.environment, **settings.environment}),
                 restrict=settings.restrict,
-                talks=True,
                 view=view,
             )
             held.callback(self.child.close)

@@ -34,11 +34,11 @@ class ShellRunner:
     @contextlib.contextmanager
     def launch(self, arm: Arm, placement_seed: int) -> Iterator[Worker]:
         worker = _ShellWorker(self, self._shell.settings(arm, placement_seed))
-        with contextlib.nullcontext() if self.official else on_one_cpu():
-            try:
-                yield worker
-            finally:
-                worker.close()
+        with (
+            contextlib.nullcontext() if self.official else on_one_cpu(),
+            contextlib.closing(worker),
+        ):
+            yield worker
 
     def start(self, settings: Settings, tests: Sequence[str]) -> ShellProcess:
         script = self._script(tests)
