@@ -10,7 +10,8 @@ import numpy as np
 
 from specmonkey import catalogue
 from specmonkey.host import Host
-from specmonkey.plan import make_plan, turn_order
+from specmonkey.plan.arms import make_plan
+from specmonkey.plan.blocks import turn_order
 from specmonkey.records import (
     EngineIdentity,
     Failure,

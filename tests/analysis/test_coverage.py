@@ -20,8 +20,8 @@ from simulated import (
 )
 from specmonkey.analysis.costs import Costs
 from specmonkey.analysis.intervals import holm, ratio
-from specmonkey.plan import Pair
 from specmonkey.plan.designs import VERSUS_MITIGATIONS
+from specmonkey.plan.model import Pair
 
 # Of 1,000 runs, chance alone would put one of these many rates outside the band.
 RUNS = 4000

@@ -9,7 +9,7 @@ from specmonkey import catalogue
 from specmonkey.build import packages
 from specmonkey.catalogue import PRESETS, SSBD, UNBOX_MASKING, UPSTREAM_CODEGEN, shell_flags
 from specmonkey.errors import UserError
-from specmonkey.plan import Arm
+from specmonkey.plan.model import Arm
 from specmonkey.runners.protocol import check_state
 
 HARDENED = PRESETS["hardened"]

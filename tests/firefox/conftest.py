@@ -4,7 +4,7 @@ import time
 import psutil
 import pytest
 
-from specmonkey.plan import Arm
+from specmonkey.plan.model import Arm
 from specmonkey.records import WorkloadIdentity
 from specmonkey.runners.firefox import FirefoxRunner
 from specmonkey.runners.protocol import Stop

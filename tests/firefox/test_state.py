@@ -8,7 +8,7 @@ from engine import js_shell
 from specmonkey import catalogue
 from specmonkey.catalogue import UNBOX_MASKING
 from specmonkey.errors import UserError
-from specmonkey.plan import Arm
+from specmonkey.plan.model import Arm
 from specmonkey.runners.firefox import application
 from specmonkey.runners.firefox.prefs import Reading, for_patched, for_stock
 

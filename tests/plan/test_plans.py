@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from simulated import SIX, simulated_plan
 from specmonkey import catalogue
 from specmonkey.errors import UserError
-from specmonkey.plan import Plan, placement_seed, turn_order
+from specmonkey.plan.blocks import placement_seed, turn_order
 from specmonkey.plan.custom_arms import MAX_CUSTOM_ARMS
+from specmonkey.plan.model import Plan
 
 
 @st.composite

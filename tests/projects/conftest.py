@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from specmonkey import projects
+from specmonkey.projects import supplied
 
 
 @pytest.fixture(scope="session")
@@ -13,7 +13,7 @@ def run_program(shell):
         assert not program.failure
         load = ["-m" if program.is_module else "-f", program.path]
         return subprocess.run(
-            [shell, "-e", projects.GLOBALS, *load],
+            [shell, "-e", supplied.GLOBALS, *load],
             cwd=program.file.parent,
             capture_output=True,
             text=True,

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from specmonkey.projects import Program
+from specmonkey.projects.program import Program
 
 
 @pytest.fixture

@@ -6,9 +6,8 @@ import os
 import pytest
 
 from projects import examples
-from specmonkey import projects
 from specmonkey.errors import UserError
-from specmonkey.projects import esbuild
+from specmonkey.projects import esbuild, package_json, preparation
 
 WAYS_TO_SAVE = {
     "plain": str.encode,
@@ -25,7 +24,7 @@ def programs(request, tmp_path_factory, npm):
     folder = tmp_path_factory.mktemp("projects") / request.param
     names = examples.write(folder, WAYS_TO_SAVE[request.param])
     before = contents(folder)
-    yield dict(zip(names, projects.prepare([folder / name for name in names]), strict=True))
+    yield dict(zip(names, preparation.prepare([folder / name for name in names]), strict=True))
     assert contents(folder) == before
 
 
@@ -53,7 +52,7 @@ def test_a_failure_names_its_cause_and_the_users_own_line(programs, run_program,
 
 def test_a_module_may_have_a_mark_before_its_hashbang(tmp_path, run_program):
     (tmp_path / "app.mjs").write_text("#!/usr/bin/env node\nprint(1);", encoding="utf-8-sig")
-    assert run_program(*projects.prepare([tmp_path / "app.mjs"])).stdout == "1\n"
+    assert run_program(*preparation.prepare([tmp_path / "app.mjs"])).stdout == "1\n"
 
 
 def test_inputs_are_what_the_script_reaches(programs):
@@ -77,7 +76,7 @@ def test_the_identity_follows_what_was_bundled_and_not_where_it_lies(tmp_path):
     for name, (file, added) in changes.items():
         with (tmp_path / name / file).open("ab") as changed:
             changed.write(added)
-    first, same, *others = projects.prepare(
+    first, same, *others = preparation.prepare(
         [tmp_path / name / "wasm-read.js" for name in ("first", *changes)]
     )
     assert first.digest == same.digest
@@ -93,7 +92,7 @@ def test_work_is_neither_dropped_nor_rewritten(tmp_path):
         function work(n: number) { using held = null; return globalThis.a?.x ?? 2 ** 10; }
         print(class { #count = 0 }, async function* all() {});"""
     )
-    (program,) = projects.prepare([tmp_path / "app.ts"])
+    (program,) = preparation.prepare([tmp_path / "app.ts"])
     code = program.bundle.read_text()
     assert [piece for piece in kept if piece not in code] == []
 
@@ -104,7 +103,7 @@ def test_a_plain_script_needs_nothing_installed(tmp_path, monkeypatch):
         """// This module shows the process of a global sort.
         wasmTextToBinary(`(module (import "a" "b" (func)) (func (export "f")))`).exports.f();"""
     )
-    (program,) = projects.prepare([tmp_path / "app.js"])
+    (program,) = preparation.prepare([tmp_path / "app.js"])
     assert (program.is_module, program.path, program.digest) == (False, "./app.js", "")
 
 
@@ -112,7 +111,7 @@ def test_a_plain_script_needs_nothing_installed(tmp_path, monkeypatch):
 def test_a_path_that_is_not_utf8_serves_for_what_needs_no_bundle(tmp_path):
     folder = tmp_path / os.fsdecode(b"caf\xe9")
     examples.write(folder)
-    alone, bundled = projects.prepare([folder / "await-paren.js", folder / "order.mjs"])
+    alone, bundled = preparation.prepare([folder / "await-paren.js", folder / "order.mjs"])
     assert (alone.is_module, alone.failure) == (True, None)
     assert "its path is not UTF-8" in bundled.failure
 
@@ -133,11 +132,11 @@ def test_the_entry_point_is_the_first_that_exists(tmp_path, manifest, expected):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     (tmp_path / "package.json").write_text(json.dumps(manifest), encoding="utf-8-sig")
-    assert projects.entry_point(tmp_path) == (expected and tmp_path / expected)
+    assert package_json.entry_point(tmp_path) == (expected and tmp_path / expected)
 
 
 @pytest.mark.parametrize("text", ["{", "[]"])
 def test_a_broken_manifest_is_named(tmp_path, text):
     (tmp_path / "package.json").write_text(text)
     with pytest.raises(UserError, match=r"package\.json"):
-        projects.entry_point(tmp_path)
+        package_json.entry_point(tmp_path)

@@ -11,7 +11,7 @@ from specmonkey.analysis.estimates import (
     Spread,
 )
 from specmonkey.host import Host
-from specmonkey.plan import Arm, Plan
+from specmonkey.plan.model import Arm, Plan
 from specmonkey.records import EngineIdentity, Interval, Job, Manifest, WorkloadIdentity
 from specmonkey.records.store import SAMPLES, write_manifest
 

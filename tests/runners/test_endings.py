@@ -8,9 +8,10 @@ import pytest
 from instruments.examples import HOT
 from measuring import run_request, specmonkey, write_suite
 from specmonkey.errors import UserError
-from specmonkey.plan import Arm
+from specmonkey.plan.model import Arm
 from specmonkey.runners.protocol import Stop, WorkloadFailure
-from specmonkey.runners.shell import ShellRunner, probe_shell
+from specmonkey.runners.shell.engine import probe_shell
+from specmonkey.runners.shell.runner import ShellRunner
 from specmonkey.runners.workspace import open_workspace
 from specmonkey.suites.lookup import look_up
 from specmonkey.suites.workload import prepare_own

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from specmonkey.analysis.regression import Array
-from specmonkey.plan import BASELINE, Plan
 from specmonkey.plan.designs import mitigation_of
+from specmonkey.plan.model import BASELINE, Plan
 
 Combination = frozenset[str]
 

@@ -8,7 +8,7 @@ import numpy as np
 from specmonkey.analysis.fit import TooFewSamples
 from specmonkey.analysis.intervals import MAX_MARGIN, critical_t
 from specmonkey.analysis.table import tabulate
-from specmonkey.plan import BASELINE, CONTROL
+from specmonkey.plan.model import BASELINE, CONTROL
 from specmonkey.records import Interval, Job, Run
 
 # The log times of one boot's rounds.

@@ -10,7 +10,7 @@ from specmonkey.analysis.attribution import Attribution
 from specmonkey.analysis.fit import fit
 from specmonkey.analysis.intervals import Bounded, Quantity, extra_time, ratio, score_lost
 from specmonkey.analysis.regression import Array
-from specmonkey.plan import CONTROL, Pair, Plan
+from specmonkey.plan.model import CONTROL, Pair, Plan
 
 
 @dataclass(frozen=True)

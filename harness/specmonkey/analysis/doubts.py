@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from specmonkey.analysis.regression import Array
-from specmonkey.plan import BASELINE, CONTROL
+from specmonkey.plan.model import BASELINE, CONTROL
 from specmonkey.records import SHORTEST_MS, Job, Measurement, Sample, Venue
 
 # No mitigation, and no noise, makes one time this many times another.

@@ -8,8 +8,8 @@ import numpy as np
 
 from specmonkey.analysis.noise import NoiseGroup, noise_groups
 from specmonkey.analysis.regression import ROUNDING, Array, Regression
-from specmonkey.plan import BASELINE, CONTROL, Plan
 from specmonkey.plan.designs import mitigation_of
+from specmonkey.plan.model import BASELINE, CONTROL, Plan
 
 _MIN_RESIDUAL_DF = 2
 

@@ -23,7 +23,7 @@ from specmonkey.analysis.outliers import first_run_slowdown, outliers
 from specmonkey.analysis.regression import Array
 from specmonkey.analysis.table import SampleTable, tabulate
 from specmonkey.catalogue import DIRECT_BRANCHES, ON_REQUEST, complete
-from specmonkey.plan import BASELINE, PRESETS_PAIR, Pair, Plan
+from specmonkey.plan.model import BASELINE, PRESETS_PAIR, Pair, Plan
 from specmonkey.records import Interval, Job, Run
 
 # The first column is the suite's geometric mean, and the tests follow.

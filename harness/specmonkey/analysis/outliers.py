@@ -5,7 +5,7 @@ import numpy as np
 from specmonkey.analysis.estimates import Outlier
 from specmonkey.analysis.regression import ROUNDING, Array
 from specmonkey.analysis.table import SampleTable
-from specmonkey.plan import Plan
+from specmonkey.plan.model import Plan
 
 # hyperfine's bound on the modified Z-score: ten standard deviations, in median deviations.
 _MEDIAN_DEVIATIONS = 14.826

@@ -16,9 +16,9 @@ from specmonkey.cli.options import engine_path, parse_duration, parse_points, se
 from specmonkey.errors import UserError
 from specmonkey.measure import pacing
 from specmonkey.measure.request import DEFAULT_WARMUP, Limits, MeasureRequest
-from specmonkey.plan import Codegen, Design
 from specmonkey.plan.custom_arms import parse_arms
 from specmonkey.plan.designs import VERSUS_MITIGATIONS
+from specmonkey.plan.model import Codegen, Design
 from specmonkey.records import Schedule
 
 _WHAT, _ARMS, _LENGTH, _OUTPUT = "What to run", "What to compare", "How long", "Output"

@@ -17,8 +17,7 @@ from specmonkey import build
 from specmonkey.build import progress
 from specmonkey.errors import UserError
 from specmonkey.runners.child import wait_for_an_end
-from specmonkey.runners.shell import Shell, probe_shell
-from specmonkey.runners.shell.engine import usage_of
+from specmonkey.runners.shell.engine import Shell, probe_shell, usage_of
 from specmonkey.runners.shell.host_messages import Span
 from specmonkey.runners.shell.launch import Launch
 from specmonkey.runners.shell.process import ShellProcess

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from specmonkey import projects
+from specmonkey.projects import supplied
 from specmonkey.runners.shell.script import WASM_FLAGS, Script
 
 # The file and first line of each script that Baseline or Ion compiled. An earlier shell gives none.
@@ -90,7 +90,7 @@ class Site(BaseModel, frozen=True):
 
 
 def is_users_file(file: str) -> bool:
-    return file not in _OTHERS_FILES and not projects.is_supplied(file)
+    return file not in _OTHERS_FILES and not supplied.is_supplied(file)
 
 
 def users_files_among(compiled: Compiled, script: Script) -> frozenset[str]:

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from specmonkey import projects
 from specmonkey.errors import UserError
 from specmonkey.instruments import jit_tests
 from specmonkey.printable import readable
-from specmonkey.runners.shell import Shell
+from specmonkey.projects import package_json, preparation
+from specmonkey.runners.shell.engine import Shell
 from specmonkey.runners.shell.script import Driver, Script
 from specmonkey.suites.checkout import suite_folder
 from specmonkey.suites.lookup import WorkloadSpec, look_up
@@ -25,7 +25,7 @@ def choose_workloads(typed: Sequence[str], tests: Sequence[str]) -> list[Workloa
     """It builds and downloads nothing."""
     for word in typed:
         path = Path(word).expanduser()
-        if path.suffix and path.is_file() and not projects.is_script(path):
+        if path.suffix and path.is_file() and not package_json.is_script(path):
             raise UserError(f"{word} is not a script.", _REMEDY)
     choices = look_up(typed, [], [], tests, Path.cwd(), _MAX_IN_FOLDER) if typed else []
     for choice in choices:
@@ -70,7 +70,7 @@ def _files_under(root: Path) -> Iterator[Path]:
     for folder, subfolders, names in os.walk(root, onerror=_refuse):
         subfolders[:] = sorted(n for n in subfolders if n[0] != "." and n != "node_modules")
         files = (Path(folder, name) for name in sorted(names) if name[0] != ".")
-        yield from (file for file in files if projects.is_script(file) and file.is_file())
+        yield from (file for file in files if package_json.is_script(file) and file.is_file())
 
 
 def _refuse(error: OSError) -> None:
@@ -85,7 +85,7 @@ def name_of(file: Path) -> str:
 def _file_scripts(files: Sequence[Path], shell: Shell) -> list[Script]:
     trees = {file: jit_tests.tree_of(file) for file in files}
     users = [file for file, tree in trees.items() if not tree]
-    programs = dict(zip(users, projects.prepare(users), strict=True))
+    programs = dict(zip(users, preparation.prepare(users), strict=True))
     scripts = []
     for file, tree in trees.items():
         if tree:

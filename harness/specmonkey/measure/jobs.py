@@ -17,7 +17,8 @@ from specmonkey.runners.command import CommandRunner, UntimedRuns
 from specmonkey.runners.firefox import FirefoxRunner, application
 from specmonkey.runners.native import NativeRunner
 from specmonkey.runners.protocol import Runner
-from specmonkey.runners.shell import ShellRunner, probe_shell
+from specmonkey.runners.shell.engine import probe_shell
+from specmonkey.runners.shell.runner import ShellRunner
 from specmonkey.runners.workspace import Workspace
 from specmonkey.suites.checkout import check_copy, suite_folder
 from specmonkey.suites.lookup import WorkloadSpec, look_up

@@ -1,12 +1,13 @@
 """Decides what one engine on this host can measure, and plans that."""
 
-from specmonkey import catalogue, plan
+from specmonkey import catalogue
 from specmonkey.catalogue import Mitigation, Prefs
 from specmonkey.errors import UserError
 from specmonkey.host import speculation
 from specmonkey.measure.request import MeasureRequest
-from specmonkey.plan import Codegen, Plan
+from specmonkey.plan.arms import make_plan
 from specmonkey.plan.designs import VERSUS_MITIGATIONS
+from specmonkey.plan.model import Codegen, Plan
 from specmonkey.records import Venue
 
 
@@ -51,7 +52,7 @@ def plan_job(
         is_asked_for = any(prefs.get(mitigation.pref) for prefs in request.arms.values())
         if is_asked_for and (reason := speculation.why_fixed(control)):
             unmeasurable[mitigation.name] = reason
-    made = plan.make_plan(
+    made = make_plan(
         design=request.design,
         mitigations=mitigations,
         by_tier=request.by_tier and patched,

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator, PlainSerializer
 
 from specmonkey.catalogue import Prefs
-from specmonkey.plan import Codegen, Design
+from specmonkey.plan.model import Codegen, Design
 from specmonkey.printable import is_utf8
 from specmonkey.records import Schedule, Venue
 

@@ -6,8 +6,9 @@ import time
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from specmonkey import plan
 from specmonkey.catalogue import Prefs
+from specmonkey.plan.blocks import placement_seed, turn_order
+from specmonkey.plan.model import BASELINE
 from specmonkey.records import Failure, Job, Measurement, Sample
 from specmonkey.runners import fixed_duration
 from specmonkey.runners.protocol import Runner, Stop, Worker, WorkloadFailure
@@ -35,7 +36,7 @@ class Block:
     on_state: Callable[[str, Prefs], None]
 
     def run(self, tests: Sequence[str]) -> Lines:
-        self._order = plan.turn_order(self.job.plan, self.round, self.index)
+        self._order = turn_order(self.job.plan, self.round, self.index)
         self._last_line = time.monotonic()
         if self.job.schedule == "interleaved":
             return self._interleaved(tests)
@@ -85,7 +86,7 @@ class Block:
         return self._failure(suspects[0], failure)
 
     def _launch(self, arm: str) -> contextlib.AbstractContextManager[Worker]:
-        seed = plan.placement_seed(self.job.plan, self.round, self.index, arm)
+        seed = placement_seed(self.job.plan, self.round, self.index, arm)
         return self.runner.launch(self.job.plan.arm(arm), seed)
 
     def _take_turns(
@@ -128,12 +129,12 @@ class Block:
         # A suite reports the time of a set task, and a page's worker makes this check itself.
         if self.job.is_suite or self.job.venue == "firefox":
             return False
-        with self._launch(plan.BASELINE) as worker:
+        with self._launch(BASELINE) as worker:
             return fixed_duration.runs_for_a_set_time(self.job, test, samples, worker, self.timeout)
 
     def _measurement(self, test: str, samples: dict[str, Sample]) -> Measurement:
         if self.round == self.index == 0 and self._runs_for_a_set_time(test, samples):
-            samples[plan.BASELINE] = replace(samples[plan.BASELINE], doubt=fixed_duration.DOUBT)
+            samples[BASELINE] = replace(samples[BASELINE], doubt=fixed_duration.DOUBT)
         return Measurement(
             job=self.job.name,
             round=self.round,

@@ -13,9 +13,9 @@ from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
 from specmonkey.micro.uses import NATIVE_ARMS, SHELL_ARMS
 from specmonkey.paths import project_dir
-from specmonkey.plan import Arm
+from specmonkey.plan.model import Arm
 from specmonkey.runners.child import Child, check_kernel_state, controls_for
-from specmonkey.runners.shell import Shell
+from specmonkey.runners.shell.engine import Shell
 from specmonkey.runners.shell.launch import MARKER, Launch
 from specmonkey.runners.shell.process import ShellProcess
 from specmonkey.runners.shell.script import Script

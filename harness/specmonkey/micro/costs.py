@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from specmonkey.analysis.intervals import critical_t
 from specmonkey.analysis.regression import Array
-from specmonkey.plan import Codegen
+from specmonkey.plan.model import Codegen
 from specmonkey.records import Interval
 from specmonkey.records.micro import MODES, MULTIPLY, ONE_CYCLE, MicroRun, Mode, Poison, Use
 

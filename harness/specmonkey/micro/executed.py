@@ -15,7 +15,7 @@ from specmonkey.instruments.count.counter_log import COUNTER, read_counts
 from specmonkey.instruments.launcher import Launcher, LoggedRun
 from specmonkey.instruments.scripts import choose_workloads, scripts_of
 from specmonkey.micro.uses import CODEGENS
-from specmonkey.plan import BASELINE, CONTROL, Codegen
+from specmonkey.plan.model import BASELINE, CONTROL, Codegen
 from specmonkey.records import Job, Run, load_run
 from specmonkey.records.micro import CountedJob, Executed, MicroRun, Work
 from specmonkey.records.values import FENCE

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from specmonkey.analysis.regression import Array
 from specmonkey.micro.costs import extra_nanoseconds, over_rounds
-from specmonkey.plan import Codegen
+from specmonkey.plan.model import Codegen
 from specmonkey.records import Interval
 from specmonkey.records.micro import MODES, CountedJob, Executed, MicroRun, Mode
 from specmonkey.records.values import FENCE

@@ -10,7 +10,7 @@ from specmonkey.errors import UserError
 from specmonkey.host import Host
 from specmonkey.micro.costs import UnitCosts, estimate
 from specmonkey.micro.explanation import Explanation, explain
-from specmonkey.plan import CONTROL
+from specmonkey.plan.model import CONTROL
 from specmonkey.records import EngineIdentity, Interval
 from specmonkey.records.micro import Executed, MicroRun, Mode
 

@@ -3,7 +3,7 @@
 from specmonkey import catalogue
 from specmonkey.catalogue import Prefs
 from specmonkey.host import Host, speculation
-from specmonkey.plan import BASELINE, CONTROL, Codegen
+from specmonkey.plan.model import BASELINE, CONTROL, Codegen
 from specmonkey.records.micro import Use
 from specmonkey.records.values import FENCE
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, model_validator
 from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
 from specmonkey.host import Host
-from specmonkey.plan import Codegen
+from specmonkey.plan.model import Codegen
 from specmonkey.records.values import EngineIdentity, Interval, Positive
 from specmonkey.records.versioned import Versioned, load
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from specmonkey.catalogue import Prefs
 from specmonkey.host import Host
-from specmonkey.plan import Plan
+from specmonkey.plan.model import Plan
 from specmonkey.records.values import EngineIdentity, Positive
 from specmonkey.records.versioned import Versioned
 

@@ -8,7 +8,7 @@ from specmonkey.grouping import collected
 from specmonkey.micro.costs import Price, UnitCosts, UseCost
 from specmonkey.micro.explanation import Explanation, Prediction
 from specmonkey.micro.findings import Agreement, Findings
-from specmonkey.plan import CONTROL
+from specmonkey.plan.model import CONTROL
 from specmonkey.printable import counted
 from specmonkey.records import Interval
 from specmonkey.records.micro import MODES, MicroRun

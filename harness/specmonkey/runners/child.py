@@ -13,7 +13,7 @@ from typing import IO
 
 from specmonkey.catalogue import KERNEL_MITIGATIONS, Prefs, PrefValue
 from specmonkey.host import libc, speculation
-from specmonkey.plan import Arm
+from specmonkey.plan.model import Arm
 from specmonkey.runners.protocol import check_state
 from specmonkey.runners.view import View
 

@@ -7,7 +7,7 @@ less. This needs no knowledge of how it reads the clock, and reading the clock i
 import time
 from collections.abc import Mapping
 
-from specmonkey.plan import BASELINE
+from specmonkey.plan.model import BASELINE
 from specmonkey.records import SHORTEST_MS, Job, Sample
 from specmonkey.runners.protocol import Stop, Worker, WorkloadFailure
 

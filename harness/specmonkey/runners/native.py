@@ -8,7 +8,7 @@ from pathlib import Path
 
 from specmonkey.catalogue import Prefs
 from specmonkey.digests import digest_files
-from specmonkey.plan import Arm
+from specmonkey.plan.model import Arm
 from specmonkey.records import EngineIdentity, Sample
 from specmonkey.runners.child import Child, check_kernel_state, controls_for, on_one_cpu
 from specmonkey.runners.protocol import Stop, Worker, WorkloadFailure, parse_sample

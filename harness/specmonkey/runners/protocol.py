@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from specmonkey import catalogue
 from specmonkey.catalogue import Prefs, PrefValue
 from specmonkey.errors import UserError
-from specmonkey.plan import Arm
+from specmonkey.plan.model import Arm
 from specmonkey.records import EngineIdentity, Sample
 
 

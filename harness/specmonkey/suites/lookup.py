@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from specmonkey import names, projects
+from specmonkey import names
 from specmonkey.errors import UserError
 from specmonkey.printable import is_utf8, readable
+from specmonkey.projects import package_json
 from specmonkey.records import Venue
 from specmonkey.suites.description import Description, bundled_suites, read_description
 
@@ -21,7 +22,7 @@ MAX_FILE_MIB = 256
 _SCRIPTS_OF_THE_WEB = (".js", ".mjs")
 _PAGES = (".html", ".htm")
 _MAIN_PAGE = "index.html"
-_MAIN_SCRIPTS = [stem + suffix for stem in ("index", "main") for suffix in projects.SUFFIXES]
+_MAIN_SCRIPTS = [stem + suffix for stem in ("index", "main") for suffix in package_json.SUFFIXES]
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ def _find(word: str, folder: Path, max_tests: int) -> WorkloadSpec:
     if not names.matching(word, suites):
         if path.exists():
             return _own_files(Path(os.path.normpath(path)), max_tests)
-        if "/" in word or path.suffix.lower() in (*projects.SUFFIXES, *_PAGES):
+        if "/" in word or path.suffix.lower() in (*package_json.SUFFIXES, *_PAGES):
             raise UserError(f"There is no file or folder {word}.", "Check the path.")
     return _suite(suites[names.resolve(word, suites, "suite")])
 
@@ -119,7 +120,7 @@ def _own_files(path: Path, max_tests: int) -> WorkloadSpec:
     tests = tuple(os.path.relpath(file, path) if file != path else file.name for file in files)
     if files and all(file.suffix.lower() in _PAGES for file in files):
         return WorkloadSpec(readable(path.name), "page", ("firefox",), tests, path=path)
-    if files and all(map(projects.is_script, files)):
+    if files and all(map(package_json.is_script, files)):
         is_plain = all(file.suffix.lower() in _SCRIPTS_OF_THE_WEB for file in files)
         venues: tuple[Venue, ...] = ("shell", "firefox") if is_plain else ("shell",)
         return WorkloadSpec(readable(path.name), "script", venues, tests, path=path)
@@ -132,7 +133,7 @@ def _own_files(path: Path, max_tests: int) -> WorkloadSpec:
 def entry_script(folder: Path) -> Path | None:
     """The one that its package.json names; failing that, its `index` or `main`."""
     usual = (folder / name for name in _MAIN_SCRIPTS)
-    return projects.entry_point(folder) or next(filter(Path.is_file, usual), None)
+    return package_json.entry_point(folder) or next(filter(Path.is_file, usual), None)
 
 
 def _tests_in(folder: Path, max_tests: int) -> list[Path]:
@@ -142,7 +143,7 @@ def _tests_in(folder: Path, max_tests: int) -> list[Path]:
         [file for file in files if file.name == _MAIN_PAGE]
         or ([entry] if (entry := entry_script(folder)) else [])
         or [file for file in files if file.suffix.lower() in _PAGES]
-        or [file for file in files if projects.is_script(file)]
+        or [file for file in files if package_json.is_script(file)]
     )
     if len(tests) > max_tests:
         raise UserError(

@@ -9,11 +9,11 @@ from typing import Literal
 
 from pydantic import JsonValue
 
-from specmonkey import projects
 from specmonkey.digests import digest_files
 from specmonkey.errors import UserError
 from specmonkey.printable import readable
-from specmonkey.projects import Program
+from specmonkey.projects import preparation
+from specmonkey.projects.program import Program
 from specmonkey.records import WorkloadIdentity, store
 from specmonkey.suites.lookup import WorkloadSpec
 
@@ -76,7 +76,9 @@ def prepare_own(spec: WorkloadSpec, working_folder: Path) -> Workload:
     else:
         root, files = spec.path.parent, [spec.path]
     scripts = spec.tests if is_in_shell else ()
-    programs = dict(zip(scripts, projects.prepare([root / name for name in scripts]), strict=True))
+    programs = dict(
+        zip(scripts, preparation.prepare([root / name for name in scripts]), strict=True)
+    )
     digests = [program.digest for program in programs.values() if program.digest]
     identity = WorkloadIdentity(
         name=spec.name,

@@ -13,7 +13,7 @@ from measuring import COMMAND
 from specmonkey.instruments import launcher
 from specmonkey.instruments.verify.checker import CHECKER
 from specmonkey.instruments.verify.results import Verification
-from specmonkey.runners.shell import probe_shell
+from specmonkey.runners.shell.engine import probe_shell
 from specmonkey.runners.shell.script import Script
 from specmonkey.runners.workspace import open_workspace
 

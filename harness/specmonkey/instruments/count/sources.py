@@ -6,7 +6,7 @@ from pathlib import Path
 
 from specmonkey.instruments.scripts import name_of
 from specmonkey.printable import readable
-from specmonkey.projects import JS_LINE_BREAK, Position
+from specmonkey.projects.bundles import JS_LINE_BREAK, Position
 
 _MAX_FILE_BYTES = 64 * 2**20
 # A minified script is one long line.

@@ -17,7 +17,7 @@ from specmonkey.instruments.verify.checker import CHECKER, check_all, options_fo
 from specmonkey.instruments.verify.matrix_rows import rows_of
 from specmonkey.instruments.verify.results import CheckedRun, Mutation, Verification
 from specmonkey.records.matrix import Bounds, Matrix
-from specmonkey.runners.shell import Shell
+from specmonkey.runners.shell.engine import Shell
 from specmonkey.runners.shell.script import Script
 from specmonkey.suites.lookup import WorkloadSpec
 

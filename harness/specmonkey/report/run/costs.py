@@ -7,7 +7,7 @@ from specmonkey import catalogue
 from specmonkey.analysis import wording
 from specmonkey.analysis.estimates import BesideUpstream
 from specmonkey.analysis.job_result import JobResult, LineItem
-from specmonkey.plan import Design
+from specmonkey.plan.model import Design
 from specmonkey.printable import counted
 from specmonkey.records import Interval
 from specmonkey.report.document import (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from specmonkey.analysis.estimates import JobEstimates
 from specmonkey.analysis.job_result import JobResult
 from specmonkey.analysis.wording import NO_RATIO, inconclusive
-from specmonkey.plan import PRESETS_PAIR
+from specmonkey.plan.model import PRESETS_PAIR
 from specmonkey.records import Interval, Job
 from specmonkey.report.document import Sheet, SheetRow
 

@@ -5,7 +5,7 @@ from specmonkey.analysis import wording
 from specmonkey.analysis.estimates import TOLERATED_SLOWDOWN, Versus
 from specmonkey.analysis.job_result import JobResult
 from specmonkey.analysis.wording import percent_with_bounds, ratio_with_bounds
-from specmonkey.plan import PRESETS_PAIR, SSBD_PAIR
+from specmonkey.plan.model import PRESETS_PAIR, SSBD_PAIR
 from specmonkey.printable import counted
 from specmonkey.report.document import Bar, Paragraph, Row, Section, Table
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from specmonkey.catalogue import Prefs
 from specmonkey.digests import digest_files
 from specmonkey.errors import UserError
-from specmonkey.plan import Arm
+from specmonkey.plan.model import Arm
 from specmonkey.printable import readable
 from specmonkey.records import EngineIdentity, Sample
 from specmonkey.runners.child import check_kernel_state, controls_for, expected_kernel_state

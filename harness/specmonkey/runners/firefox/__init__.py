@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from specmonkey.plan import Arm
+from specmonkey.plan.model import Arm
 from specmonkey.runners.firefox import application, prefs
 from specmonkey.runners.firefox.browser import Browser
 from specmonkey.runners.firefox.page_worker import PageTraits, PageWorker

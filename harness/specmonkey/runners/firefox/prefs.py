@@ -15,7 +15,7 @@ from specmonkey.catalogue import (
 )
 from specmonkey.errors import UserError
 from specmonkey.host import speculation
-from specmonkey.plan import Arm
+from specmonkey.plan.model import Arm
 from specmonkey.runners.protocol import check_state
 
 SSBD_CONTROL = "store_bypass"

@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from specmonkey import projects
 from specmonkey.errors import UserError
 from specmonkey.host import libc
 from specmonkey.printable import is_utf8, one_line, readable
+from specmonkey.projects import package_json, preparation, supplied
 from specmonkey.runners.shell.engine import options_with_values
 from specmonkey.runners.shell.host_messages import HostMessages
 from specmonkey.runners.shell.launch import MARKER, Launch, flags_to_start_in
@@ -46,7 +46,7 @@ def run(shell: Path, flags: Sequence[str], arguments: Sequence[str]) -> int:
                 f"The argument {readable(word)} is not UTF-8, so the shell cannot read it.",
                 "Convert it, as with `iconv -f latin1`.",
             )
-    (program,) = projects.prepare([file.absolute()])
+    (program,) = preparation.prepare([file.absolute()])
     if program.failure:
         raise UserError(f"{arguments[at]} {program.failure}", "Mend that, and run it again.")
     script = Script(str(file), Path.cwd(), ["--", *arguments[at + 1 :]], program=program)
@@ -57,7 +57,7 @@ def run(shell: Path, flags: Sequence[str], arguments: Sequence[str]) -> int:
     )
     with subprocess.Popen(
         launch.command(),
-        env=launch.environment({**os.environ, **projects.secret_environment()}),
+        env=launch.environment({**os.environ, **supplied.secret_environment()}),
         stderr=subprocess.PIPE if program.bundle else None,
         # The user's own descriptors pass too, as for `<(command)`.
         close_fds=False,
@@ -89,7 +89,7 @@ def _file_of(typed: str) -> Path | None:
     """None for what is the shell's to read or refuse, such as a pipe."""
     path = Path(typed)
     if not path.is_dir():
-        return path if path.is_file() and projects.is_script(path) else None
+        return path if path.is_file() and package_json.is_script(path) else None
     if entry := entry_script(path.absolute()):
         return path / os.path.relpath(entry, path)
     raise UserError(

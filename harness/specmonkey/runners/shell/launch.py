@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from specmonkey import projects
 from specmonkey.printable import is_utf8
+from specmonkey.projects import supplied
+from specmonkey.projects.program import Program
 from specmonkey.runners.shell.script import Script
 
 _HOST = Path(__file__).with_name("host.js").read_text()
@@ -66,7 +67,7 @@ class Launch:
                 "repeats": self.clock == "steady",
                 "typedAs": self.typed_as,
             }
-            return {"script": script, "globals": projects.GLOBALS}
+            return {"script": script, "globals": supplied.GLOBALS}
         if driver := self.script.driver:
             suite = {
                 "driver": str(driver.path),
@@ -78,7 +79,7 @@ class Launch:
             return {"suite": suite}
         return {}
 
-    def _path_of(self, program: projects.Program) -> str:
+    def _path_of(self, program: Program) -> str:
         if self.typed_as is None:
             return program.path
         # The shell looks for a module that has a relative name under its --module-load-path.

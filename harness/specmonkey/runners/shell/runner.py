@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from specmonkey.catalogue import Prefs
 from specmonkey.errors import UserError
-from specmonkey.plan import Arm
+from specmonkey.plan.model import Arm
 from specmonkey.records import Sample
 from specmonkey.runners.child import on_one_cpu
 from specmonkey.runners.protocol import Stop, Worker, WorkloadFailure, parse_sample

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
-from specmonkey.projects import Position, Program
+from specmonkey.projects.bundles import Position
+from specmonkey.projects.program import Program
 
 # The compiler that gives each wasm tier.
 WASM_FLAGS = {
