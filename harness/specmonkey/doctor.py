@@ -24,14 +24,14 @@ _CPUS = Path("/sys/devices/system/cpu")
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     check: str
     seen: str
     remedy: str | None = None
     """Present when, and only when, this is a warning."""
 
 
-def examine() -> list[Finding]:
+def examine() -> list[Diagnosis]:
     host = describe_host()
     return [
         load(os.getloadavg()[0], psutil.cpu_count() or host.cores),
@@ -50,58 +50,58 @@ def examine() -> list[Finding]:
     ]
 
 
-def load(average: float, cpus: int) -> Finding:
+def load(average: float, cpus: int) -> Diagnosis:
     seen = f"{average:.2f} over the last minute, on {cpus} CPUs"
     # Other work shares caches and memory bandwidth even when it has CPUs of its own.
     if average <= max(_QUIET_LOAD, cpus / 10):
-        return Finding("load", seen)
-    return Finding("load", seen, "Stop other work (`top` shows it): it widens every interval.")
+        return Diagnosis("load", seen)
+    return Diagnosis("load", seen, "Stop other work (`top` shows it): it widens every interval.")
 
 
-def governor(governors: list[str]) -> Finding:
+def governor(governors: list[str]) -> Diagnosis:
     if not governors:
-        return Finding("governor", "the kernel does not control the frequency here")
+        return Diagnosis("governor", "the kernel does not control the frequency here")
     others = [name for name in governors if name != "performance"]
     if not others:
-        return Finding("governor", "performance")
-    return Finding(
+        return Diagnosis("governor", "performance")
+    return Diagnosis(
         "governor",
         f"{', '.join(sorted(set(others)))} on {len(others)} of {len(governors)} CPUs",
         f"Steady the clock: echo performance | sudo tee {_CPUS}/cpu[0-9]*/cpufreq/scaling_governor",
     )
 
 
-def smt(is_active: bool | None) -> Finding:
+def smt(is_active: bool | None) -> Diagnosis:
     if not is_active:
-        return Finding("smt", "not reported" if is_active is None else "off")
-    return Finding(
+        return Diagnosis("smt", "not reported" if is_active is None else "off")
+    return Diagnosis(
         "smt",
         "on, so threads share a core's predictors and caches",
         f"Keep the machine idle, or switch it off: echo off | sudo tee {_CPUS}/smt/control",
     )
 
 
-def virtual_machine(is_guest: bool) -> Finding:
+def virtual_machine(is_guest: bool) -> Diagnosis:
     if not is_guest:
-        return Finding("virtual_machine", "none detected")
-    return Finding(
+        return Diagnosis("virtual_machine", "none detected")
+    return Diagnosis(
         "virtual_machine",
         "yes, so other guests add noise and the hypervisor may set mitigations unseen",
         "Mind the control's result in the report; for figures to publish, use bare metal.",
     )
 
 
-def ssbd(why_fixed: str | None, *, is_on: bool) -> Finding:
+def ssbd(why_fixed: str | None, *, is_on: bool) -> Diagnosis:
     if why_fixed is None and not is_on:
-        return Finding("ssbd", "off, and can be set for one process")
+        return Diagnosis("ssbd", "off, and can be set for one process")
     if why_fixed is None:
-        return Finding(
+        return Diagnosis(
             "ssbd",
             "already on, inherited from the program that started this one",
             "Start specmonkey from a login shell, so that nothing runs under SSBD unasked.",
         )
     if is_on:
-        return Finding(
+        return Diagnosis(
             "ssbd",
             f"already on in every arm, the baseline too: {why_fixed}",
             "Boot with spec_store_bypass_disable=prctl, or run outside the container. "
@@ -113,18 +113,18 @@ def ssbd(why_fixed: str | None, *, is_on: bool) -> Finding:
         else "Use a host whose CPU and hypervisor offer SSBD, booted with "
         "spec_store_bypass_disable=prctl."
     )
-    return Finding(
+    return Diagnosis(
         "ssbd",
         f"not measurable here: {why_fixed}",
         f"{remedy} The other mitigations can be measured here.",
     )
 
 
-def memory(available: int) -> Finding:
+def memory(available: int) -> Diagnosis:
     seen = f"{available / GIB:.1f} GiB available"
     if available >= _MEMORY_TO_MEASURE:
-        return Finding("memory", seen)
-    return Finding(
+        return Diagnosis("memory", seen)
+    return Diagnosis(
         "memory",
         seen,
         f"Close other programs: a full run may take {_MEMORY_TO_MEASURE // GIB} GiB, "
@@ -132,50 +132,50 @@ def memory(available: int) -> Finding:
     )
 
 
-def disk(free: int, *, is_unpacked: bool) -> Finding:
+def disk(free: int, *, is_unpacked: bool) -> Diagnosis:
     needed = resources.DISK_FOR_BUILD
     if not is_unpacked:
         needed += resources.DISK_FOR_ARCHIVE + resources.DISK_FOR_SOURCE
     seen = f"{free / GIB:.1f} GiB free for {build_dir()}"
     if free >= needed:
-        return Finding("disk", seen)
-    return Finding(
+        return Diagnosis("disk", seen)
+    return Diagnosis(
         "disk", seen, f"Have {needed // GIB} GiB free, or set SPECMONKEY_CACHE to a larger disk."
     )
 
 
-def tools(lacking: list[packages.Requirement]) -> Finding:
+def tools(lacking: list[packages.Requirement]) -> Diagnosis:
     if not lacking:
-        return Finding("tools", "all present")
-    return Finding("tools", f"missing {packages.names(lacking)}", packages.remedy(lacking))
+        return Diagnosis("tools", "all present")
+    return Diagnosis("tools", f"missing {packages.names(lacking)}", packages.remedy(lacking))
 
 
-def jit_options(environment: Mapping[str, str]) -> Finding:
+def jit_options(environment: Mapping[str, str]) -> Diagnosis:
     stray = stray_variables(environment)
     if not stray:
-        return Finding("jit_options", "no JIT_OPTION_* variable is set")
-    return Finding(
+        return Diagnosis("jit_options", "no JIT_OPTION_* variable is set")
+    return Diagnosis(
         "jit_options",
         ", ".join(f"{name}={environment[name]}" for name in stray),
         f"These change the engine's settings. Run: unset {' '.join(stray)}",
     )
 
 
-def newest_release() -> Finding:
+def newest_release() -> Diagnosis:
     products = (recipes.SHELL, recipes.LIBRARY, recipes.BROWSER)
     found = (trees.find_tree(name=recipe.tree) for recipe in products)
     versions = sorted({tree.provenance().version for tree in found if tree.is_ready()})
     if not versions:
-        return Finding("release", "nothing is built yet")
+        return Diagnosis("release", "nothing is built yet")
     shortfall = archives.survey().shortfall()
     if lags := {recipe.command: lag for recipe in products if (lag := building.lag(recipe))}:
         seen = "; ".join(f"the {lag}" for lag in lags.values())
-        return Finding("release", seen, f"For security fixes, run: {' && '.join(lags)}")
+        return Diagnosis("release", seen, f"For security fixes, run: {' && '.join(lags)}")
     seen = f"Firefox {' and '.join(versions)}"
     if shortfall:
         remedy = f"{shortfall} Check the network, and run `specmonkey doctor` again."
-        return Finding("release", f"{seen}, which may not be the newest", remedy)
-    return Finding("release", f"{seen}; nothing that is built is behind")
+        return Diagnosis("release", f"{seen}, which may not be the newest", remedy)
+    return Diagnosis("release", f"{seen}; nothing that is built is behind")
 
 
 def _governors() -> list[str]:

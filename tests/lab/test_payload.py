@@ -12,7 +12,7 @@ import pytest
 
 from specmonkey.errors import UserError
 from specmonkey.lab import agent, measurer
-from specmonkey.lab.payload import MAX_GIB, Archive, Payload
+from specmonkey.lab.payload import MAX_GIB, Parcel, Payload
 from specmonkey.measure.request import MeasureRequest
 
 
@@ -31,11 +31,11 @@ def deliver(archive, damage=b""):
 def test_an_archive_is_named_for_its_content_and_arrives_whole_or_not_at_all(tmp_path):
     (program := tmp_path / "program").write_text("one")
     program.chmod(0o700)
-    first = Archive("first", {"bin/program": program})
+    first = Parcel("first", {"bin/program": program})
     os.utime(program, (0, 0))
-    assert Archive("again", {"bin/program": program}).digest == first.digest
+    assert Parcel("again", {"bin/program": program}).digest == first.digest
     program.write_text("two")
-    assert Archive("changed", {"bin/program": program}).digest != first.digest
+    assert Parcel("changed", {"bin/program": program}).digest != first.digest
 
     with pytest.raises(ValueError, match="damaged"):
         deliver(first, damage=b"!")
@@ -48,7 +48,7 @@ def test_too_large_an_archive_is_refused_unread(tmp_path):
     with (tmp_path / "big").open("wb") as file:
         file.truncate(MAX_GIB * 2**30 + 1)
     with pytest.raises(UserError, match="larger than"):
-        Archive("big", {"big": tmp_path / "big"})
+        Parcel("big", {"big": tmp_path / "big"})
 
 
 def touch(folder, *names):

@@ -5,7 +5,15 @@ from datetime import UTC, datetime
 
 from specmonkey.host import describe_host
 from specmonkey.records import EngineIdentity, Interval
-from specmonkey.records.micro import MODES, MULTIPLY, ONE_CYCLE, MicroRun, Poison, StepTime, Use
+from specmonkey.records.micro import (
+    MODES,
+    MULTIPLY,
+    ONE_CYCLE,
+    MicroRun,
+    PoisonPerStep,
+    StepTime,
+    Use,
+)
 
 HOST = describe_host().model_copy(update={"always_restricted": [], "hypervisor": None})
 BASE_CYCLES = 5
@@ -29,7 +37,7 @@ def made_up_run(costs, *, gigahertz=(2, 2, 2), noise=0, seed=0, counter=False, p
             subject, base = use.cases(mode)
             cycles |= {subject: BASE_CYCLES + extra, base: BASE_CYCLES}
             if codegen:
-                poisons[subject] = [Poison(op=op, instruction="cmovb", per_step=per_step)]
+                poisons[subject] = [PoisonPerStep(op=op, instruction="cmovb", per_step=per_step)]
 
     def sample(true_cycles, frequency):
         found = true_cycles * chance.lognormvariate(0, noise)

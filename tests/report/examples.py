@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from specmonkey.analysis.estimates import (
     BesideUpstream,
     Estimates,
-    Finding,
     JobEstimates,
+    JudgedInterval,
     ScoreLost,
     Spread,
 )
@@ -120,7 +120,7 @@ def job(
 
 
 def _finding(value):
-    return Finding(**around(value, 1.0).model_dump(), significant=abs(value) > 2)
+    return JudgedInterval(**around(value, 1.0).model_dump(), significant=abs(value) > 2)
 
 
 def _spread(cost):

@@ -7,7 +7,7 @@ from simulated import simulated_run
 from specmonkey.cli.report import present
 from specmonkey.errors import UserError
 from specmonkey.records import EngineIdentity, versioned
-from specmonkey.records.matrix import Bounds, Cell, Matrix, Row
+from specmonkey.records.matrix import Bounds, Cell, Matrix, MatrixRow
 
 ENGINE = EngineIdentity(title="Another", digest="f" * 64, patched=True)
 
@@ -18,7 +18,7 @@ def matrix(engine):
         "upstream": Cell(findings=0, not_checked=["crashed"]),
         "hardened": Cell(findings=0, not_checked=[]),
     }
-    row = Row(kind="dense", title="Load <b>|", tier="ion", cells=cells)
+    row = MatrixRow(kind="dense", title="Load <b>|", tier="ion", cells=cells)
     return Matrix(
         specmonkey_version="0", engine=engine, bounds=Bounds(), presets=[*cells], rows=[row]
     )

@@ -11,7 +11,7 @@ from specmonkey.records import Interval
 TOLERATED_SLOWDOWN = 2
 
 
-class Finding(Interval, frozen=True):
+class JudgedInterval(Interval, frozen=True):
     # Whether it stands after allowing for all the comparisons in its table.
     significant: bool
 
@@ -105,12 +105,12 @@ class JobEstimates(BaseModel, frozen=True):
     versus: dict[str, Versus] = {}
     # In that design, by test: the hardened preset's extra time over the upstream preset. All the
     # intervals hold at once, and one is significant if it lies above TOLERATED_SLOWDOWN.
-    versus_by_test: dict[str, Finding] = {}
+    versus_by_test: dict[str, JudgedInterval] = {}
     # The largest half-width among the intervals that `--precision` covers: in points, or in the
     # versus design that of a ratio. None while a row has no ratio.
     widest_half_width: float | None = None
     # By test, then by factor or featured arm.
-    by_test: dict[str, dict[str, Finding]] = {}
+    by_test: dict[str, dict[str, JudgedInterval]] = {}
     # By factor or featured arm.
     spread: dict[str, Spread] = {}
     # The suite's score, for the baseline and each featured arm.

@@ -10,8 +10,8 @@ from specmonkey.analysis.estimates import (
     TOLERATED_SLOWDOWN,
     BesideUpstream,
     Estimates,
-    Finding,
     JobEstimates,
+    JudgedInterval,
     Need,
     ScoreLost,
     Spread,
@@ -149,22 +149,24 @@ def _versus(pair: PairCosts) -> Versus:
     )
 
 
-def _versus_by_test(costs: Costs, plan: Plan, tests: list[str]) -> dict[str, Finding]:
+def _versus_by_test(costs: Costs, plan: Plan, tests: list[str]) -> dict[str, JudgedInterval]:
     if not plan.pairs:
         return {}
     slowdown = costs.hardened_over_upstream(plan.pairs[PRESETS_PAIR], among=len(tests))
     return {
-        test: Finding(**interval.model_dump(), significant=interval.low > TOLERATED_SLOWDOWN)
+        test: JudgedInterval(**interval.model_dump(), significant=interval.low > TOLERATED_SLOWDOWN)
         for column, test in enumerate(tests, 1)
         for interval in [slowdown.interval(column)]
     }
 
 
-def _findings(named: dict[str, Quantity], tests: list[str]) -> dict[str, dict[str, Finding]]:
+def _findings(named: dict[str, Quantity], tests: list[str]) -> dict[str, dict[str, JudgedInterval]]:
     stands = holm(np.array([cost.p_values()[1:] for cost in named.values()]))
     return {
         test: {
-            name: Finding(**cost.interval(1 + place).model_dump(), significant=bool(row[place]))
+            name: JudgedInterval(
+                **cost.interval(1 + place).model_dump(), significant=bool(row[place])
+            )
             for (name, cost), row in zip(named.items(), stands, strict=True)
         }
         for place, test in enumerate(tests)

@@ -22,7 +22,7 @@ _BIN = "clearing"
 
 
 @dataclass(frozen=True)
-class Part:
+class CachePart:
     name: str
     size: int
     is_clearable: bool
@@ -32,10 +32,10 @@ def roots() -> list[Path]:
     return list(dict.fromkeys([cache_dir(), build_dir()]))
 
 
-def parts() -> list[Part]:
+def parts() -> list[CachePart]:
     clearable = _clearable()
     folders = [*clearable, *cache_dir().glob(_PYTHON)]
-    return [Part(_name(folder), _size(folder), folder in clearable) for folder in folders]
+    return [CachePart(_name(folder), _size(folder), folder in clearable) for folder in folders]
 
 
 def clear(names: list[str]) -> list[str]:

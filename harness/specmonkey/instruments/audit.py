@@ -37,16 +37,16 @@ class Exposure(BaseModel, frozen=True):
     count: int
 
 
-class Totals(BaseModel, frozen=True):
+class TierTotals(BaseModel, frozen=True):
     instructions: int
     accesses: int
     branches: int
     indirect: int
 
 
-class _Summary(BaseModel, frozen=True):
+class _AuditSummary(BaseModel, frozen=True):
     kind: Literal["summary"]
-    tiers: dict[str, Totals]
+    tiers: dict[str, TierTotals]
     undecoded: int
     compiled: log.Compiled = None
 
@@ -60,7 +60,7 @@ class Audit(BaseModel, frozen=True):
     failure: str | None = None
     findings: list[Exposure] = []
     exempt: list[Exposure] = []
-    tiers: dict[str, Totals] = {}
+    tiers: dict[str, TierTotals] = {}
     # Those of the user's files that had a function compiled.
     compiled_files: frozenset[str] = Field(default=frozenset(), exclude=True)
 
@@ -88,7 +88,7 @@ def audit_all(launcher: Launcher, tasks: Sequence[Task]) -> list[Audit]:
 
 def audit_of(run: LoggedRun) -> Audit:
     name = f"{run.script.name} {run.script.variant}".rstrip()
-    logged = log.read_log(run.log, _Summary, Exposure)
+    logged = log.read_log(run.log, _AuditSummary, Exposure)
     if not (summary := logged.summary_if_whole):
         failure = run.failure or f"{run.ending}, and the audit left no whole log"
         return Audit(script=name, preset=run.preset, failure=failure)
@@ -110,7 +110,7 @@ def audit_of(run: LoggedRun) -> Audit:
     )
 
 
-def _why_unaudited(summary: _Summary, script: Script) -> str | None:
+def _why_unaudited(summary: _AuditSummary, script: Script) -> str | None:
     if summary.undecoded:
         return f"has {summary.undecoded:,} bytes of code that cannot be decoded"
     if not summary.tiers:

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from specmonkey.errors import UserError
 from specmonkey.lab import agent, messages
 from specmonkey.lab.folder import Borrowed, LabFolder, Machine, Part, alike
-from specmonkey.lab.payload import Archive, Payload
+from specmonkey.lab.payload import Parcel, Payload
 from specmonkey.lab.transport.cluster import Link, WorkerLost
 from specmonkey.measure import pacing
 from specmonkey.measure.request import Limits
@@ -41,7 +41,7 @@ class _RemoteMeasurer:
         self._heard: asyncio.Queue[str | WorkerLost] = asyncio.Queue()
 
     @contextlib.asynccontextmanager
-    async def opened(self, harness: Archive) -> AsyncIterator[None]:
+    async def opened(self, harness: Parcel) -> AsyncIterator[None]:
         await self._link.call(agent.start, self._token, harness.digest)
         listening = asyncio.create_task(self._listen())
         try:
@@ -114,7 +114,7 @@ class Assignment:
                 self.listener.say(f"{self.host.label}: sending {archive.title} ({size})")
                 await self._send(archive)
 
-    async def _send(self, archive: Archive) -> None:
+    async def _send(self, archive: Parcel) -> None:
         for offset in range(0, archive.size, _CHUNK_BYTES):
             chunk = await asyncio.to_thread(zlib.compress, archive.read(offset, _CHUNK_BYTES), 1)
             await self.link.call(

@@ -31,7 +31,7 @@ MAX_GIB = 4
 _FILES_OF_A_RUN = (store.SAMPLES, PARTS, REQUEST)
 
 
-class Archive:
+class Parcel:
     """A snapshot named for its content, so that a host that joins late gets the same files."""
 
     def __init__(self, title: str, files: Mapping[str, Path]) -> None:
@@ -76,8 +76,8 @@ class Payload:
         self._kept = engines or KeptEngines()
         self._engines = own_engines(request)
         choices = self._choose()
-        self.harness = Archive("the harness", _harness_files())
-        self._packed: dict[Path, Archive] = {}
+        self.harness = Parcel("the harness", _harness_files())
+        self._packed: dict[Path, Parcel] = {}
         self.set_up = SetUp(jobs=[self._order(choice) for choice in choices])
         self.archives = [self.harness, *self._packed.values()]
 
@@ -159,7 +159,7 @@ class Payload:
         name = path.name or "root"
         if path not in self._packed:
             files = _files_in(path, name) if path.is_dir() else {name: path}
-            self._packed[path] = Archive(title or name, files)
+            self._packed[path] = Parcel(title or name, files)
         return f"{self._packed[path].digest}/{name}"
 
 

@@ -9,7 +9,7 @@ from specmonkey.analysis.intervals import critical_t
 from specmonkey.analysis.regression import Array
 from specmonkey.plan.model import Codegen
 from specmonkey.records import Interval
-from specmonkey.records.micro import MODES, MULTIPLY, ONE_CYCLE, MicroRun, Mode, Poison, Use
+from specmonkey.records.micro import MODES, MULTIPLY, ONE_CYCLE, MicroRun, Mode, PoisonPerStep, Use
 
 
 class Price(BaseModel, frozen=True):
@@ -18,7 +18,7 @@ class Price(BaseModel, frozen=True):
     # A whole step of the base, if there is one.
     base_cycles: Interval | None
     # What one step executes, if Ion compiled it.
-    poisons: list[Poison] | None
+    poisons: list[PoisonPerStep] | None
 
 
 class UseCost(BaseModel, frozen=True):

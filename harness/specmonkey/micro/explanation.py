@@ -14,7 +14,7 @@ from specmonkey.records import Interval
 from specmonkey.records.micro import MODES, CountedJob, Executed, MicroRun, Mode
 from specmonkey.records.values import FENCE
 
-Verdict = Literal["below", "within", "above"]
+Side = Literal["below", "within", "above"]
 
 
 class Prediction(BaseModel, frozen=True):
@@ -23,7 +23,7 @@ class Prediction(BaseModel, frozen=True):
     predicted: dict[Mode, Interval]
     measured: Interval
     # Where the measured cost lies, against the range between the two predictions.
-    verdict: Verdict
+    verdict: Side
 
 
 class OpPrice(BaseModel, frozen=True):
@@ -100,7 +100,7 @@ def _explain(run: MicroRun, job: CountedJob, preset: Codegen) -> Explanation:
 
 def _prediction(poisons: int, ratios: Mapping[Mode, Array], measured: Interval) -> Prediction:
     predicted = {mode: over_rounds(100 * (ratio - 1)) for mode, ratio in ratios.items()}
-    verdict: Verdict = "within"
+    verdict: Side = "within"
     if all(measured.high < each.low for each in predicted.values()):
         verdict = "below"
     elif all(measured.low > each.high for each in predicted.values()):

@@ -16,7 +16,7 @@ from specmonkey.records.micro import Executed, MicroRun, Mode
 
 TOLERANCE = 0.10
 
-Verdict = Literal["intervals overlap", "within 10%", "differ"]
+Closeness = Literal["intervals overlap", "within 10%", "differ"]
 
 
 class TwoFigures(BaseModel, frozen=True):
@@ -25,7 +25,7 @@ class TwoFigures(BaseModel, frozen=True):
     # In cycles.
     this: Interval
     other: Interval
-    verdict: Verdict
+    verdict: Closeness
 
 
 class Agreement(BaseModel, frozen=True):
@@ -34,7 +34,7 @@ class Agreement(BaseModel, frozen=True):
     warnings: list[str]
 
 
-def verdict_on(one: Interval, other: Interval) -> Verdict:
+def verdict_on(one: Interval, other: Interval) -> Closeness:
     if one.low <= other.high and other.low <= one.high:
         return "intervals overlap"
     smaller = min(abs(one.value), abs(other.value))

@@ -27,7 +27,7 @@ from specmonkey.records.micro import (
     MIN_ROUNDS,
     MODES,
     MicroRun,
-    Poison,
+    PoisonPerStep,
     StepTime,
     Use,
     all_cases,
@@ -104,7 +104,7 @@ def _measure(options: MicroOptions, benches: Benches, folder: Path) -> None:
                 versioned.save(folder / MICRO_RUN, run)
 
 
-def _count_poisons(benches: Benches, uses: Sequence[Use]) -> dict[str, list[Poison]]:
+def _count_poisons(benches: Benches, uses: Sequence[Use]) -> dict[str, list[PoisonPerStep]]:
     """What a step of each kernel really executes, by the shell's counter."""
     found = {}
     for use in uses:
@@ -119,11 +119,11 @@ def _count_poisons(benches: Benches, uses: Sequence[Use]) -> dict[str, list[Pois
     return found
 
 
-def _per_step(benches: Benches, case: str) -> list[Poison]:
+def _per_step(benches: Benches, case: str) -> list[PoisonPerStep]:
     # The difference is free of the warm-up.
     busy, idle = (_count(benches, case, turns) for turns in (_TURNS, 0))
     return [
-        Poison(op=op, instruction=instruction, per_step=per_step)
+        PoisonPerStep(op=op, instruction=instruction, per_step=per_step)
         for (op, instruction), count in sorted(busy.items())
         if (per_step := round((count - idle[op, instruction]) / _TURNS, 2)) > 0
     ]

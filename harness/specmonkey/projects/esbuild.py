@@ -22,7 +22,7 @@ _PINS = [BUNDLER / "package.json", BUNDLER / "package-lock.json"]
 _IGNORED_VARIABLES = ("NODE_OPTIONS", "NODE_PRESERVE_SYMLINKS", "ESBUILD_")
 
 
-class Answer(BaseModel, frozen=True):
+class Examination(BaseModel, frozen=True):
     is_module: bool
     inputs: list[Path]
     # None if the shell can run the files as they are.
@@ -40,7 +40,7 @@ def libraries() -> Path:
     return cache_dir().resolve() / "programs" / f"bundler-{version()}" / "node_modules"
 
 
-def ask(is_module: Mapping[Path, bool]) -> dict[Path, Answer]:
+def ask(is_module: Mapping[Path, bool]) -> dict[Path, Examination]:
     """Takes each script with whether it is known to be a module."""
     node = packages.ensure_tool(packages.NODE)
     _install()
@@ -55,7 +55,7 @@ def ask(is_module: Mapping[Path, bool]) -> dict[Path, Answer]:
         cwd=BUNDLER,
         env={**kept, "NODE_PATH": str(libraries())},
     )
-    answers = TypeAdapter(list[Answer]).validate_python(json.loads(printed))
+    answers = TypeAdapter(list[Examination]).validate_python(json.loads(printed))
     return dict(zip(is_module, answers, strict=True))
 
 

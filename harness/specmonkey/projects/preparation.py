@@ -60,7 +60,7 @@ def _may_need_more(file: Path, is_module: bool) -> bool:
     return bool(_MAY_NEED_MORE.search(text))
 
 
-def _ask(is_module: dict[Path, bool]) -> dict[Path, esbuild.Answer]:
+def _ask(is_module: dict[Path, bool]) -> dict[Path, esbuild.Examination]:
     """Node can open only names in UTF-8, so it sees a copy of any other script, alone."""
     with tempfile.TemporaryDirectory() as folder:
         copies = {
@@ -72,7 +72,7 @@ def _ask(is_module: dict[Path, bool]) -> dict[Path, esbuild.Answer]:
     answers = {file: found[copies.get(file, file)] for file in is_module}
     for file in copies:
         needs_more = answers[file].bundle or answers[file].failure
-        answers[file] = esbuild.Answer(
+        answers[file] = esbuild.Examination(
             is_module=answers[file].is_module,
             inputs=[file.resolve()],
             failure="its path is not UTF-8, which esbuild needs. Rename it" if needs_more else None,
@@ -80,7 +80,7 @@ def _ask(is_module: dict[Path, bool]) -> dict[Path, esbuild.Answer]:
     return answers
 
 
-def _program(file: Path, answer: esbuild.Answer) -> Program:
+def _program(file: Path, answer: esbuild.Examination) -> Program:
     inputs = tuple(answer.inputs)
     if answer.failure:
         return Program(file, answer.is_module, inputs, failure=f"cannot be run: {answer.failure}")

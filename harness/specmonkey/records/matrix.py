@@ -54,7 +54,7 @@ class Cell(BaseModel, frozen=True):
         return "not checked" if self.not_checked else "clean"
 
 
-class Row(BaseModel, frozen=True):
+class MatrixRow(BaseModel, frozen=True):
     kind: str
     title: str
     tier: str
@@ -67,7 +67,7 @@ class Matrix(Versioned, frozen=True):
     engine: EngineIdentity
     bounds: Bounds
     presets: list[str]
-    rows: list[Row]
+    rows: list[MatrixRow]
 
     @model_validator(mode="before")
     @classmethod

@@ -54,7 +54,7 @@ class Use(BaseModel, frozen=True):
         return [f"{stem}_{mode}" for stem in (self.subject, self.base) if stem]
 
 
-class Poison(BaseModel, frozen=True):
+class PoisonPerStep(BaseModel, frozen=True):
     op: str
     instruction: str
     per_step: Size
@@ -82,7 +82,7 @@ class MicroRun(Versioned, frozen=True):
     # What each arm read back.
     states: dict[str, Prefs]
     # By case: what the shell's counter found.
-    poisons: dict[str, list[Poison]]
+    poisons: dict[str, list[PoisonPerStep]]
     # By case.
     rounds: Annotated[list[dict[str, StepTime]], Field(min_length=MIN_ROUNDS)]
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from specmonkey.analysis.estimates import Finding
+from specmonkey.analysis.estimates import JudgedInterval
 from specmonkey.records import Interval
 
 EXTRA_TIME_AXIS = "Extra time in %, with 95% intervals"
@@ -49,7 +49,7 @@ class Table:
 @dataclass(frozen=True)
 class HeatMap:
     columns: Sequence[str]
-    rows: dict[str, list[Finding]]
+    rows: dict[str, list[JudgedInterval]]
 
 
 @dataclass(frozen=True)
@@ -88,13 +88,13 @@ class Figure:
     legend: dict[str, str] | None = None
 
 
-Block = Paragraph | Alert | Bullets | Facts | Table | HeatMap | Figure
+Element = Paragraph | Alert | Bullets | Facts | Table | HeatMap | Figure
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
-    blocks: Sequence[Block]
+    blocks: Sequence[Element]
 
 
 @dataclass(frozen=True)

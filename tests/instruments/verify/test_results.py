@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from instruments.examples import ENGINE, HARDENED, finding, result, site, summary, verification
-from specmonkey.instruments.verify.checker_log import Poison, Unchecked
+from specmonkey.instruments.verify.checker_log import Mutant, Unchecked
 from specmonkey.instruments.verify.corpus import parse_case
 from specmonkey.instruments.verify.matrix_rows import rows_of
 from specmonkey.instruments.verify.results import LEAKED_AS_PAIR, NEVER_ACTED, Mutation
@@ -74,7 +74,7 @@ def test_the_caught_share_leaves_out_covered_and_unused():
     outcomes = ["caught"] * 2 + ["survived"] + ["covered"] * 5 + ["unused"] * 7
     run = result(
         poisons=[
-            Poison(site=site(), place="A.cpp:9", instruction="cmov", outcome=o) for o in outcomes
+            Mutant(site=site(), place="A.cpp:9", instruction="cmov", outcome=o) for o in outcomes
         ]
     )
     text = render(verification(run, mutation=Mutation.of([run])))
@@ -85,7 +85,7 @@ def test_the_caught_share_leaves_out_covered_and_unused():
 def test_a_poison_in_shared_code_is_one_mutant_that_any_case_may_catch():
     def run(outcome, tier, reason=""):
         where = site().model_copy(update={"tier": tier})
-        poison = Poison(site=where, place="A.cpp:9", instruction="", outcome=outcome, reason=reason)
+        poison = Mutant(site=where, place="A.cpp:9", instruction="", outcome=outcome, reason=reason)
         return result(poisons=[poison])
 
     def share(tier, *trials):

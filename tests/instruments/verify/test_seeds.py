@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from instruments.examples import HOT, finding, result, site, summary
 from measuring import write_suite
-from specmonkey.instruments.verify.checker_log import Poison
+from specmonkey.instruments.verify.checker_log import Mutant
 from specmonkey.instruments.verify.seed_merging import merged
 
 OPS = st.lists(st.sampled_from("ABC"), max_size=5)
@@ -40,7 +40,7 @@ def test_what_one_seed_left_unchecked_shows():
 
 def test_any_seed_may_catch_a_mutant():
     def run(outcome):
-        return result(poisons=[Poison(site=site(), place="A:1", instruction="", outcome=outcome)])
+        return result(poisons=[Mutant(site=site(), place="A:1", instruction="", outcome=outcome)])
 
     (poison,) = merged({0: run("survived"), 1: run("caught")}).poisons
     assert poison.outcome == "caught"

@@ -6,7 +6,7 @@ import pytest
 
 from instruments.examples import HOT, finding, result, site, verification
 from specmonkey.errors import UserError
-from specmonkey.instruments.verify.checker_log import Poison
+from specmonkey.instruments.verify.checker_log import Mutant
 from specmonkey.instruments.verify.results import Mutation
 from specmonkey.instruments.verify.stored_record import Record, record_of
 from specmonkey.records.matrix import load_matrix
@@ -39,7 +39,7 @@ def test_it_has_no_folder_of_this_machine():
         script=f"{FOLDER}/x.js",
         failure=f"exited with status 3: {FOLDER}/x.js:1:2 Error: can't open '{FOLDER}/y.js'",
         findings=[finding().model_copy(update={"branch": where, "access": where})],
-        poisons=[Poison(site=where, place="A.cpp:9", instruction="", outcome="survived")],
+        poisons=[Mutant(site=where, place="A.cpp:9", instruction="", outcome="survived")],
     )
     text = record_of(verification(run, mutation=Mutation.of([run])), []).model_dump_json()
     assert "x.js exited with status 3: x.js:1:2 Error: can't open 'y.js'" in text

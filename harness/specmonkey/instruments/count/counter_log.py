@@ -22,7 +22,7 @@ class PoisonCount(BaseModel, frozen=True):
     count: int
 
 
-class _Summary(BaseModel, frozen=True):
+class _CountSummary(BaseModel, frozen=True):
     kind: Literal["summary"]
     code_bytes: dict[str, int]
 
@@ -45,7 +45,7 @@ def read_counts(run: LoggedRun) -> CountedRun:
             "Only a script that runs to its end is counted. Mend it, or leave it out.",
         )
     remedy = "Check the free space for temporary files, and that the shell is of this version."
-    log = read_log(run.log, _Summary, PoisonCount)
+    log = read_log(run.log, _CountSummary, PoisonCount)
     if log.damaged:
         raise UserError(f"{subject} left counts that cannot be read.", remedy)
     if not (summary := log.summary_if_whole):

@@ -28,13 +28,13 @@ class Tally(BaseModel, frozen=True):
     fences: dict[str, int]
 
 
-class Kind(Tally, frozen=True):
+class KindTally(Tally, frozen=True):
     tier: str
     op: str
     instruction: str
 
 
-class Line(Tally, frozen=True):
+class LineTally(Tally, frozen=True):
     # Shared code whose caller is not known has `op`, and no `file`. A regular expression has only
     # `text`, which is its pattern.
     origin: Origin
@@ -57,8 +57,8 @@ class Counts(BaseModel, frozen=True):
     left_out: dict[str, str]
     total: Tally
     # Both have the largest first.
-    by_kind: list[Kind]
-    by_line: list[Line]
+    by_kind: list[KindTally]
+    by_line: list[LineTally]
     # By tier, then by preset.
     code_bytes: dict[str, dict[str, int]]
 
@@ -118,17 +118,17 @@ def count_workloads(
     )
 
 
-def _by_kind(poisons: _Group, presets: Sequence[str]) -> list[Kind]:
+def _by_kind(poisons: _Group, presets: Sequence[str]) -> list[KindTally]:
     groups = collected(
         ((p.site.tier, p.site.subject, p.instruction), (run, p)) for run, p in poisons
     )
     return _largest_first(
-        Kind(tier=tier, op=op, instruction=instruction, **dict(_tally(group, presets)))
+        KindTally(tier=tier, op=op, instruction=instruction, **dict(_tally(group, presets)))
         for (tier, op, instruction), group in sorted(groups.items())
     )
 
 
-def _by_line(poisons: _Group, presets: Sequence[str]) -> list[Line]:
+def _by_line(poisons: _Group, presets: Sequence[str]) -> list[LineTally]:
     sources = Sources()
     groups = collected((_place_of(p.site, run.script, sources), (run, p)) for run, p in poisons)
     return _largest_first(
@@ -148,14 +148,14 @@ def _place_of(site: Site, script: Script, sources: Sources) -> _Place:
     return _Place("script", sources.name(script.folder, suite, position), position.line)
 
 
-def _line(place: _Place, group: _Group, presets: Sequence[str], sources: Sources) -> Line:
+def _line(place: _Place, group: _Group, presets: Sequence[str], sources: Sources) -> LineTally:
     text: str | None
     if place.origin == "regexp":
         functions, text = [], place.function
     else:
         functions = sorted({poison.site.function for _, poison in group} - {""})
         text = sources.text(place.file, place.line) if place.origin == "script" else None
-    return Line(
+    return LineTally(
         origin=place.origin,
         file=place.file,
         line=place.line,

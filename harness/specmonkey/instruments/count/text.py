@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from specmonkey.instruments.count.tallies import Counts, Kind, Line, Tally
+from specmonkey.instruments.count.tallies import Counts, KindTally, LineTally, Tally
 from specmonkey.printable import aligned, one_line
 from specmonkey.records.values import FENCE
 
@@ -29,11 +29,11 @@ def render(counts: Counts, top: int) -> str:
     return "\n\n".join([*parts, *(["\n".join(notes)] if notes else [])])
 
 
-def _kind(kind: Kind) -> str:
+def _kind(kind: KindTally) -> str:
     return f"{kind.tier:13} {kind.instruction:8} {one_line(kind.op)}"
 
 
-def _line(line: Line) -> str:
+def _line(line: LineTally) -> str:
     functions = ", ".join(line.functions)
     if line.origin == "shared":
         place, text = "shared code", line.op

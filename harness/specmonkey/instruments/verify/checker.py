@@ -19,7 +19,7 @@ from specmonkey.instruments.log import (
     read_log,
     users_files_among,
 )
-from specmonkey.instruments.verify.checker_log import Finding, Poison, Summary, Unchecked
+from specmonkey.instruments.verify.checker_log import Finding, Mutant, Summary, Unchecked
 from specmonkey.instruments.verify.results import CheckedRun
 from specmonkey.instruments.verify.seed_merging import merged
 from specmonkey.records.matrix import Bounds
@@ -72,7 +72,7 @@ def check_all(
 
 
 def result_of(run: LoggedRun) -> CheckedRun:
-    log = read_log(run.log, Summary, Finding, Unchecked, Poison)
+    log = read_log(run.log, Summary, Finding, Unchecked, Mutant)
     script, summary = run.script, log.summary
     return CheckedRun(
         script=script.name,
@@ -93,7 +93,7 @@ def result_of(run: LoggedRun) -> CheckedRun:
             each.model_copy(update={"site": each.site.in_sources_of(script)})
             for each in log.of_kind(Unchecked)
         ],
-        poisons=log.of_kind(Poison),
+        poisons=log.of_kind(Mutant),
         summary=summary and summary.model_copy(update={"compiled": None}),
         compiled_files=users_files_among(summary.compiled if summary else None, script),
     )

@@ -40,7 +40,7 @@ class Unchecked(BaseModel, frozen=True):
     reason: str = "cannot be emulated"
 
 
-class Poison(BaseModel, frozen=True):
+class Mutant(BaseModel, frozen=True):
     """What came of removing one poisoning instruction."""
 
     kind: Literal["poison"] = "poison"

@@ -35,7 +35,7 @@ _OTHER_WASM_NAMES = {
 }
 
 
-class Verdict(Protocol):
+class OpVerdict(Protocol):
     verdict: str
     branches: bool
     # Why no script can run it in the release shell, or empty.
@@ -61,7 +61,7 @@ class Coverage(BaseModel, frozen=True):
 
     @classmethod
     def of(
-        cls, rows: Mapping[str, Verdict], met: set[str], parts: Collection[str] = ()
+        cls, rows: Mapping[str, OpVerdict], met: set[str], parts: Collection[str] = ()
     ) -> "Coverage":
         reachable = {op for op, row in rows.items() if row.branches and not row.unreachable}
         untold = reachable.intersection(parts) - met
@@ -94,10 +94,10 @@ def _reader() -> dict[str, Any]:
 
 
 @functools.cache
-def table(family: str) -> Mapping[str, Verdict]:
+def table(family: str) -> Mapping[str, OpVerdict]:
     name, _ = FAMILIES[family]
     try:
-        rows: Mapping[str, Verdict] = _reader()["read"](name)
+        rows: Mapping[str, OpVerdict] = _reader()["read"](name)
     except _reader()["TableError"] as error:
         raise UserError(str(error), "Correct the table, or install specmonkey again.") from error
     return rows

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from specmonkey.instruments.log import Site
 from specmonkey.instruments.verify.corpus import Case
 from specmonkey.instruments.verify.results import CheckedRun, unfollowed
-from specmonkey.records.matrix import ELSEWHERE, Cell, Row
+from specmonkey.records.matrix import ELSEWHERE, Cell, MatrixRow
 
 
 def rows_of(
     case: Case, results: Sequence[CheckedRun], presets: Sequence[str], judged: Sequence[str]
-) -> list[Row]:
+) -> list[MatrixRow]:
     """A row for each tier, and one for the case's other code if a judged preset fails there."""
     runs = {
         preset: [run for run in results if (run.script, run.preset) == (case.kind, preset)]
         for preset in presets
     }
     rows = [
-        Row(
+        MatrixRow(
             kind=case.kind,
             title=case.title,
             tier=tier,

@@ -12,8 +12,8 @@ from specmonkey.instruments.audit import Audit
 from specmonkey.instruments.log import is_users_file
 from specmonkey.instruments.verify.checker_log import (
     Finding,
+    Mutant,
     MutantOutcome,
-    Poison,
     Summary,
     Unchecked,
 )
@@ -44,7 +44,7 @@ class CheckedRun(BaseModel, frozen=True):
     incomplete: bool = False
     findings: list[Finding] = []
     unchecked: list[Unchecked] = []
-    poisons: list[Poison] = []
+    poisons: list[Mutant] = []
     summary: Summary | None = None
     # Those of the user's files that had a function compiled.
     compiled_files: frozenset[str] = Field(default=frozenset(), exclude=True)
@@ -120,7 +120,7 @@ def _is_elsewhere(found: tuple[CheckedRun, Finding]) -> bool:
     return not is_users_file(found[1].branch.file)
 
 
-def _shared_identity(poison: Poison) -> tuple[str, str, int] | None:
+def _shared_identity(poison: Mutant) -> tuple[str, str, int] | None:
     """Baseline's ops and the stubs are the same code in every case, so any case may catch them."""
     site = poison.site
     if site.tier not in ("baseline", "shared"):
@@ -128,7 +128,7 @@ def _shared_identity(poison: Poison) -> tuple[str, str, int] | None:
     return poison.place, site.subject, poison.ordinal
 
 
-def by_evidence(poison: Poison) -> float:
+def by_evidence(poison: Mutant) -> float:
     """A leak tells the most, and a trial in which the poison never acted the least."""
     if poison.reason == LEAKED_AS_PAIR:
         return 0.5
@@ -141,11 +141,11 @@ class Mutation(BaseModel, frozen=True):
     outcomes: dict[MutantOutcome, int]
     # caught / (caught + survived), or None if both are zero.
     caught_share: float | None
-    survivors: list[Poison]
+    survivors: list[Mutant]
 
     @classmethod
     def of(cls, results: Sequence[CheckedRun]) -> "Mutation":
-        mutants: dict[object, list[Poison]] = {}
+        mutants: dict[object, list[Mutant]] = {}
         for run, result in enumerate(results):
             for number, poison in enumerate(result.poisons):
                 mutants.setdefault(_shared_identity(poison) or (run, number), []).append(poison)

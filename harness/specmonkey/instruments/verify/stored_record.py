@@ -23,7 +23,7 @@ from specmonkey.instruments.verify.results import (
     by_cause,
 )
 from specmonkey.records import EngineIdentity
-from specmonkey.records.matrix import Bounds, Row
+from specmonkey.records.matrix import Bounds, MatrixRow
 from specmonkey.records.versioned import Versioned
 
 _MAX_EXAMPLES = 20
@@ -46,7 +46,7 @@ class NotChecked(BaseModel, frozen=True):
     examples: list[str]
 
 
-class Totals(BaseModel, frozen=True):
+class PresetTotals(BaseModel, frozen=True):
     """Of one preset."""
 
     scripts: int
@@ -93,10 +93,10 @@ class Record(Versioned, frozen=True):
     judged: list[str]
     interrupted: bool
     exit_status: int
-    totals: dict[str, Totals]
+    totals: dict[str, PresetTotals]
     mutation: MutationTotals | None
     coverage: dict[str, Coverage]
-    rows: list[Row]
+    rows: list[MatrixRow]
 
 
 def record_of(verification: Verification, subjects: Sequence[str]) -> Record:
@@ -130,7 +130,7 @@ def _name(result: CheckedRun) -> str:
     ).rstrip()
 
 
-def _row(row: Row) -> Row:
+def _row(row: MatrixRow) -> MatrixRow:
     cells = {
         preset: cell.model_copy(update={"not_checked": [*map(_without_folders, cell.not_checked)]})
         for preset, cell in row.cells.items()
@@ -138,10 +138,10 @@ def _row(row: Row) -> Row:
     return row.model_copy(update={"cells": cells})
 
 
-def _totals(verification: Verification, preset: str) -> Totals:
+def _totals(verification: Verification, preset: str) -> PresetTotals:
     results = verification.under(preset)
     audits = [audit for audit in verification.audits if audit.preset == preset]
-    return Totals(
+    return PresetTotals(
         scripts=len({result.script for result in results}),
         runs=len(results),
         findings=sum(len(result.findings) for result in results),

@@ -18,7 +18,7 @@ from specmonkey.errors import UserError
 from specmonkey.lab import agent
 from specmonkey.lab.transport import nodes
 from specmonkey.lab.transport.certificates import load_security, make_credentials
-from specmonkey.lab.transport.launchers import Launcher, make_launchers
+from specmonkey.lab.transport.launchers import WorkerLauncher, make_launchers
 from specmonkey.lab.transport.options import LOOPBACK, Address, ClusterOptions, is_exposed
 
 SSH = packages.Tool("ssh", ("openssh-client",))
@@ -70,7 +70,7 @@ class Link:
 @dataclass
 class Cluster:
     _client: Any
-    launchers: list[Launcher]
+    launchers: list[WorkerLauncher]
     _links: dict[str, Link] = field(default_factory=dict)
 
     async def links(self) -> list[Link]:
@@ -100,7 +100,7 @@ def check_cluster(options: ClusterOptions) -> None:
 @contextlib.asynccontextmanager
 async def connected(options: ClusterOptions, working_folder: Path) -> AsyncIterator[Cluster]:
     async with contextlib.AsyncExitStack() as stack:
-        launchers: list[Launcher] = []
+        launchers: list[WorkerLauncher] = []
         if options.scheduler:
             address = options.scheduler
             security = load_security(options.certs)

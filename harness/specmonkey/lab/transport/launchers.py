@@ -72,7 +72,7 @@ def _over_ssh(
 
 
 @dataclass
-class Launcher:
+class WorkerLauncher:
     name: str
     # Gives the command line and the input of one try.
     start: Callable[[], tuple[list[str], WorkerSettings]]
@@ -140,15 +140,17 @@ class Launcher:
 
 def make_launchers(
     options: ClusterOptions, scheduler: Address, credentials: Credentials, working_folder: Path
-) -> list[Launcher]:
+) -> list[WorkerLauncher]:
     if options.hosts:
         return [
-            Launcher(host.name, functools.partial(_over_ssh, options, host, scheduler, credentials))
+            WorkerLauncher(
+                host.name, functools.partial(_over_ssh, options, host, scheduler, credentials)
+            )
             for host in options.hosts
         ]
     argv = [sys.executable, "-P", "-m", "specmonkey", *_SUBCOMMAND]
     settings = WorkerSettings(credentials=credentials, scheduler=scheduler)
-    return [Launcher(socket.gethostname(), lambda: (argv, settings), working_folder)]
+    return [WorkerLauncher(socket.gethostname(), lambda: (argv, settings), working_folder)]
 
 
 async def serve_launcher() -> None:

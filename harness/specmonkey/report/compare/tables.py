@@ -17,9 +17,9 @@ from specmonkey.grouping import collected, grouped
 from specmonkey.printable import counted
 from specmonkey.report.compare import words
 from specmonkey.report.document import (
-    Block,
     Bullets,
     Chapter,
+    Element,
     Paragraph,
     Row,
     Section,
@@ -100,7 +100,7 @@ def workload_chapter(workload: WorkloadCosts, fleet: int) -> Chapter:
     if not any(outcome.headline for outcome in workload.outcomes):
         why = [Section("Unknown costs", reasons)] if reasons else []
         return Chapter(workload.title, [*why, times])
-    costs: list[Block] = [
+    costs: list[Element] = [
         Paragraph(words.of_workload(workload)),
         Paragraph("Extra time over each run's own baseline, with 95% intervals."),
         *_cost_tables(workload, words.extra_time),

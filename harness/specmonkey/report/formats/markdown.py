@@ -8,8 +8,8 @@ from specmonkey.analysis import wording
 from specmonkey.printable import one_line
 from specmonkey.report.document import (
     Alert,
-    Block,
     Bullets,
+    Element,
     Facts,
     Figure,
     HeatMap,
@@ -46,7 +46,7 @@ def _cells(row: Row) -> list[str]:
     return [_bold(_inline(cell), row.strong) for cell in (row.label, *(row.cells or [row.remark]))]
 
 
-def _block(block: Block) -> str:
+def _block(block: Element) -> str:
     match block:
         case Paragraph(text):
             return _line(text)

@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from specmonkey.analysis import wording
-from specmonkey.analysis.estimates import Finding
+from specmonkey.analysis.estimates import JudgedInterval
 from specmonkey.report.document import Figure, Report
 from specmonkey.report.formats import chart
 
@@ -14,7 +14,7 @@ from specmonkey.report.formats import chart
 _SHADES = (1, 2, 5, 10, 20)
 
 
-def _shade(finding: Finding) -> str:
+def _shade(finding: JudgedInterval) -> str:
     hue = "slower" if finding.value > 0 else "faster"
     return f"{hue} s{bisect_right(_SHADES, abs(finding.value))}"
 

@@ -14,8 +14,8 @@ from specmonkey.report.document import (
     EXTRA_TIME_AXIS,
     Alert,
     Bar,
-    Block,
     Bullets,
+    Element,
     Figure,
     Panel,
     Paragraph,
@@ -83,7 +83,7 @@ def digest(result: JobResult) -> Table | None:
 def by_mitigation(result: JobResult) -> Section | None:
     if not result.mitigations:
         return None
-    blocks: list[Block] = [_table("Mitigation", [*result.mitigations, *result.total])]
+    blocks: list[Element] = [_table("Mitigation", [*result.mitigations, *result.total])]
     if result.total:
         blocks.insert(0, Paragraph(_DESIGNS[result.job.plan.design]))
     if result.estimates.interaction:
@@ -118,7 +118,7 @@ def by_arm(result: JobResult) -> Section | None:
     if not result.arms:
         return None
     comparison = result.estimates.comparison
-    blocks: list[Block] = [Paragraph(_comparison(comparison))] if comparison else []
+    blocks: list[Element] = [Paragraph(_comparison(comparison))] if comparison else []
     blocks += over_hardened(result)
     blocks.append(_table("Arm", result.arms))
     if meanings := list(_meanings(result)):

@@ -4,8 +4,8 @@ from specmonkey.analysis import wording
 from specmonkey.analysis.job_result import JobResult
 from specmonkey.printable import counted
 from specmonkey.report.document import (
-    Block,
     Bullets,
+    Element,
     Facts,
     HeatMap,
     Paragraph,
@@ -51,7 +51,7 @@ def score(result: JobResult) -> Section | None:
     if not scores:
         return None
     rows = [Row(wording.arm_title(arm), [_score(value)]) for arm, value in scores.items()]
-    blocks: list[Block] = [Table(("Arm", "Score"), rows)]
+    blocks: list[Element] = [Table(("Arm", "Score"), rows)]
     reasons = _why_unofficial(result)
     if not reasons:
         return Section("Official score", blocks)
