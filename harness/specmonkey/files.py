@@ -1,4 +1,4 @@
-"""Reads, replaces and locks files. A content of `None` stands for a file that does not exist."""
+"""Reads, replaces, hashes and locks files. A content of `None` is that of a missing file."""
 
 import contextlib
 import fcntl
@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 Content = bytes | None
@@ -85,6 +85,15 @@ def folder_for_edits(parent: Path) -> Path:
 
 def digest(content: Content) -> str:
     return "absent" if content is None else hashlib.sha256(content).hexdigest()
+
+
+def digest_files(files: Iterable[Path], *texts: str) -> str:
+    """SHA-256 over the names and contents of `files`, in their order, and over `texts`."""
+    total = hashlib.sha256("\0".join(texts).encode(errors="surrogateescape"))
+    for path in files:
+        with path.open("rb") as file:
+            total.update(bytes(Path(path.name)) + hashlib.file_digest(file, "sha256").digest())
+    return total.hexdigest()
 
 
 def is_leftover(name: str) -> bool:

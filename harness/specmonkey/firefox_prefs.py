@@ -6,12 +6,7 @@ from collections.abc import Sequence
 import platformdirs
 
 from specmonkey import catalogue
-from specmonkey.catalogue import (
-    BROWSER_PREFIX,
-    DISABLE_FOR_ISOLATED_CONTENT,
-    UPSTREAM_CODEGEN,
-    Prefs,
-)
+from specmonkey.catalogue import BROWSER_PREFIX, Prefs
 from specmonkey.errors import UserError
 
 _CHOOSES_A_PROFILE = {"p", "profile", "profilemanager"}
@@ -57,7 +52,7 @@ def _prefs(preset: str, stock: bool) -> Prefs:
     prefs = catalogue.preset_prefs(preset)
     if stock:
         prefs = {pref: prefs[pref] for pref in _STOCK_PREFS}
-    prefs[DISABLE_FOR_ISOLATED_CONTENT] = False
+    prefs[catalogue.DISABLE_FOR_ISOLATED_CONTENT] = False
     return {BROWSER_PREFIX + pref: value for pref, value in prefs.items()}
 
 
@@ -69,7 +64,7 @@ def stock_warning(preset: str) -> str | None:
         for mitigation in catalogue.MITIGATIONS.values()
         if mitigation.pref in changes and mitigation.pref not in _STOCK_PREFS
     ]
-    if UPSTREAM_CODEGEN not in changes and changes.keys() & _STOCK_PREFS:
+    if catalogue.UPSTREAM_CODEGEN not in changes and changes.keys() & _STOCK_PREFS:
         lacking.insert(0, "the fixes for upstream's gaps")
     if not lacking:
         return None

@@ -29,5 +29,5 @@ def counted(number: int, noun: str, separator: str = "") -> str:
 def aligned(rows: Sequence[Sequence[str]], *, flush_right: int = 0) -> Iterator[str]:
     """A line for each row. The first `flush_right` columns are set to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    formats = [f" {'>' if i < flush_right else '<'}{width}" for i, width in enumerate(widths)]
+    formats = [f"{'>' if i < flush_right else '<'}{width}" for i, width in enumerate(widths)]
     return ("  ".join(map(format, row, formats)).rstrip() for row in rows)

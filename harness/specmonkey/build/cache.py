@@ -55,7 +55,7 @@ def clear(names: list[str]) -> list[str]:
             if folder.parent.name == _TREES:
                 _refuse_edits(Tree(folder))
                 _refuse_policies(folder)
-        archives.note_trees()
+        archives.update_history()
         # Moved away first, so that an interruption leaves nothing half gone in its place.
         for folder in chosen.values():
             discarded = (build_dir() if folder.is_relative_to(build_dir()) else cache_dir()) / _BIN

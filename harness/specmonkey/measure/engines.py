@@ -7,8 +7,8 @@ from pathlib import Path
 from specmonkey import build
 from specmonkey.build import packages
 from specmonkey.build.products import building, recipes
-from specmonkey.digests import digest_files
 from specmonkey.errors import UserError
+from specmonkey.files import digest_files
 from specmonkey.measure.request import MeasureRequest
 from specmonkey.records import Venue, load_run, store
 from specmonkey.runners.firefox import application

@@ -2,7 +2,6 @@
 
 import bisect
 import functools
-import hashlib
 import re
 import time
 from pathlib import Path
@@ -12,7 +11,7 @@ from pydantic import BaseModel
 
 from specmonkey.build.locking import locked
 from specmonkey.errors import UserError
-from specmonkey.files import write_atomically
+from specmonkey.files import digest, write_atomically
 from specmonkey.paths import cache_dir
 
 JS_LINE_BREAK = re.compile(r"\r\n|[\n\r\u2028\u2029]")
@@ -66,7 +65,7 @@ class Bundle(BaseModel, frozen=True):
         """
         content = self.code.encode()
         folder = cache_dir() / "programs" / "bundles"
-        bundle = folder / f"{hashlib.sha256(content).hexdigest()[:24]}.mjs"
+        bundle = folder / f"{digest(content)[:24]}.mjs"
         with locked(folder):
             for other in folder.glob("*.mjs"):
                 if other.stat().st_mtime < time.time() - _KEPT_SECONDS:

@@ -11,8 +11,8 @@ from pydantic import BaseModel, TypeAdapter
 
 from specmonkey.build import packages, progress
 from specmonkey.build.locking import locked
-from specmonkey.digests import digest_files
 from specmonkey.errors import UserError
+from specmonkey.files import digest_files
 from specmonkey.paths import cache_dir
 from specmonkey.projects.bundles import Bundle
 

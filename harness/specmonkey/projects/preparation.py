@@ -10,8 +10,8 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from specmonkey.digests import digest_files
 from specmonkey.errors import UserError
+from specmonkey.files import digest_files
 from specmonkey.printable import is_utf8
 from specmonkey.projects import esbuild, package_json
 from specmonkey.projects.program import Program

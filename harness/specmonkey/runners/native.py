@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from specmonkey.catalogue import Prefs
-from specmonkey.digests import digest_files
+from specmonkey.files import digest_files
 from specmonkey.plan.model import Arm
 from specmonkey.records import EngineIdentity, Sample
 from specmonkey.runners.child import Child, check_kernel_state, controls_for, on_one_cpu

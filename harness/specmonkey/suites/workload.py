@@ -9,8 +9,8 @@ from typing import Literal
 
 from pydantic import JsonValue
 
-from specmonkey.digests import digest_files
 from specmonkey.errors import UserError
+from specmonkey.files import digest_files
 from specmonkey.printable import readable
 from specmonkey.projects import preparation
 from specmonkey.projects.program import Program

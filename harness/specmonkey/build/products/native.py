@@ -6,7 +6,7 @@ from pathlib import Path
 from specmonkey.build import packages
 from specmonkey.build.locking import locked
 from specmonkey.build.products.mach import CC
-from specmonkey.digests import digest_files
+from specmonkey.files import digest_files
 from specmonkey.paths import cache_dir
 
 # Static, so that a copy runs on another host, and no dynamic linker's work is timed.

@@ -86,7 +86,7 @@ def survey() -> Survey:
     # apt that cannot reach its mirrors still offers what they had before.
     was_answered = len(unanswered) < 1 + packages.has_apt()
     if remote:
-        _note_look(max(archive.version for archive in remote), is_news=was_answered)
+        update_history(offered=max(archive.version for archive in remote), is_news=was_answered)
     return Survey(_newest_first([*cached()[:1], *remote]), unanswered)
 
 
@@ -115,18 +115,14 @@ def history() -> History:
     return seen
 
 
-def _note_look(newest: Version, *, is_news: bool) -> None:
-    with locked(_history_file().parent):
-        seen = history()
-        seen.offered = max(seen.offered, newest)
-        seen.looked = time.time() if is_news else seen.looked
-        files.write(_history_file(), seen.model_dump_json().encode())
-
-
-def note_trees() -> None:
-    if history().used:
+def update_history(*, offered: Version = (), is_news: bool = False) -> None:
+    """Keeps what the trees hold now, and what a look at the mirrors found."""
+    if offered or history().used:
         with locked(_history_file().parent):
-            files.write(_history_file(), history().model_dump_json().encode())
+            seen = history()
+            seen.offered = max(seen.offered, offered)
+            seen.looked = time.time() if is_news else seen.looked
+            files.write(_history_file(), seen.model_dump_json().encode())
 
 
 def _history_file() -> Path:

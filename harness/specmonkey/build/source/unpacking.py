@@ -1,7 +1,6 @@
 """Copies an archive or folder, which is only ever read, to a tree that takes it whole or not."""
 
 import contextlib
-import hashlib
 import os
 import shlex
 from collections.abc import Iterator
@@ -39,7 +38,7 @@ def fingerprint(origin: Path) -> str:
         return f"{origin.stat().st_size}-{origin.stat().st_mtime_ns}"
     skipped = [word for pattern in NOT_SOURCE for word in ("-path", pattern, "-prune", "-o")]
     listing = files.find(origin, *skipped, "!", "-type", "d", "-printf", r"%P %s %T@\0")
-    return hashlib.sha256(os.fsencode("\0".join(sorted(listing)))).hexdigest()
+    return files.digest(os.fsencode("\0".join(sorted(listing))))
 
 
 def _copy(origin: Path, scratch: Path, log: Path) -> Path:

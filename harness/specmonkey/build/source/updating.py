@@ -88,7 +88,7 @@ def _take(tree: Tree, archive: Archive, module: Module) -> None:
                 tree.note_earlier(before.version)
                 progress.say(f"Moving from Firefox {before.version} to {version}.")
             unpacking.adopt(tree, copy)
-    archives.note_trees()
+    archives.update_history()
     if before:
         _drop_if_unused(Path(before.origin), tree)
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from specmonkey.analysis import wording
 from specmonkey.compare import compare_runs
 from specmonkey.compare.comparison import DEFAULT_FLEET, Comparison
 from specmonkey.compare.folders import COMPARISON

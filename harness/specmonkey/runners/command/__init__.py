@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from specmonkey.catalogue import Prefs
-from specmonkey.digests import digest_files
 from specmonkey.errors import UserError
+from specmonkey.files import digest_files
 from specmonkey.plan.model import Arm
 from specmonkey.printable import readable
 from specmonkey.records import EngineIdentity, Sample
-from specmonkey.runners.child import check_kernel_state, controls_for, expected_kernel_state
+from specmonkey.runners.child import check_kernel_state, controls_for
 from specmonkey.runners.command.process_tree import ProcessTree, Times
-from specmonkey.runners.protocol import Stop, Worker, WorkloadFailure, check_state, parse_sample
+from specmonkey.runners.protocol import Stop, Worker, WorkloadFailure, parse_sample
 from specmonkey.runners.view import View, own_view
 from specmonkey.runners.workspace import Workspace
 from specmonkey.suites.workload import Workload

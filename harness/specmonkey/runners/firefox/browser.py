@@ -21,7 +21,7 @@ from specmonkey.runners.firefox.server import HOST, Message, Server
 from specmonkey.runners.protocol import WorkloadFailure
 from specmonkey.runners.workspace import Workspace
 
-_EMPTY_PAGE = b'<!doctype html><link rel="icon" href="data:,">'
+EMPTY_PAGE = '<!doctype html><link rel="icon" href="data:,">'
 _LAUNCH_SECONDS = 180
 # A page that takes longer to leave is hung, and its browser is replaced.
 _LEAVE_SECONDS = 5
@@ -110,7 +110,9 @@ class Browser:
 
     def open_empty_page(self, deadline: float, *, watch_workers: bool = False) -> None:
         """With `watch_workers`, the pages up to our next one get `watch-workers.js`."""
-        self.open_own_page(_EMPTY_PAGE, deadline, ".watch.html" if watch_workers else ".html")
+        self.open_own_page(
+            EMPTY_PAGE.encode(), deadline, ".watch.html" if watch_workers else ".html"
+        )
 
     def open_own_page(self, html: bytes, deadline: float, suffix: str = ".html") -> None:
         """From here on, what earlier pages sent is ignored."""

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from specmonkey.catalogue import Prefs
 from specmonkey.records import SHORTEST_MS, Sample
-from specmonkey.runners.firefox.browser import Browser
+from specmonkey.runners.firefox.browser import EMPTY_PAGE, Browser
 from specmonkey.runners.firefox.page_load import Load, Pulse
 from specmonkey.runners.fixed_duration import DOUBT, SHRUNK
 from specmonkey.runners.protocol import Stop, WorkloadFailure, parse_sample
@@ -122,9 +122,6 @@ class PageWorker:
             return path
         kind = "module" if test.lower().endswith(".mjs") else "text/javascript"
         # Scripts written for a shell call `print`, which in a browser would print on paper.
-        page = (
-            '<!doctype html><link rel="icon" href="data:,">'
-            "<script>print = () => {};</script><body>"
-            f'<script type="{kind}" src="{path}"></script>'
-        )
+        page = f"{EMPTY_PAGE}<script>print = () => {{}};</script><body>"
+        page += f'<script type="{kind}" src="{path}"></script>'
         return self._server.publish(page.encode(), ".html", own=False)

@@ -6,13 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel, JsonValue
 
 from specmonkey import catalogue
-from specmonkey.catalogue import (
-    BROWSER_PREFIX,
-    DISABLE_FOR_ISOLATED_CONTENT,
-    SSBD,
-    UNBOX_MASKING,
-    Prefs,
-)
+from specmonkey.catalogue import BROWSER_PREFIX, DISABLE_FOR_ISOLATED_CONTENT, SSBD, Prefs
 from specmonkey.errors import UserError
 from specmonkey.host import speculation
 from specmonkey.plan.model import Arm
@@ -90,7 +84,9 @@ class ArmPrefs:
         """Returns the state in force in the page's process, if it is the arm's."""
         undefined = [name for name in self.prefs if _browser_name(name) not in reading.prefs]
         # An earlier hardened Firefox lacks this switch, which is as good as having it off.
-        predated = {name for name in undefined if name == UNBOX_MASKING and not self.prefs[name]}
+        predated = {
+            name for name in undefined if name == catalogue.UNBOX_MASKING and not self.prefs[name]
+        }
         if unknown := [name for name in undefined if name not in predated]:
             raise UserError(
                 f"Arm '{self.arm.name}' sets {', '.join(unknown)}, which this Firefox does not "
@@ -106,7 +102,8 @@ class ArmPrefs:
             read_back = (*catalogue.PREFS, catalogue.CPU_NEEDS_UNBOX_MASKING)
             found |= {name: held.get(name.removeprefix("spectre.")) for name in read_back}
         # The five as the JIT holds them, which their prefs do not tell.
-        found |= dict.fromkeys(_FIVE, "missing") | catalogue.in_jit_options(reading.jit_options)
+        in_jit = catalogue.in_jit_options(reading.jit_options)
+        found |= {name: in_jit.get(name, "missing") for name in _FIVE}
         found[SSBD] = speculation.is_restricted(SSBD_CONTROL, reading.pid)
         expected = {
             **{name: value for name, value in self.expected.items() if name not in predated},

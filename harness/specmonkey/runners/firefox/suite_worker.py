@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from specmonkey.catalogue import Prefs
 from specmonkey.records import Sample
 from specmonkey.runners.firefox.application import ASSETS
-from specmonkey.runners.firefox.browser import Browser
+from specmonkey.runners.firefox.browser import EMPTY_PAGE, Browser
 from specmonkey.runners.firefox.processes import IDLE_SHARE
 from specmonkey.runners.firefox.server import Message
 from specmonkey.runners.protocol import Stop, WorkloadFailure, parse_sample
@@ -58,8 +58,7 @@ class SuiteWorker:
     def _host_page(self) -> bytes:
         settings = json.dumps({**self._settings, "tests": self._tests}).replace("<", "\\u003c")
         return (
-            '<!doctype html><link rel="icon" href="data:,">'
-            f'<script id="settings" type="application/json">{settings}</script>'
+            f'{EMPTY_PAGE}<script id="settings" type="application/json">{settings}</script>'
             f'<script src="{self._host_script}"></script><body>'
         ).encode()
 

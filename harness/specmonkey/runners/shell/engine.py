@@ -9,7 +9,7 @@ from pathlib import Path
 
 from specmonkey import catalogue, names
 from specmonkey.catalogue import Prefs
-from specmonkey.digests import digest_files
+from specmonkey.files import digest_files
 from specmonkey.plan.model import Arm
 from specmonkey.records import EngineIdentity
 from specmonkey.runners.child import controls_for, expected_kernel_state
