@@ -1,0 +1,68 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// Emits the operations of Ion that have a form of our own.
+
+#ifndef jit_spectre_ion_Emitter_h
+#define jit_spectre_ion_Emitter_h
+
+#include <stddef.h>
+
+#include "jit/spectre/policy/Policy.h"
+
+#ifdef JS_SPECMONKEY_X64
+
+namespace js::jit {
+
+class CodeGenerator;
+class LBox;
+class LGuardShape;
+class LGuardShapeList;
+class LGuardShapeListToOffset;
+class LInstruction;
+class LSpectreGuardObject;
+class LSpectreMaskIndex;
+class MacroAssembler;
+class MDefinition;
+
+namespace spectre {
+
+class Emitter {
+  CodeGenerator& gen_;
+  MacroAssembler& masm;
+
+  // The last shape guard, and where its code ended with its flags still set.
+  MDefinition* shapeGuard_ = nullptr;
+  size_t shapeGuardEnd_ = 0;
+
+  // ShapeGuards.cpp
+  void emitShapeGuard(LGuardShape* guard);
+  void emitSelectingLoad(LSpectreGuardObject* lir);
+
+  // ShapeLists.cpp
+  void emitShapeList(LGuardShapeList* guard);
+  void emitShapeListToOffset(LGuardShapeListToOffset* guard);
+
+  // ObjectGuards.cpp
+  void emitObjectGuard(LSpectreGuardObject* lir);
+
+  // BoundsCheck.cpp
+  void emitMask(LSpectreMaskIndex* lir);
+
+  // Values.cpp
+  bool tryEmitBox(LBox* box);
+
+ public:
+  Emitter(CodeGenerator& gen, MacroAssembler& masm) : gen_(gen), masm(masm) {}
+
+  // False if upstream's code for |ins| is to be used.
+  bool tryEmit(LInstruction* ins);
+};
+
+}  // namespace spectre
+}  // namespace js::jit
+
+#endif  // JS_SPECMONKEY_X64
+
+#endif  // jit_spectre_ion_Emitter_h

@@ -1,0 +1,62 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// Element zero of a buffer of values that has none.
+//
+// Invariant: no wrong path takes a value or a reference from an empty buffer,
+// nor hands one to a barrier.
+//
+// A mask yields index zero, and an index that is zero gets no mask. What lies
+// there is stale, and a script may have left the bits of an object in it. So
+// where the check's flags are at hand they poison the buffer too, or the mask
+// yields an index that faults. Elsewhere the access gets a compare of its own.
+// A word that is cut to an int32 needs none of these.
+
+#ifndef jit_spectre_rules_EmptyBuffers_h
+#define jit_spectre_rules_EmptyBuffers_h
+
+#include <stdint.h>
+
+#include "jit/spectre/policy/Policy.h"
+
+#ifdef JS_SPECMONKEY_X64
+
+namespace js::jit {
+
+class LInstruction;
+class MacroAssembler;
+class MBasicBlock;
+class MDefinition;
+class MIRGenerator;
+class MSpectreMaskIndex;
+class ValueOperand;
+
+namespace spectre {
+
+// Scaled and added to any buffer of values, this gives a non-canonical address
+// whose low 48 bits lie in the kernel's half. Cut to 32 bits, it is zero.
+constexpr uint64_t FaultingIndex = 0x8000'8000'0000'0000 / 8;
+
+// Whether |mask| is to yield FaultingIndex in place of zero.
+bool YieldsFaultingIndex(MSpectreMaskIndex* mask);
+
+// Before |ins|, which may be any of Ion's instructions.
+void PoisonElementsIfEmpty(MacroAssembler& masm, LInstruction* ins);
+
+// After Ion has loaded |argument| from its frame. The load may have been
+// hoisted, and so run with no arguments on the right path too.
+void PoisonIfFrameIsEmpty(MacroAssembler& masm, const MIRGenerator& mir,
+                          const ValueOperand& argument);
+
+// To follow the bounds check of a wasm |array| of references. Returns the array
+// to take the data from, which is null if its |length| is zero.
+MDefinition* NullIfEmpty(MIRGenerator& mir, MBasicBlock* block,
+                         MDefinition* array, MDefinition* length);
+
+}  // namespace spectre
+}  // namespace js::jit
+
+#endif  // JS_SPECMONKEY_X64
+
+#endif  // jit_spectre_rules_EmptyBuffers_h

@@ -1,0 +1,43 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// Keeps mispredicted paths inside a string's characters.
+
+#ifndef jit_spectre_rules_Strings_h
+#define jit_spectre_rules_Strings_h
+
+#include "jit/spectre/arch/x64/Constants.h"
+#include "jit/spectre/rules/Indices.h"
+#include "vm/StringType.h"
+
+#ifdef JS_SPECMONKEY_X64
+
+namespace js::jit::spectre {
+
+constexpr size_t FatInlineCapacity(CharEncoding encoding) {
+  return encoding == CharEncoding::Latin1
+             ? JSFatInlineString::MAX_LENGTH_LATIN1
+             : JSFatInlineString::MAX_LENGTH_TWO_BYTE;
+}
+
+// False if upstream's |loadStringChars| is to be used.
+[[nodiscard]] bool TryLoadStringChars(MacroAssembler& masm, Register string,
+                                      Register chars, CharEncoding encoding);
+
+// Replaces |string| with its two-byte character at |chars|, which has this
+// |index|, and poisons |chars| unless another follows. It clobbers |index|.
+// False if upstream's load is to be used.
+[[nodiscard]] bool TryLoadCharBeforeAnother(MacroAssembler& masm,
+                                            Register string, Register index,
+                                            Register chars);
+
+// Zeroes |string| unless it has |length| characters from |begin| on.
+void PoisonUnlessSubstring(MacroAssembler& masm, Register string,
+                           Register begin, Register length);
+
+}  // namespace js::jit::spectre
+
+#endif  // JS_SPECMONKEY_X64
+
+#endif  // jit_spectre_rules_Strings_h

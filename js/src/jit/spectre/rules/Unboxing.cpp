@@ -1,0 +1,65 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// Invariant: a value that is unboxed as a pointer of another type than its own
+// is null, whichever way the check of its type was predicted.
+//
+// Upstream unboxes with |xor|, which leaves such a pointer non-canonical. But a
+// script chooses the low 48 bits of a double, and some CPUs look up only those
+// and hand the data on before the load faults (CVE-2020-12965).
+//
+//     xor    pointer, tag              xor    pointer, tag
+//     cmp    pointer, 1 << 47          shr    copy, 47
+//     cmovae pointer, zero             jnz    fail
+//                                      cmovnz pointer, zero
+//
+// Why it is safe on a mispredicted path: the move reads the very bits that the
+// |xor| left, so it holds however far back the check of the type was.
+
+#include "jit/spectre/rules/Unboxing.h"
+
+#ifdef _MSC_VER
+#  include <intrin.h>
+#else
+#  include <cpuid.h>
+#endif
+
+#include "jit/spectre/arch/x64/Constants.h"
+#include "jit/spectre/rules/Poison.h"
+
+#include "jit/MacroAssembler-inl.h"
+
+namespace js::jit::spectre {
+
+// The flaw was shown on Zen+ and Zen 2, which are AMD's family 17h. Hygon's 18h
+// is the same core, and no other maker has either number.
+bool CpuLoadsFromNonCanonicalAddresses() {
+  static const bool isAffected = [] {
+    int registers[4];
+#ifdef _MSC_VER
+    __cpuid(registers, 1);
+#else
+    __cpuid(1, registers[0], registers[1], registers[2], registers[3]);
+#endif
+    int base = registers[0] >> 8 & 0xf, extension = registers[0] >> 20 & 0xff;
+    return base == 0xf &&
+           (base + extension == 0x17 || base + extension == 0x18);
+  }();
+  return isAffected;
+}
+
+void MaskUnboxed(MacroAssembler& masm, Register pointer) {
+  if (masm.spectreMasksUnboxing()) {
+    ConstantOperands::compare(masm, pointer, uint64_t(1) << JSVAL_TAG_SHIFT);
+    SPECTRE_POISON(masm, Unbox, Assembler::AboveOrEqual, pointer);
+  }
+}
+
+void PoisonUnboxed(MacroAssembler& masm, Register pointer) {
+  if (masm.spectreMasksUnboxing()) {
+    SPECTRE_POISON(masm, Unbox, Assembler::NonZero, pointer);
+  }
+}
+
+}  // namespace js::jit::spectre

@@ -1,0 +1,38 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// Wasm's bounds checks, with the mask on the path to the access; and its casts.
+
+#ifndef jit_spectre_rules_WasmBounds_h
+#define jit_spectre_rules_WasmBounds_h
+
+#include "jit/spectre/rules/Poison.h"
+
+#ifdef JS_SPECMONKEY_X64
+
+namespace js::jit::spectre {
+
+// To follow the compare of |index| with its limit. False if upstream's branch
+// and move are to be used.
+[[nodiscard]] bool TryBranchAndMaskWasmIndex(MacroAssembler& masm,
+                                             Assembler::Condition condition,
+                                             Register index, Label* label);
+
+// While it lives, a cast leaves by a fence if it succeeds. Its result has
+// copies in other registers and blocks, which no poison here would reach.
+class MOZ_RAII AutoFenceWasmCast {
+  MacroAssembler& masm_;
+  Label* onSuccess_ = nullptr;
+  Label onFailure_;
+
+ public:
+  AutoFenceWasmCast(MacroAssembler& masm, bool* jumpsOnSuccess, Label** label);
+  ~AutoFenceWasmCast();
+};
+
+}  // namespace js::jit::spectre
+
+#endif  // JS_SPECMONKEY_X64
+
+#endif  // jit_spectre_rules_WasmBounds_h

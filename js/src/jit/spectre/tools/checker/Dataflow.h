@@ -1,0 +1,45 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// How each value on the real path was made. Copies share a node.
+
+#ifndef jit_spectre_tools_checker_Dataflow_h
+#define jit_spectre_tools_checker_Dataflow_h
+
+#include <stdint.h>
+#include <vector>
+
+#include "jit/spectre/tools/checker/CodeMap.h"
+#include "jit/spectre/tools/checker/Heap.h"
+
+namespace js::jit::spectre::checker {
+
+struct Node {
+  enum class Kind : uint8_t { Initial, Loaded, Computed };
+
+  Kind kind = Kind::Computed;
+  // The register that it began in, or was computed into.
+  Reg reg = NoReg;
+  uint8_t width = 8;
+  // It is made of constants alone, as a loop's counter is, and not narrowed.
+  bool isCounter = false;
+  // It was stored in a field of the engine's, as a length is.
+  bool isEngines = false;
+  Content content = Content::Unknown;
+  uint32_t step = 0;
+  const Spot* spot = nullptr;
+  uint64_t value = 0;
+
+  // For a load: where from, and the whole aligned word there.
+  uint64_t address = 0, word = 0;
+  // For a load, the base pointer. For a compare, its operands in order.
+  uint32_t inputs[3] = {};
+};
+
+// Node 0 stands for "none".
+using Dataflow = std::vector<Node>;
+
+}  // namespace js::jit::spectre::checker
+
+#endif  // jit_spectre_tools_checker_Dataflow_h

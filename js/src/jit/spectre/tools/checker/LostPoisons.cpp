@@ -1,0 +1,55 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+#include "jit/spectre/tools/checker/LostPoisons.h"
+
+#include <set>
+#include <string>
+
+#include "jit/InlineScriptTree.h"
+#include "jit/MIR-wasm.h"
+#include "jit/MIR.h"
+#include "jit/spectre/tools/checker/Interruption.h"
+#include "jit/spectre/tools/checker/Report.h"
+#include "jit/spectre/ion/PoisonCheck.h"
+
+namespace js::jit::spectre::checker {
+
+static Report* sReport = nullptr;
+
+static Site SiteOf(MDefinition* def, bool isInWasm) {
+  Operation operation{.name = def->opName()};
+  Site site(
+      {"Ion: lowering", Routine::Kind::Function, isInWasm ? "wasm-ion" : "ion"},
+      &operation);
+  const BytecodeSite* source = def->trackedSite();
+  if (!isInWasm && source && source->tree()) {
+    site.setScript(source->script(),
+                   source->script()->pcToOffset(source->pc()));
+  }
+  return site;
+}
+
+static void OnLostPoison(const LostPoison& lost) {
+  Finding finding{"unpoisoned",
+                  "none",
+                  0,
+                  SiteOf(lost.guard, lost.isInWasm),
+                  SiteOf(lost.access, lost.isInWasm),
+                  {lost.reason}};
+  // A function may be compiled many times.
+  static auto& known = *new std::set<std::string>();
+  if (known.insert(finding.branch.json() + finding.access.json() + lost.reason)
+          .second) {
+    std::lock_guard lock(Interruption::recordsLock);
+    sReport->addFinding(finding);
+  }
+}
+
+void ListenForLostPoisons(Report& report) {
+  sReport = &report;
+  gLostPoisonListener = OnLostPoison;
+}
+
+}  // namespace js::jit::spectre::checker
