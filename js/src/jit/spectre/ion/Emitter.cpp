@@ -5,14 +5,13 @@
 #include "jit/spectre/ion/Emitter.h"
 
 #include "jit/CodeGenerator.h"
-#include "jit/spectre/ion/Layout.h"
 
 namespace js::jit {
 
 bool spectre::Emitter::tryEmit(LInstruction* ins) {
   auto emitIf = [&](Mitigation mitigation, auto emit, auto* lir,
                     Place place = Place()) {
-    bool isOurs = masm.spectrePolicy(place).closesGapsIn(mitigation);
+    bool isOurs = BeginSite(masm, mitigation, place);
     if (isOurs) {
       (this->*emit)(lir);
     }
@@ -34,18 +33,26 @@ bool spectre::Emitter::tryEmit(LInstruction* ins) {
       return emitIf(Mitigation::Index, &Emitter::emitMask,
                     ins->toSpectreMaskIndex());
     case LNode::Opcode::SpectreGuardObject:
-      if (IsSelectableLoad(ins->mirRaw())) {
-        emitSelectingLoad(ins->toSpectreGuardObject());
-      } else {
-        emitObjectGuard(ins->toSpectreGuardObject());
-      }
+      emitObjectGuard(ins->toSpectreGuardObject());
       return true;
+    case LNode::Opcode::SpectreSelectingLoad:
+      emitSelectingLoad(ins->toSpectreSelectingLoad());
+      return true;
+    case LNode::Opcode::WasmBoundsCheck:
+    case LNode::Opcode::WasmBoundsCheck64:
+    case LNode::Opcode::WasmBoundsCheckInstanceField:
+    case LNode::Opcode::WasmBoundsCheckInstanceField64:
+      return emitIf(Mitigation::Index, &Emitter::emitWasmBoundsCheck, ins);
     default:
       return false;
   }
 }
 
 void CodeGenerator::visitSpectreGuardObject(LSpectreGuardObject*) {
+  MOZ_CRASH("spectre::Emitter emits it");
+}
+
+void CodeGenerator::visitSpectreSelectingLoad(LSpectreSelectingLoad*) {
   MOZ_CRASH("spectre::Emitter emits it");
 }
 

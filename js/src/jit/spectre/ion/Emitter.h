@@ -11,7 +11,7 @@
 
 #include "jit/spectre/policy/Policy.h"
 
-#ifdef JS_SPECMONKEY_X64
+#ifdef JS_SPECMONKEY_CODEGEN
 
 namespace js::jit {
 
@@ -23,6 +23,7 @@ class LGuardShapeListToOffset;
 class LInstruction;
 class LSpectreGuardObject;
 class LSpectreMaskIndex;
+class LSpectreSelectingLoad;
 class MacroAssembler;
 class MDefinition;
 
@@ -38,7 +39,7 @@ class Emitter {
 
   // ShapeGuards.cpp
   void emitShapeGuard(LGuardShape* guard);
-  void emitSelectingLoad(LSpectreGuardObject* lir);
+  void emitSelectingLoad(LSpectreSelectingLoad* lir);
 
   // ShapeLists.cpp
   void emitShapeList(LGuardShapeList* guard);
@@ -47,11 +48,14 @@ class Emitter {
   // ObjectGuards.cpp
   void emitObjectGuard(LSpectreGuardObject* lir);
 
-  // BoundsCheck.cpp
+  // IndexMasks.cpp
   void emitMask(LSpectreMaskIndex* lir);
 
-  // Values.cpp
+  // Boxes.cpp
   bool tryEmitBox(LBox* box);
+
+  // WasmBoundsChecks.cpp
+  void emitWasmBoundsCheck(LInstruction* lir);
 
  public:
   Emitter(CodeGenerator& gen, MacroAssembler& masm) : gen_(gen), masm(masm) {}
@@ -60,9 +64,12 @@ class Emitter {
   bool tryEmit(LInstruction* ins);
 };
 
+// Tells the observer that the code of |ins| begins.
+void NoteInstruction(MacroAssembler& masm, LInstruction* ins);
+
 }  // namespace spectre
 }  // namespace js::jit
 
-#endif  // JS_SPECMONKEY_X64
+#endif  // JS_SPECMONKEY_CODEGEN
 
 #endif  // jit_spectre_ion_Emitter_h

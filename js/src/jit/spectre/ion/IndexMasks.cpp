@@ -29,7 +29,7 @@
 #include "jit/CodeGenerator.h"
 #include "jit/MIR.h"
 #include "jit/MIRGraph.h"
-#include "jit/spectre/arch/x64/Constants.h"
+#include "jit/spectre/arch/Primitives.h"
 #include "jit/spectre/ion/Emitter.h"
 #include "jit/spectre/rules/EmptyBuffers.h"
 #include "jit/spectre/rules/Precondition.h"
@@ -127,7 +127,7 @@ void Lowerer::lowerMask(MSpectreMaskIndex* mask) {
 
   bool isInPlace = index != mask->length() &&
                    (index->isConstant() ||
-                    (IsUsedOnlyAsIndex(mask) && names_.canRetire(index)));
+                    (IsUsedOnlyAsIndex(mask) && poisoned_.canRetire(index)));
 
   // Otherwise the output is zeroed before the compare and the bailout. No use
   // is "at start" then, so it shares a register with no input.
@@ -153,6 +153,7 @@ void Emitter::emitMask(LSpectreMaskIndex* lir) {
   // The compare and the move are as wide as the index. Being unsigned, the
   // compare also rejects a negative one.
   bool isInt32 = lir->mir()->type() == MIRType::Int32;
+  arch::Width width = isInt32 ? arch::Width::Int32 : arch::Width::Pointer;
   auto compareIndexWith = [&](auto limit) {
     if (isInt32) {
       masm.cmp32(index, limit);
@@ -164,7 +165,7 @@ void Emitter::emitMask(LSpectreMaskIndex* lir) {
   bool faults = YieldsFaultingIndex(lir->mir());
   if (faults) {
     // Even in place: the move below is wider than the compare.
-    masm.movl(index, output);
+    masm.move32(index, output);
   } else if (output != index) {
     // This writes the flags, so it must come first.
     masm.xor32(output, output);
@@ -175,21 +176,18 @@ void Emitter::emitMask(LSpectreMaskIndex* lir) {
   } else if (length->isGeneralReg()) {
     compareIndexWith(ToRegister(length));
   } else {
-    compareIndexWith(Operand(gen_.ToAddress(length)));
+    arch::Compare(masm, index, gen_.ToAddress(length), width);
   }
   if (lir->snapshot()) {
     gen_.bailoutIf(Assembler::AboveOrEqual, lir->snapshot());
   }
 
   if (faults) {
-    ConstantOperands::moveIf(masm, Assembler::AboveOrEqual, FaultingIndex,
-                             output);
+    arch::MoveIf(masm, Assembler::AboveOrEqual, arch::FaultingIndex, output);
   } else if (output == index) {
-    ConstantOperands::moveIf(masm, Assembler::AboveOrEqual, 0, index, !isInt32);
-  } else if (isInt32) {
-    masm.cmovCCl(Assembler::Below, index, output);
+    arch::MoveIf(masm, Assembler::AboveOrEqual, uint64_t(0), index, width);
   } else {
-    masm.cmovCCq(Assembler::Below, index, output);
+    arch::MoveIf(masm, Assembler::Below, index, output, width);
   }
 }
 

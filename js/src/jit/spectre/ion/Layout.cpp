@@ -67,33 +67,6 @@ bool IsShapeGuard(MDefinition* def) {
   return def->isGuardShape() || def->isGuardShapeList();
 }
 
-// As when a list of shapes has admitted the object, and |guard| only tells
-// which of them it has.
-static bool FollowsOtherGuard(MDefinition* guard) {
-  for (MUseDefIterator use(guard->getOperand(0)); use; use++) {
-    MDefinition* other = use.def();
-    if (other->isGuard() && other->type() == MIRType::Object &&
-        other->id() < guard->id() &&
-        other->block()->dominates(guard->block()) &&
-        (!IsShapeGuard(other) ||
-         Reliances(other).strongest != Reliance::Nothing)) {
-      return true;
-    }
-  }
-  return false;
-}
-
-bool HasKnownLayout(MDefinition* def) {
-  return IsShapeGuard(def) && (def->isCommutative() ||
-                               (Reliances(def).strongest == Reliance::Nothing &&
-                                FollowsOtherGuard(def)));
-}
-
-// A guard has one operand, so nothing else sets or reads this flag of it.
-void SetHasKnownLayout(MDefinition* shapeGuard) {
-  shapeGuard->setCommutative();
-}
-
 bool IsSelectableLoad(MDefinition* def) {
   if (def->isLoadFixedSlot()) {
     return def->type() == MIRType::Value &&

@@ -52,13 +52,6 @@ struct Layout {
 
 bool IsShapeGuard(MDefinition* def);
 
-// Whether lowering left this guard to an earlier poison.
-bool HasKnownLayout(MDefinition* def);
-void SetHasKnownLayout(MDefinition* shapeGuard);
-
-// The checker sees such a guard as an operation of this name.
-constexpr char GuardOfKnownLayout[] = "GuardShapeOfKnownLayout";
-
 // A load of one word, at an offset within the largest object.
 bool IsSelectableLoad(MDefinition* def);
 

@@ -21,7 +21,7 @@ void Lowerer::definePoisoned(Lir* lir, MInstruction* mir) {
     lir->snapshot()->rewriteRecoveredInput(*lir->getOperand(0)->toUse());
   }
   gen_.defineReuseInput(lir, mir, 0);
-  names_.rename(mir->getOperand(0), mir);
+  poisoned_.rename(mir->getOperand(0), mir);
 }
 
 }  // namespace js::jit::spectre

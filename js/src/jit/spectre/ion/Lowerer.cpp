@@ -17,6 +17,7 @@ bool RecoversInput(LNode* ins) {
     case LNode::Opcode::GuardShapeList:
       return ins->toGuardShapeList()->temp1()->isBogusTemp();
     case LNode::Opcode::SpectreGuardObject:
+    case LNode::Opcode::SpectreSelectingLoad:
     case LNode::Opcode::SpectreMaskIndex:
       return ins->toInstruction()->snapshot();
     default:
@@ -24,7 +25,7 @@ bool RecoversInput(LNode* ins) {
   }
 }
 
-Lowerer::Lowerer(LIRGenerator& gen) : gen_(gen), names_(gen.alloc()) {}
+Lowerer::Lowerer(LIRGenerator& gen) : gen_(gen), poisoned_(gen.alloc()) {}
 
 Lowerer* Lowerer::createFor(LIRGenerator& gen) {
   Policy policy = gen.gen->spectrePolicy();
@@ -43,7 +44,7 @@ bool Lowerer::finish(LIRGenerator& gen) {
 }
 
 bool Lowerer::closesGapsIn(Mitigation mitigation, Place place) const {
-  return gen_.gen->spectrePolicy(place).closesGapsIn(mitigation);
+  return BeginSite(*gen_.gen, mitigation, place);
 }
 
 bool Lowerer::tryLower(MInstruction* ins) {

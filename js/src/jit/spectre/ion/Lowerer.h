@@ -15,9 +15,9 @@
 
 #include "jit/JitAllocPolicy.h"
 #include "jit/spectre/ion/PoisonedDefinitions.h"
-#include "jit/spectre/policy/Policy.h"
+#include "jit/spectre/observer/Sites.h"
 
-#ifdef JS_SPECMONKEY_X64
+#ifdef JS_SPECMONKEY_CODEGEN
 
 namespace js::jit {
 
@@ -25,13 +25,14 @@ class LIRGenerator;
 class LNode;
 class MBoundsCheck;
 class MInstruction;
+class MIRGenerator;
 class MSpectreMaskIndex;
 
 namespace spectre {
 
 class Lowerer : public TempObject {
   LIRGenerator& gen_;
-  Names names_;
+  PoisonedDefinitions poisoned_;
 
   // The load that is to apply the last guard's poison.
   MDefinition* selectingLoad_ = nullptr;
@@ -61,7 +62,7 @@ class Lowerer : public TempObject {
   bool tryLowerIdentityGuard(MInstruction* guard);
   void lowerObjectGuard(MInstruction* guard);
 
-  // BoundsCheck.cpp
+  // IndexMasks.cpp
   bool isFusedIntoMask(MBoundsCheck* check);
   void lowerMask(MSpectreMaskIndex* mask);
 
@@ -73,11 +74,16 @@ class Lowerer : public TempObject {
   // script stays in Baseline.
   [[nodiscard]] static bool finish(LIRGenerator& gen);
 
-  void enter(MBasicBlock* block) { names_.enter(block); }
+  void enter(MBasicBlock* block) { poisoned_.enter(block); }
 
   // False if upstream's lowering of |ins| is to be used.
   bool tryLower(MInstruction* ins);
 };
+
+// To follow a new |guard| that yields the offset of a slot. Returns the object
+// that the access is to use.
+MDefinition* MaskObjectByOffset(const MIRGenerator& mir, TempAllocator& alloc,
+                                MInstruction* guard);
 
 // Whether the snapshot of |ins| may take its first operand from its result.
 bool RecoversInput(LNode* ins);
@@ -85,6 +91,6 @@ bool RecoversInput(LNode* ins);
 }  // namespace spectre
 }  // namespace js::jit
 
-#endif  // JS_SPECMONKEY_X64
+#endif  // JS_SPECMONKEY_CODEGEN
 
 #endif  // jit_spectre_ion_Lowerer_h

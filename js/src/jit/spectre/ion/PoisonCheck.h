@@ -15,7 +15,7 @@
 #ifndef jit_spectre_ion_PoisonCheck_h
 #define jit_spectre_ion_PoisonCheck_h
 
-#ifdef JS_SPECMONKEY_X64
+#ifdef JS_SPECMONKEY_CODEGEN
 
 #  include "mozilla/Attributes.h"
 
@@ -75,6 +75,6 @@ class MOZ_STACK_CLASS PoisonCheck {
 }  // namespace spectre
 }  // namespace js::jit
 
-#endif  // JS_SPECMONKEY_X64
+#endif  // JS_SPECMONKEY_CODEGEN
 
 #endif  // jit_spectre_ion_PoisonCheck_h

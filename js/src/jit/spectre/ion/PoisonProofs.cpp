@@ -73,8 +73,8 @@ static bool TakesAnyObject(MDefinition* user, uint32_t operand) {
 // LoadIsOnlyUser: this form of a load poisons its word by its guard's shape.
 static bool PoisonsLoadedWord(LNode* access, MDefinition* guard) {
   MDefinition* load = access->mirRaw();
-  return access->isSpectreGuardObject() && !IsObjectGuard(load) &&
-         guard->isGuardShape() && load->getOperand(0) == guard;
+  return access->isSpectreSelectingLoad() && guard->isGuardShape() &&
+         load->getOperand(0) == guard;
 }
 
 // The bits that can be set in |index|, whatever any branch did.

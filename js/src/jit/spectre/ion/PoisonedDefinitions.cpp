@@ -30,12 +30,13 @@ static MBasicBlock* LastUse(MDefinition* def) {
   return last;
 }
 
-Names::Entry* Names::entryFor(MDefinition* def) {
+PoisonedDefinitions::Entry* PoisonedDefinitions::entryFor(MDefinition* def) {
   auto found = entries_.lookupForAdd(def);
   return found || entries_.add(found, def, Entry()) ? &found->value() : nullptr;
 }
 
-Names::Entry* Names::prepareChange(MDefinition* def) {
+PoisonedDefinitions::Entry* PoisonedDefinitions::prepareChange(
+    MDefinition* def) {
   Entry* entry = entryFor(def);
   bool canUndo =
       entry &&
@@ -43,7 +44,7 @@ Names::Entry* Names::prepareChange(MDefinition* def) {
   return canUndo ? entry : nullptr;
 }
 
-void Names::enter(MBasicBlock* block) {
+void PoisonedDefinitions::enter(MBasicBlock* block) {
   block_ = block;
   while (!changes_.empty() && !changes_.back().block->dominates(block)) {
     Change change = changes_.popCopy();
@@ -52,7 +53,7 @@ void Names::enter(MBasicBlock* block) {
   }
 }
 
-bool Names::canRetire(MDefinition* def) {
+bool PoisonedDefinitions::canRetire(MDefinition* def) {
   // A loop's next iteration needs what was defined before the loop.
   if (def->isEmittedAtUses() ||
       def->block()->loopDepth() < block_->loopDepth()) {
@@ -65,13 +66,13 @@ bool Names::canRetire(MDefinition* def) {
   return entry && block_->dominates(entry->lastUse);
 }
 
-void Names::rename(MDefinition* def, MDefinition* poisoned) {
+void PoisonedDefinitions::rename(MDefinition* def, MDefinition* poisoned) {
   if (canRetire(def) && prepareChange(def)) {
     def->setVirtualRegister(poisoned->virtualRegister());
   }
 }
 
-Names::Fact Names::layoutOf(MDefinition* object) {
+PoisonedDefinitions::Fact PoisonedDefinitions::layoutOf(MDefinition* object) {
   object = WithoutShapeGuards(object);
   if (auto found = entries_.lookup(object); found && found->value().fact) {
     return found->value().fact;
@@ -80,7 +81,8 @@ Names::Fact Names::layoutOf(MDefinition* object) {
       [&](const Layout& layout) { return EnforcedLayout{object, layout}; });
 }
 
-void Names::enforce(MDefinition* object, const EnforcedLayout& fact) {
+void PoisonedDefinitions::enforce(MDefinition* object,
+                                  const EnforcedLayout& fact) {
   object = WithoutShapeGuards(object);
   // A constant is cheaper to load again than to keep.
   Entry* entry = object->isEmittedAtUses() ? nullptr : prepareChange(object);

@@ -30,15 +30,15 @@ class MDefinition;
 
 namespace spectre {
 
-// On every path, mispredicted or not, |name| is null or has this layout.
+// On every path, mispredicted or not, |definition| is null or has this layout.
 struct EnforcedLayout {
-  MDefinition* name;
+  MDefinition* definition;
   Layout layout;
 };
 
 // Each operation takes constant time, but for one look at a definition's uses.
 // Without memory it does nothing, which leaves more poisons in place.
-class Names {
+class PoisonedDefinitions {
   using Fact = mozilla::Maybe<EnforcedLayout>;
 
   struct Entry {
@@ -61,7 +61,8 @@ class Names {
   Entry* prepareChange(MDefinition* def);
 
  public:
-  explicit Names(TempAllocator& alloc) : entries_(alloc), changes_(alloc) {}
+  explicit PoisonedDefinitions(TempAllocator& alloc)
+      : entries_(alloc), changes_(alloc) {}
 
   // Forgets what was learnt in blocks that do not dominate this one.
   void enter(MBasicBlock* block);

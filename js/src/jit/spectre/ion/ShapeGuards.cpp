@@ -42,11 +42,9 @@
 #include "jit/CodeGenerator.h"
 #include "jit/MIR.h"
 #include "jit/MIRGraph.h"
-#include "jit/spectre/arch/x64/Constants.h"
 #include "jit/spectre/ion/Emitter.h"
 #include "jit/spectre/rules/Poison.h"
 #include "jit/spectre/rules/Precondition.h"
-#include "js/shadow/Object.h"
 
 #include "jit/MacroAssembler-inl.h"
 #include "jit/shared/CodeGenerator-shared-inl.h"
@@ -98,10 +96,10 @@ void Lowerer::withShapeCheck(MInstruction* guard, MDefinition* object,
 
 void Lowerer::lowerShapeGuard(MInstruction* guard) {
   MDefinition* object = guard->getOperand(0);
-  auto lowerWithoutPoison = [&](MDefinition* name) {
-    withShapeCheck(guard, name,
+  auto lowerWithoutPoison = [&](MDefinition* result) {
+    withShapeCheck(guard, result,
                    [&](auto* lir) { gen_.addUnchecked(lir, guard); });
-    gen_.redefine(guard, name);
+    gen_.redefine(guard, result);
   };
 
   Reliances reliances(guard);
@@ -113,13 +111,13 @@ void Lowerer::lowerShapeGuard(MInstruction* guard) {
   mozilla::Maybe<Layout> expected = Layout::admittedBy(guard);
   if (expected && Holds(Precondition::OnlyLayoutIsReliedOn,
                         reliances.strongest <= Reliance::Layout)) {
-    auto known = names_.layoutOf(object);
+    auto known = poisoned_.layoutOf(object);
     if (known && Holds(Precondition::LayoutCovers,
                        reliances.strongest == Reliance::Class
                            ? known->layout.clasp == expected->clasp
                            : known->layout.covers(*expected))) {
-      SetHasKnownLayout(guard);
-      return lowerWithoutPoison(known->name);
+      guard->setOfKnownLayout();
+      return lowerWithoutPoison(known->definition);
     }
   }
 
@@ -135,27 +133,28 @@ void Lowerer::lowerShapeGuard(MInstruction* guard) {
 
   withShapeCheck(guard, object, [&](auto* lir) { definePoisoned(lir, guard); });
   if (expected) {
-    names_.enforce(object, {guard, *expected});
+    poisoned_.enforce(object, {guard, *expected});
   }
 }
 
 // The store comes before any later access in program order, on a mispredicted
-// path too. If it went through a null name, so will they.
+// path too. If it went through a null definition, so will they.
 void Lowerer::noteAddedSlot(MInstruction* ins) {
   MAddAndStoreSlot* store = ins->toAddAndStoreSlot();
-  auto known = names_.layoutOf(store->object());
+  auto known = poisoned_.layoutOf(store->object());
   auto grown = Layout::of(store->shape());
   if (known && grown && grown->covers(known->layout) &&
       store->kind() == MAddAndStoreSlot::Kind::FixedSlot &&
       grown->leastInUse == known->layout.leastInUse + 1 &&
-      known->name->virtualRegister() == store->object()->virtualRegister()) {
-    names_.enforce(store->object(), {known->name, *grown});
+      known->definition->virtualRegister() ==
+          store->object()->virtualRegister()) {
+    poisoned_.enforce(store->object(), {known->definition, *grown});
   }
 }
 
 void Lowerer::lowerSelectingLoad(MInstruction* load) {
   deferredPoisons_--;
-  auto* lir = new (gen_.alloc()) LSpectreGuardObject(
+  auto* lir = new (gen_.alloc()) LSpectreSelectingLoad(
       gen_.useRegisterAtStart(load->getOperand(0)),
       load->type() == MIRType::Double ? gen_.temp() : LDefinition::BogusTemp());
   if (load->isLoadFixedSlotAndUnbox()) {
@@ -166,13 +165,6 @@ void Lowerer::lowerSelectingLoad(MInstruction* load) {
   } else {
     gen_.define(lir, load);
   }
-}
-
-// It leaves the shape in the scratch register.
-static void CompareShape(MacroAssembler& masm, Register object, Shape* shape) {
-  ScratchRegisterScope scratch(masm);
-  masm.movePtr(ImmGCPtr(shape), scratch);
-  masm.cmpPtr(Operand(object, offsetof(JS::shadow::Object, shape)), scratch);
 }
 
 static int32_t OffsetOfLoadedWord(MDefinition* load) {
@@ -187,7 +179,7 @@ static int32_t OffsetOfLoadedWord(MDefinition* load) {
 
 void Emitter::emitShapeGuard(LGuardShape* guard) {
   Register object = ToRegister(guard->object());
-  CompareShape(masm, object, guard->mir()->shape());
+  arch::CompareShape(masm, object, guard->mir()->shape());
   gen_.bailoutIf(Assembler::NotEqual, guard->snapshot());
   if (guard->getDef(0)->isBogusTemp()) {
     shapeGuard_ = guard->mir();
@@ -197,7 +189,7 @@ void Emitter::emitShapeGuard(LGuardShape* guard) {
   }
 }
 
-void Emitter::emitSelectingLoad(LSpectreGuardObject* lir) {
+void Emitter::emitSelectingLoad(LSpectreSelectingLoad* lir) {
   MDefinition* load = lir->mirRaw();
   Register object = ToRegister(lir->object());
   AnyRegister output = ToAnyRegister(lir->output());
@@ -205,18 +197,17 @@ void Emitter::emitSelectingLoad(LSpectreGuardObject* lir) {
 
   // The register allocator may have put moves after the guard.
   if (load->getOperand(0) != shapeGuard_ || masm.size() != shapeGuardEnd_) {
-    CompareShape(masm, object, load->getOperand(0)->toGuardShape()->shape());
+    arch::CompareShape(masm, object,
+                       load->getOperand(0)->toGuardShape()->shape());
   }
 
   masm.loadPtr(Address(object, OffsetOfLoadedWord(load)), word);
   if (load->isSlots() || load->isElements()) {
-    return PoisonWith(masm, Mitigation::Object, Assembler::NotEqual,
-                      PoisonedBuffer, word);
+    return SPECTRE_POISON_BUFFER(masm, Object, Assembler::NotEqual, word);
   }
 
-  // As a value, the shape's address in the scratch register is a small double.
-  NotePoison(masm);
-  masm.cmovCCq(Assembler::NotEqual, ScratchReg, word);
+  NoteSite(masm);
+  arch::ReplaceValueIfShapeDiffers(masm, word);
   if (load->isLoadFixedSlot()) {
     return;
   }

@@ -2,6 +2,8 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
+// Ion's guards on a list of shapes that is known when it compiles.
+//
 // Invariant: the code after a polymorphic shape guard gets a null object unless
 // the entry of the list that the guard left by really holds the object's shape,
 // whichever way any branch was predicted.
@@ -21,17 +23,15 @@
 // from a compare of the shape, with no instruction between them that writes the
 // flags. So the one move sees the true outcome for the edge that was taken.
 
-#include "jit/spectre/rules/ShapeLists.h"
-
 #include "jit/CodeGenerator.h"
 #include "jit/Lowering.h"
 #include "jit/MIR.h"
-#include "jit/spectre/arch/x64/Constants.h"
+#include "jit/MIRGenerator.h"
+#include "jit/MIRGraph.h"
 #include "jit/spectre/ion/Emitter.h"
 #include "jit/spectre/ion/Lowerer.h"
 #include "jit/spectre/rules/Poison.h"
 #include "jit/WarpSnapshot.h"
-#include "vm/NativeObject.h"
 
 #include "jit/MacroAssembler-inl.h"
 #include "jit/shared/CodeGenerator-shared-inl.h"
@@ -43,50 +43,6 @@ namespace js::jit {
 // odd offset, and added to a null object this one stays in the null page.
 static constexpr int32_t PoisonedOffset = 1;
 
-// Lists that are searched at run time: inline caches, and long lists in Ion.
-//
-// The loop's own branches can be mispredicted too. Past the end of the list
-// |entry| becomes null, so the compare faults and yields no flags. This returns
-// with the flags at Equal only for a true match.
-static void SearchShapeList(MacroAssembler& masm, Register obj, Register entry,
-                            size_t entrySize, Register shape, Register end,
-                            Label* fail) {
-  masm.loadObjShapeUnsafe(obj, shape);
-  masm.load32(Address(entry, ObjectElements::offsetOfInitializedLength()), end);
-  masm.computeEffectiveAddress(BaseObjectElementIndex(entry, end), end);
-  masm.branchPtr(Assembler::AboveOrEqual, entry, end, fail);
-
-  Label next, found;
-  masm.bind(&next);
-  SPECTRE_POISON(masm, Object, Assembler::AboveOrEqual, entry);
-  masm.branchPtr(Assembler::Equal, Address(entry, 0), shape, &found);
-  masm.addPtr(Imm32(entrySize), entry);
-  masm.branchPtr(Assembler::Below, entry, end, &next);
-  masm.jump(fail);
-
-  masm.bind(&found);
-}
-
-void spectre::GuardShapeInList(MacroAssembler& masm, Register obj,
-                               Register elements, Register shape, Register end,
-                               Label* fail) {
-  SearchShapeList(masm, obj, elements, sizeof(Value), shape, end, fail);
-  SPECTRE_POISON(masm, Object, Assembler::NotEqual, obj);
-}
-
-// On a wrong path the offset comes from a load that faults, so no access that
-// uses it gets an address.
-void spectre::GuardShapeInListToOffset(MacroAssembler& masm, Register obj,
-                                       Register elements, Register shape,
-                                       Register end, Register offset,
-                                       Label* fail) {
-  SearchShapeList(masm, obj, elements, 2 * sizeof(Value), shape, end, fail);
-  SPECTRE_POISON(masm, Object, Assembler::NotEqual, elements);
-  masm.load32(Address(elements, sizeof(Value)), offset);
-}
-
-// Lists that are known when Ion compiles.
-//
 // Calls |beforeCompare| with the position of each shape, and returns with the
 // flags at Equal only for a true match.
 template <typename BeforeCompare>
@@ -159,6 +115,19 @@ void spectre::Emitter::emitShapeListToOffset(LGuardShapeListToOffset* guard) {
   PoisonWith(masm, Mitigation::Object, Assembler::NotEqual, PoisonedOffset,
              offset);
   gen_.bailoutFrom(&bail, guard->snapshot());
+}
+
+MDefinition* spectre::MaskObjectByOffset(const MIRGenerator& mir,
+                                         TempAllocator& alloc,
+                                         MInstruction* guard) {
+  MDefinition* object = guard->getOperand(0);
+  if (!guard->isGuardShapeListToOffset() ||
+      !BeginSite(mir, Mitigation::Object)) {
+    return object;
+  }
+  auto* masked = MSpectreMaskObject::New(alloc, object, guard);
+  guard->block()->add(masked);
+  return masked;
 }
 
 void LIRGenerator::visitSpectreMaskObject(MSpectreMaskObject* ins) {

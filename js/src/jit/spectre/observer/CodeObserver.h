@@ -7,30 +7,32 @@
 #ifndef jit_spectre_observer_CodeObserver_h
 #define jit_spectre_observer_CodeObserver_h
 
-#ifdef JS_SPECMONKEY_X64
+#ifdef JS_SPECMONKEY_CODEGEN
 
 #  include <stddef.h>
 #  include <stdint.h>
+#  include <string_view>
 
-class JSScript;
+#  include "js/TypeDecls.h"
 
-namespace js::jit {
+namespace js {
+class RegExpShared;
+}
 
-class AssemblerX86Shared;
+namespace js::jit::spectre {
 
-namespace spectre {
-
-// Called for each conditional jump to a label, and for each label.
+// Called for each conditional jump to a label, and for each label. Until it is
+// linked, code is known by its |buffer|: the address of the assembler or other
+// object that holds it.
 class BranchHook {
  public:
-  // The jump began at |start|, and |condition| is an Assembler::Condition.
-  virtual void afterBranch(AssemblerX86Shared& masm, uint32_t start,
+  // |condition| is an Assembler::Condition.
+  virtual void afterBranch(const void* buffer, uint32_t start, uint32_t end,
                            int condition) = 0;
-  virtual void afterLabel(AssemblerX86Shared& masm) = 0;
+  virtual void afterLabel(const void* buffer, uint32_t offset) = 0;
 };
 
-// Learns the structure of all generated code. Until it is linked, code is known
-// by its |buffer|: the address of the assembler or other object that holds it.
+// Learns the structure of all generated code.
 class CodeObserver : public BranchHook {
  public:
   virtual void onNewBuffer(const void* buffer) = 0;
@@ -41,10 +43,9 @@ class CodeObserver : public BranchHook {
                            const char* name, JSScript* script = nullptr,
                            uint32_t bytecodeOffset = 0) = 0;
 
-  // The engine's source asked for the policy. |buffer| is null in the phases
-  // before code generation.
-  virtual void onPolicyQuery(const void* buffer, uint32_t offset,
-                             const char* file, int line) = 0;
+  // See Sites.h. |buffer| is null in the phases before code generation.
+  virtual void onSite(const void* buffer, uint32_t offset, const char* file,
+                      int line) = 0;
 
   // These bytes are a table or constants, and no instructions.
   virtual void onData(const void* buffer, uint32_t begin, uint32_t end) {}
@@ -58,8 +59,14 @@ class CodeObserver : public BranchHook {
 // Set once, before any code is generated, and only with helper threads off.
 extern CodeObserver* gCodeObserver;
 
-}  // namespace spectre
-}  // namespace js::jit
+// The name of a shape guard that leaves its poison to an earlier one.
+constexpr char GuardOfKnownLayout[] = "GuardShapeOfKnownLayout";
+
+// A regular expression's code is named so, and then as its literal is written.
+constexpr std::string_view PatternPrefix = "RegExp: ";
+void NameRegExp(RegExpShared* regexp, bool isLatin1);
+
+}  // namespace js::jit::spectre
 
 #  define SPECTRE_OBSERVE(call)                               \
     do {                                                      \
@@ -72,6 +79,6 @@ extern CodeObserver* gCodeObserver;
 #  define SPECTRE_OBSERVE(call) \
     do {                        \
     } while (false)
-#endif  // JS_SPECMONKEY_X64
+#endif  // JS_SPECMONKEY_CODEGEN
 
 #endif  // jit_spectre_observer_CodeObserver_h

@@ -6,23 +6,13 @@
 
 #include <bit>
 
+#include "jit/spectre/arch/Primitives.h"
 #include "jit/spectre/policy/PrefLists.h"
 #include "js/Prefs.h"
 
 namespace js::jit::spectre {
 
 HeavyOptions gHeavy;
-
-#ifdef JS_SPECMONKEY_X64
-// This reads the shadow stack's pointer, and is a no-op on a CPU or in a thread
-// without one.
-static bool HasShadowStack() {
-  uint64_t pointer = 0;
-  asm volatile(".byte 0xf3, 0x48, 0x0f, 0x1e, 0xc8"  // rdsspq rax
-               : "+a"(pointer));
-  return pointer != 0;
-}
-#endif
 
 static const char* Refuse(const HeavyOptions& options) {
 #define REFUSE(name)                                                       \
@@ -48,7 +38,7 @@ static const char* Refuse(const HeavyOptions& options) {
            "of them; drop one side";
   }
 #ifdef JS_SPECMONKEY_X64
-  if (options.retpoline && HasShadowStack()) {
+  if (options.retpoline && arch::HasShadowStack()) {
     return "spectre.retpoline rewrites return addresses, which this process's "
            "shadow stack forbids; use spectre.randpoline, or turn the shadow "
            "stack off";

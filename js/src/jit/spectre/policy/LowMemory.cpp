@@ -4,7 +4,7 @@
 
 #include "jit/spectre/policy/LowMemory.h"
 
-#if defined(JS_SPECMONKEY_X64) && defined(XP_LINUX)
+#if defined(JS_SPECMONKEY_CODEGEN) && defined(XP_LINUX)
 #  include <errno.h>
 #  include <sys/mman.h>
 #  include <unistd.h>
@@ -12,7 +12,7 @@
 
 namespace js::jit::spectre {
 
-#if defined(JS_SPECMONKEY_X64) && defined(XP_LINUX)
+#if defined(JS_SPECMONKEY_CODEGEN) && defined(XP_LINUX)
 
 // The kernel reads the path, and so answers where a load would crash.
 static bool IsReadable(uintptr_t page) {

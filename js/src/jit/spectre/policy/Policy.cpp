@@ -5,8 +5,8 @@
 #include "jit/spectre/policy/Policy.h"
 
 #include "jit/JitOptions.h"
+#include "jit/spectre/arch/Primitives.h"
 #include "jit/spectre/policy/PrefLists.h"
-#include "jit/spectre/rules/Unboxing.h"
 #include "js/Prefs.h"
 
 namespace js::jit::spectre {
@@ -38,12 +38,12 @@ Policy Policy::snapshot(Tier tier) {
   FOR_EACH_SPECTRE_TIER_PREF(EXEMPT)
 #undef EXEMPT
 
-#ifdef JS_SPECMONKEY_X64
+#ifdef JS_SPECMONKEY_CODEGEN
   policy.upstreamCodegen = JS::Prefs::spectre_upstream_codegen();
   // On such a CPU, value masking would not keep its promise without it.
   policy.unboxMasking = JS::Prefs::spectre_unbox_masking() ||
                         (policy.closesGapsIn(Mitigation::Value) &&
-                         CpuLoadsFromNonCanonicalAddresses());
+                         arch::LoadsFromNonCanonicalAddresses());
 #else
   policy.upstreamCodegen = true;
 #endif

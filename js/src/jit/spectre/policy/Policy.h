@@ -34,11 +34,20 @@
 //   unbox_masking       A value that is unboxed as the wrong kind of pointer
 //                       becomes null. Upstream has no such switch.
 //
-// The other files here hold our forms of them, each with the argument for its
-// safety, and |spectre.upstream_codegen| turns all of those off. Poison.h has
-// the primitives, and verdicts/ says what each operation needs. PoisonCheck.cpp
-// checks Ion's placement of them as it compiles, and the checker in checker/
-// emulates mispredicted paths to show whether they hold.
+// The folders
+// ===========
+// Each may use those above it. |spectre.upstream_codegen| turns all our forms
+// off.
+//
+//   policy/    Which mitigations are on, and how that is set and read back.
+//   observer/  Hooks through which the shell's tools see code being generated.
+//   arch/      Primitives.h, which is all that the folders below know of a CPU,
+//              and a folder for each CPU.
+//   rules/     Our forms, each with the argument for its safety. Poison.h has
+//              the basic ones, and verdicts/ says what each operation needs.
+//   ion/       Which poisons Ion places, and a check of that as it compiles.
+//   tools/     In the shell alone. The checker there emulates mispredicted
+//              paths, to show whether the poisons hold.
 //
 // From prefs to machine code
 // ==========================
@@ -65,15 +74,11 @@
 // A script chooses its tier by how often it runs a function. Protection is
 // therefore that of the weakest tier: exemptions are for measuring.
 
-// Upstream's code generators read |SPECTRE_POLICY(owner).spectreIndexMasking|
-// where they had |JitOptions.spectreIndexMasking|. Without our code generation,
-// that is what it still expands to.
-#ifdef JS_SPECMONKEY_X64
-#  define SPECTRE_POLICY(owner) (owner).spectrePolicy()
-#  define IF_SPECMONKEY_X64(...) __VA_ARGS__
+// For a hook within a line of upstream's.
+#ifdef JS_SPECMONKEY_CODEGEN
+#  define IF_SPECMONKEY_CODEGEN(...) __VA_ARGS__
 #else
-#  define SPECTRE_POLICY(owner) JitOptions
-#  define IF_SPECMONKEY_X64(...)
+#  define IF_SPECMONKEY_CODEGEN(...)
 #endif
 
 #ifdef JS_SPECMONKEY
@@ -91,16 +96,6 @@ enum class Tier {
 };
 
 enum class Mitigation { Index, Object, String, Value, Unbox };
-
-// A line of the engine's source; by default, the caller's.
-struct Place {
-  const char* file;
-  int line;
-
-  explicit constexpr Place(const char* file = __builtin_FILE(),
-                           int line = __builtin_LINE())
-      : file(file), line(line) {}
-};
 
 // The mitigations in force for one compilation. The first five fields are named
 // as in JitOptions, for SPECTRE_POLICY.
@@ -123,9 +118,6 @@ struct Policy {
                        unboxMasking};
     return on[int(mitigation)] && !upstreamCodegen;
   }
-
-  bool fusesBoundsChecks() const { return closesGapsIn(Mitigation::Index); }
-  bool poisonsShapeLists() const { return closesGapsIn(Mitigation::Object); }
 };
 
 // It has to fit in the padding of wasm::CodeMetadata, whose size is asserted.

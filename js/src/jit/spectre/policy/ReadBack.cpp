@@ -13,12 +13,12 @@
 #include "jsapi.h"
 
 #include "jit/JitOptions.h"
+#include "jit/spectre/arch/Primitives.h"
 #include "jit/spectre/policy/Fallback.h"
 #include "jit/spectre/policy/HeavyOptions.h"
 #include "jit/spectre/policy/Policy.h"
 #include "jit/spectre/policy/PrefLists.h"
 #include "jit/spectre/policy/StoreBypass.h"
-#include "jit/spectre/rules/Unboxing.h"
 #include "js/CallArgs.h"
 #include "js/Prefs.h"
 #include "js/PropertyAndElement.h"
@@ -61,8 +61,8 @@ static JSObject* NewStateObject(JSContext* cx) {
     REPORT("randpoline_entropy_bits",
            uint32_t(std::countr_zero(gHeavy.randpoline_slots)))
   }
-#ifdef JS_SPECMONKEY_X64
-  if (CpuLoadsFromNonCanonicalAddresses()) {
+#ifdef JS_SPECMONKEY_CODEGEN
+  if (arch::LoadsFromNonCanonicalAddresses()) {
     REPORT("cpu_needs_unbox_masking", true)
   }
 #endif

@@ -39,7 +39,7 @@ static const char* RefuseConflicts() {
 }
 
 static const char* RefuseOnOtherCpus() {
-#ifndef JS_SPECMONKEY_X64
+#ifndef JS_SPECMONKEY_CODEGEN
 #  define REFUSE(tierName, TierName, name, field)       \
     if (!JS::Prefs::spectre_##tierName##_##name()) {    \
       return "spectre." #tierName "." #name             \

@@ -7,10 +7,9 @@
 #include "jit/CompileInfo.h"
 #include "jit/JitFrames.h"
 #include "jit/LIR.h"
-#include "jit/MIR-wasm.h"
 #include "jit/MIRGenerator.h"
 #include "jit/MIRGraph.h"
-#include "jit/spectre/rules/Indices.h"
+#include "jit/spectre/rules/Poison.h"
 
 #include "jit/MacroAssembler-inl.h"
 #include "jit/shared/CodeGenerator-shared-inl.h"
@@ -104,13 +103,13 @@ static bool MayReachElementZero(LInstruction* access) {
 
 // Ion takes the elements of |Object.keys()| straight from an iterator.
 static void PoisonIfNoKeys(MacroAssembler& masm, Register iterator) {
-  if (masm.spectrePolicy().closesGapsIn(Mitigation::Index)) {
+  if (BeginSite(masm, Mitigation::Index)) {
     {
-      ScratchRegisterScope count(masm);
+      arch::Scratch count(masm);
       masm.iteratorLength(iterator, count);
       masm.test32(count, count);
     }
-    Poison(masm, Mitigation::Index, Assembler::Zero, iterator);
+    SPECTRE_POISON(masm, Index, Assembler::Zero, iterator);
   }
 }
 
@@ -124,8 +123,8 @@ void PoisonElementsIfEmpty(MacroAssembler& masm, LInstruction* ins) {
     return PoisonIfNoKeys(masm, buffer);
   }
   Address length(buffer, ObjectElements::offsetOfInitializedLength());
-  PoisonBufferIf(masm, Mitigation::Index, length, Assembler::Equal, Imm32(0),
-                 buffer);
+  SPECTRE_POISON_BUFFER_IF(masm, Index, length, Assembler::Equal, Imm32(0),
+                           buffer);
 }
 
 // A function with a formal always has a value there.
@@ -134,23 +133,10 @@ void PoisonIfFrameIsEmpty(MacroAssembler& masm, const MIRGenerator& mir,
   if (mir.outerInfo().nargs() == 0) {
     Address descriptor(FramePointer, JitFrameLayout::offsetOfDescriptor());
     Imm32 oneArgument(1 << FrameDescriptor::NumActualArgsShift);
-    PoisonIf(masm, Mitigation::Index, descriptor, Assembler::Below, oneArgument,
-             argument.valueReg());
+    Register value = argument.valueReg();
+    SPECTRE_POISON_IF(masm, Index, descriptor, Assembler::Below, oneArgument,
+                      value);
   }
-}
-
-MDefinition* NullIfEmpty(MIRGenerator& mir, MBasicBlock* block,
-                         MDefinition* array, MDefinition* length) {
-  if (!mir.spectrePolicy().closesGapsIn(Mitigation::Index)) {
-    return array;
-  }
-  auto* null = MWasmNullConstant::New(mir.alloc(), wasm::MaybeRefType());
-  auto* select = MWasmSelect::New(mir.alloc(), array, null, length);
-  // Before its check it would be null on the right path too.
-  select->setNotMovable();
-  block->add(null);
-  block->add(select);
-  return select;
 }
 
 }  // namespace js::jit::spectre

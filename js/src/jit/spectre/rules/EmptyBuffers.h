@@ -16,29 +16,21 @@
 #ifndef jit_spectre_rules_EmptyBuffers_h
 #define jit_spectre_rules_EmptyBuffers_h
 
-#include <stdint.h>
-
 #include "jit/spectre/policy/Policy.h"
 
-#ifdef JS_SPECMONKEY_X64
+#ifdef JS_SPECMONKEY_CODEGEN
 
 namespace js::jit {
 
 class LInstruction;
 class MacroAssembler;
-class MBasicBlock;
-class MDefinition;
 class MIRGenerator;
 class MSpectreMaskIndex;
 class ValueOperand;
 
 namespace spectre {
 
-// Scaled and added to any buffer of values, this gives a non-canonical address
-// whose low 48 bits lie in the kernel's half. Cut to 32 bits, it is zero.
-constexpr uint64_t FaultingIndex = 0x8000'8000'0000'0000 / 8;
-
-// Whether |mask| is to yield FaultingIndex in place of zero.
+// Whether |mask| is to yield arch::FaultingIndex in place of zero.
 bool YieldsFaultingIndex(MSpectreMaskIndex* mask);
 
 // Before |ins|, which may be any of Ion's instructions.
@@ -49,14 +41,9 @@ void PoisonElementsIfEmpty(MacroAssembler& masm, LInstruction* ins);
 void PoisonIfFrameIsEmpty(MacroAssembler& masm, const MIRGenerator& mir,
                           const ValueOperand& argument);
 
-// To follow the bounds check of a wasm |array| of references. Returns the array
-// to take the data from, which is null if its |length| is zero.
-MDefinition* NullIfEmpty(MIRGenerator& mir, MBasicBlock* block,
-                         MDefinition* array, MDefinition* length);
-
 }  // namespace spectre
 }  // namespace js::jit
 
-#endif  // JS_SPECMONKEY_X64
+#endif  // JS_SPECMONKEY_CODEGEN
 
 #endif  // jit_spectre_rules_EmptyBuffers_h

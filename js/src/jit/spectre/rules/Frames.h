@@ -2,7 +2,7 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-// Ion's calls whose arguments are counted at run time.
+// Calls whose arguments are counted at run time.
 //
 // Invariant: a callee finds only values where it looks for its arguments, or
 // has a stack pointer that faults, whichever way any branch was predicted.
@@ -12,17 +12,17 @@
 #ifndef jit_spectre_rules_Frames_h
 #define jit_spectre_rules_Frames_h
 
-#include "jit/spectre/arch/x64/Constants.h"
+#include "jit/spectre/rules/Poison.h"
 
-#ifdef JS_SPECMONKEY_X64
+#ifdef JS_SPECMONKEY_CODEGEN
 
-namespace js::jit {
+namespace js::jit::spectre {
 
-class MBasicBlock;
-class MDefinition;
-class MIRGenerator;
-
-namespace spectre {
+// For a frame that a loop has left short, if the flags say |condition|. Whoever
+// reads the frame does so through the stack pointer, or a copy of it. This
+// leaves the flags at Zero, as an edge that rightly skips the loop has them.
+void PoisonShortFrame(MacroAssembler& masm, Assembler::Condition condition,
+                      Place place = Place());
 
 // Makes a value of the last word of the |size| bytes that were reserved for
 // arguments. It may be padding, which a wrong path takes for a formal.
@@ -33,15 +33,13 @@ void PoisonUnlessFormalsFit(MacroAssembler& masm, Register callee,
                             Register argc, bool isConstructing,
                             uint32_t frameSize, Register temp);
 
-// Yields the bound function |callee| if it keeps at least |count| arguments in
-// an array, and else null.
-MDefinition* MaskBoundFunction(const MIRGenerator& mir, TempAllocator& alloc,
-                               MBasicBlock* block, MDefinition* callee,
-                               uint32_t count);
+}  // namespace js::jit::spectre
 
-}  // namespace spectre
-}  // namespace js::jit
+#  define SPECTRE_POISON_SHORT_FRAME(...) \
+    js::jit::spectre::PoisonShortFrame(__VA_ARGS__)
 
-#endif  // JS_SPECMONKEY_X64
+#else
+#  define SPECTRE_POISON_SHORT_FRAME(...) (void)0
+#endif  // JS_SPECMONKEY_CODEGEN
 
 #endif  // jit_spectre_rules_Frames_h

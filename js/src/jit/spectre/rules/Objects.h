@@ -2,29 +2,49 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-// Objects whose dynamic slots must not shrink.
+// Objects that upstream reads with no guard, or past the poison of one.
 
 #ifndef jit_spectre_rules_Objects_h
 #define jit_spectre_rules_Objects_h
 
 #include "jit/spectre/policy/Policy.h"
 
-#ifdef JS_SPECMONKEY_X64
+#ifdef JS_SPECMONKEY_CODEGEN
 
-#  include "vm/GlobalObject.h"
+#  include "jit/CacheIR.h"
+#  include "jit/Registers.h"
+#  include "js/TypeDecls.h"
 
-namespace js::jit::spectre {
-
-// Compiled code reads the slots of these after it has checked a generation or a
-// fuse and no shape, so nothing is poisoned if the property is gone by then.
-// Such a read stays in bounds as long as the object keeps the slot.
-inline bool KeepsSlots(const NativeObject* object) {
-  return (object->is<GlobalObject>() || object->hasObjectFuse()) &&
-         Policy::snapshot(Tier::Shared).closesGapsIn(Mitigation::Object);
+namespace js {
+class NativeObject;
 }
 
-}  // namespace js::jit::spectre
+namespace js::jit {
 
-#endif  // JS_SPECMONKEY_X64
+class CacheIRWriter;
+class MacroAssembler;
+class MDefinition;
+
+namespace spectre {
+
+// For an intrinsic that trusts self-hosted code to have checked its operand.
+void GuardTrustedObject(CacheIRWriter& writer, ObjOperandId operand,
+                        JSObject* object);
+
+// For a shape |guard| that Ion is about to remove, since |lastStore| has just
+// given the object that shape.
+void TakeObjectFromStore(MDefinition* guard, MDefinition* lastStore);
+
+// For the edge on which a call has grown an object's slots, if it returned
+// true. It sets the flags to Zero then, as the edge that needed none has them.
+void SetFlagsToZeroIfGrown(MacroAssembler& masm, Register result);
+
+// Whether the dynamic slots of |object| must not shrink.
+bool KeepsSlots(const NativeObject* object);
+
+}  // namespace spectre
+}  // namespace js::jit
+
+#endif  // JS_SPECMONKEY_CODEGEN
 
 #endif  // jit_spectre_rules_Objects_h

@@ -49,7 +49,7 @@ AutoOpRule::AutoOpRule(MacroAssembler& masm, LInstruction* ins) {
       poison_.emplace(
           masm, Mitigation::Index,
           ToRegister(isConstant ? ins->toInArray()->elements() : index),
-          Place(), isConstant ? PoisonedBuffer : 0);
+          Place(), isConstant ? arch::PoisonedBuffer : 0);
       break;
     }
     default:
@@ -87,7 +87,7 @@ AutoOpRule::AutoOpRule(MacroAssembler& masm, CacheOp op,
         !(op == CacheOp::GuardShape &&
           Holds(Precondition::OnlyLeftAsReceiver,
                 IsOnlyLeftAsReceiver(writer, reader, object))) &&
-        masm.spectrePolicy(place).closesGapsIn(Mitigation::Object)) {
+        BeginSite(masm, Mitigation::Object, place)) {
       poison_.emplace(masm, Mitigation::Object,
                       allocator.useRegister(masm, object), place);
     }

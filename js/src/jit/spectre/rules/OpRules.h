@@ -8,12 +8,12 @@
 #ifndef jit_spectre_rules_OpRules_h
 #define jit_spectre_rules_OpRules_h
 
-#ifdef JS_SPECMONKEY_X64
+#ifdef JS_SPECMONKEY_CODEGEN
 
 #  include "mozilla/Attributes.h"
 #  include "mozilla/Maybe.h"
 
-#  include "jit/spectre/rules/Poison.h"
+#  include "jit/spectre/rules/BranchScopes.h"
 
 namespace js::jit {
 
@@ -40,6 +40,6 @@ class MOZ_RAII AutoOpRule {
 }  // namespace spectre
 }  // namespace js::jit
 
-#endif  // JS_SPECMONKEY_X64
+#endif  // JS_SPECMONKEY_CODEGEN
 
 #endif  // jit_spectre_rules_OpRules_h

@@ -15,7 +15,7 @@
 
 #include "jit/spectre/rules/Strings.h"
 
-#include "jit/spectre/arch/x64/Constants.h"
+#include "jit/spectre/rules/Poison.h"
 #include "js/shadow/String.h"
 #include "vm/StringType.h"
 
@@ -37,50 +37,49 @@ static_assert(InlineCharsOffset ==
 // bytes a character from Latin-1 would overrun it, and the reverse does not.
 bool TryLoadStringChars(MacroAssembler& masm, Register string, Register chars,
                         CharEncoding encoding) {
-  if (!masm.spectrePolicy().closesGapsIn(Mitigation::String)) {
+  if (!BeginSite(masm, Mitigation::String)) {
     return false;
   }
-  ScratchRegisterScope flags(masm);
+  arch::Scratch flags(masm);
   masm.load32(Address(string, JSString::offsetOfFlags()), flags);
   masm.computeEffectiveAddress(Address(string, InlineCharsOffset), chars);
   masm.test32(flags, Imm32(StringFlags::INLINE_CHARS_BIT));
   // This is upstream's way to pick the field, and no poison.
-  masm.cmovCCq(Assembler::Zero, Operand(string, InlineCharsOffset), chars);
+  arch::MoveIf(masm, Assembler::Zero, Address(string, InlineCharsOffset),
+               chars);
 
   if (encoding == CharEncoding::Latin1) {
     masm.test32(flags, Imm32(StringFlags::LINEAR_BIT));
-    PoisonWith(masm, Mitigation::String, Assembler::Zero, PoisonedBuffer,
-               chars);
+    SPECTRE_POISON_BUFFER(masm, String, Assembler::Zero, chars);
   } else {
     masm.and32(Imm32(StringFlags::LINEAR_BIT | StringFlags::LATIN1_CHARS_BIT),
                flags);
     masm.cmp32(flags, Imm32(StringFlags::LINEAR_BIT));
-    PoisonWith(masm, Mitigation::String, Assembler::NotEqual, PoisonedBuffer,
-               chars);
+    SPECTRE_POISON_BUFFER(masm, String, Assembler::NotEqual, chars);
   }
   return true;
 }
 
 bool TryLoadCharBeforeAnother(MacroAssembler& masm, Register string,
                               Register index, Register chars) {
-  if (!masm.spectrePolicy().closesGapsIn(Mitigation::Index)) {
+  if (!BeginSite(masm, Mitigation::Index)) {
     return false;
   }
   masm.add32(Imm32(1), index);
-  masm.cmp32(index, Operand(string, JSString::offsetOfLength()));
+  arch::Compare(masm, index, Address(string, JSString::offsetOfLength()),
+                arch::Width::Int32);
   masm.load16ZeroExtend(Address(chars, 0), string);
-  PoisonWith(masm, Mitigation::Index, Assembler::AboveOrEqual, PoisonedBuffer,
-             chars);
+  SPECTRE_POISON_BUFFER(masm, Index, Assembler::AboveOrEqual, chars);
   return true;
 }
 
 // The arithmetic is in 64 bits, where a negative operand is a large one.
 void PoisonUnlessSubstring(MacroAssembler& masm, Register string,
                            Register begin, Register length) {
-  if (!masm.spectrePolicy().closesGapsIn(Mitigation::String)) {
+  if (!BeginSite(masm, Mitigation::String)) {
     return;
   }
-  ScratchRegisterScope rest(masm);
+  arch::Scratch rest(masm);
   masm.loadStringLength(string, rest);
   masm.subPtr(begin, rest);
   masm.cmpPtr(rest, length);

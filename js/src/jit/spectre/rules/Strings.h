@@ -7,11 +7,14 @@
 #ifndef jit_spectre_rules_Strings_h
 #define jit_spectre_rules_Strings_h
 
-#include "jit/spectre/arch/x64/Constants.h"
-#include "jit/spectre/rules/Indices.h"
-#include "vm/StringType.h"
+#include "jit/spectre/policy/Policy.h"
 
-#ifdef JS_SPECMONKEY_X64
+#ifdef JS_SPECMONKEY_CODEGEN
+
+#  include <stddef.h>
+
+#  include "jit/MacroAssembler.h"
+#  include "vm/StringType.h"
 
 namespace js::jit::spectre {
 
@@ -38,6 +41,6 @@ void PoisonUnlessSubstring(MacroAssembler& masm, Register string,
 
 }  // namespace js::jit::spectre
 
-#endif  // JS_SPECMONKEY_X64
+#endif  // JS_SPECMONKEY_CODEGEN
 
 #endif  // jit_spectre_rules_Strings_h

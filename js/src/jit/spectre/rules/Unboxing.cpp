@@ -19,45 +19,21 @@
 
 #include "jit/spectre/rules/Unboxing.h"
 
-#ifdef _MSC_VER
-#  include <intrin.h>
-#else
-#  include <cpuid.h>
-#endif
-
-#include "jit/spectre/arch/x64/Constants.h"
 #include "jit/spectre/rules/Poison.h"
 
 #include "jit/MacroAssembler-inl.h"
 
 namespace js::jit::spectre {
 
-// The flaw was shown on Zen+ and Zen 2, which are AMD's family 17h. Hygon's 18h
-// is the same core, and no other maker has either number.
-bool CpuLoadsFromNonCanonicalAddresses() {
-  static const bool isAffected = [] {
-    int registers[4];
-#ifdef _MSC_VER
-    __cpuid(registers, 1);
-#else
-    __cpuid(1, registers[0], registers[1], registers[2], registers[3]);
-#endif
-    int base = registers[0] >> 8 & 0xf, extension = registers[0] >> 20 & 0xff;
-    return base == 0xf &&
-           (base + extension == 0x17 || base + extension == 0x18);
-  }();
-  return isAffected;
-}
-
 void MaskUnboxed(MacroAssembler& masm, Register pointer) {
-  if (masm.spectreMasksUnboxing()) {
-    ConstantOperands::compare(masm, pointer, uint64_t(1) << JSVAL_TAG_SHIFT);
+  if (masm.spectrePolicy().unboxMasking) {
+    arch::Compare(masm, pointer, uint64_t(1) << JSVAL_TAG_SHIFT);
     SPECTRE_POISON(masm, Unbox, Assembler::AboveOrEqual, pointer);
   }
 }
 
 void PoisonUnboxed(MacroAssembler& masm, Register pointer) {
-  if (masm.spectreMasksUnboxing()) {
+  if (masm.spectrePolicy().unboxMasking) {
     SPECTRE_POISON(masm, Unbox, Assembler::NonZero, pointer);
   }
 }

@@ -9,7 +9,7 @@
 
 #include "jit/spectre/policy/Policy.h"
 
-#ifdef JS_SPECMONKEY_X64
+#ifdef JS_SPECMONKEY_CODEGEN
 
 namespace js::jit {
 
@@ -17,10 +17,6 @@ class MacroAssembler;
 struct Register;
 
 namespace spectre {
-
-// Whether this CPU is of a family that has been shown to yield data from such
-// an address, before the load faults.
-bool CpuLoadsFromNonCanonicalAddresses();
 
 // To follow the |xor| that unboxed |pointer|. It writes the flags.
 void MaskUnboxed(MacroAssembler& masm, Register pointer);
@@ -31,6 +27,6 @@ void PoisonUnboxed(MacroAssembler& masm, Register pointer);
 }  // namespace spectre
 }  // namespace js::jit
 
-#endif  // JS_SPECMONKEY_X64
+#endif  // JS_SPECMONKEY_CODEGEN
 
 #endif  // jit_spectre_rules_Unboxing_h

@@ -7,23 +7,18 @@
 #ifndef jit_spectre_rules_Values_h
 #define jit_spectre_rules_Values_h
 
-#include "jit/CacheIR.h"
-#include "jit/Registers.h"
-#include "js/TypeDecls.h"
+#include "jit/spectre/policy/Policy.h"
 
-#ifdef JS_SPECMONKEY_X64
+#ifdef JS_SPECMONKEY_CODEGEN
+
+#  include "jit/Registers.h"
 
 namespace js::jit {
 
 struct Address;
-class CacheIRWriter;
 class Label;
 class MacroAssembler;
-class MBasicBlock;
 class MDefinition;
-class MInstruction;
-class MIRGenerator;
-class TempAllocator;
 class ValueOperand;
 
 namespace spectre {
@@ -47,31 +42,21 @@ namespace spectre {
 void PoisonUnlessCell(MacroAssembler& masm, const Address& value,
                       Register cell);
 
+// For a |reg| that holds a NaN only on a wrong path, which gets -Infinity.
+void PoisonNaN(MacroAssembler& masm, FloatRegister reg, bool isDouble);
+
+// Replaces any NaN in |reg| with the canonical one, such that no other NaN gets
+// past on a mispredicted path either. False if upstream's form is to be used.
+[[nodiscard]] bool TryCanonicalizeNaN(MacroAssembler& masm, FloatRegister reg,
+                                      bool isDouble);
+
 // For the double |widened| that Ion has made of the float32 |narrow|.
 void CanonicalizeWidened(MacroAssembler& masm, MDefinition* narrow,
                          FloatRegister widened);
 
-// For an intrinsic that trusts self-hosted code to have checked its operand.
-void GuardTrustedObject(CacheIRWriter& writer, ObjOperandId operand,
-                        JSObject* object);
-
-// Likewise for the intrinsic that reads an argument of the frame.
-MDefinition* MaskArgumentIndex(TempAllocator& alloc, MBasicBlock* block,
-                               MDefinition* index);
-
-// For an |access| that was moved from a subarray to its |view|. Its index was
-// masked against the subarray, and then had that one's start added.
-void MaskAgainstView(const MIRGenerator& mir, TempAllocator& alloc,
-                     MInstruction* access, MDefinition* view);
-
-// Sets all the inline elements of a new |array|, whose initialised length is
-// stored before they are copied.
-void FillFixedElements(MacroAssembler& masm, Register array, uint32_t capacity,
-                       Register temp);
-
 }  // namespace spectre
 }  // namespace js::jit
 
-#endif  // JS_SPECMONKEY_X64
+#endif  // JS_SPECMONKEY_CODEGEN
 
 #endif  // jit_spectre_rules_Values_h

@@ -2,10 +2,11 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-// New GC arrays.
+// GC arrays.
 //
-// Invariant: a new array shows nothing that its memory held before, and the
-// loop that initialises it writes only its elements.
+// Invariant: a new array shows nothing that its memory held before, a loop that
+// fills one writes only its elements, and no reference is taken from an empty
+// one (see EmptyBuffers.h).
 //
 // A loop's cursor is poisoned once no element is left, and the array if the
 // loop ends with one left. Ion's loop for |array.new| has a mask and no poison
@@ -14,27 +15,40 @@
 #ifndef jit_spectre_rules_WasmArrays_h
 #define jit_spectre_rules_WasmArrays_h
 
-#include "jit/spectre/rules/Poison.h"
+#include "jit/spectre/policy/Policy.h"
 
-#ifdef JS_SPECMONKEY_X64
+#ifdef JS_SPECMONKEY_CODEGEN
 
-namespace js::jit::spectre {
+#  include <stdint.h>
+
+#  include "jit/Registers.h"
+
+namespace js::jit {
+
+class MacroAssembler;
+class MBasicBlock;
+class MDefinition;
+class MIRGenerator;
+
+namespace spectre {
 
 // Zeroes the few |bytes| that a cell can hold, with no branch. False if
 // upstream's loop is to be used.
-[[nodiscard]] inline bool TryZeroWithoutLoop(MacroAssembler& masm,
-                                             Register data, uint32_t bytes) {
-  if (!masm.spectrePolicy().closesGapsIn(Mitigation::Index)) {
-    return false;
-  }
-  for (uint32_t offset = 0; offset < bytes; offset += sizeof(void*)) {
-    masm.storePtr(ImmWord(0), Address(data, offset));
-  }
-  return true;
-}
+[[nodiscard]] bool TryZeroWithoutLoop(MacroAssembler& masm, Register data,
+                                      uint32_t bytes);
 
-}  // namespace js::jit::spectre
+// For the |index| of Ion's loop that fills an array up to |limit|.
+MDefinition* MaskFillIndex(MIRGenerator& mir, MBasicBlock* block,
+                           MDefinition* index, MDefinition* limit);
 
-#endif  // JS_SPECMONKEY_X64
+// To follow the bounds check of an |array| of references. Returns the array to
+// take the data from, which is null if its |length| is zero.
+MDefinition* NullIfEmpty(MIRGenerator& mir, MBasicBlock* block,
+                         MDefinition* array, MDefinition* length);
+
+}  // namespace spectre
+}  // namespace js::jit
+
+#endif  // JS_SPECMONKEY_CODEGEN
 
 #endif  // jit_spectre_rules_WasmArrays_h

@@ -18,18 +18,16 @@
 
 #include "jit/spectre/rules/WasmBounds.h"
 
-#include "jit/CodeGenerator.h"
-#include "jit/MIR-wasm.h"
+#include "jit/spectre/rules/Poison.h"
 
 #include "jit/MacroAssembler-inl.h"
-#include "jit/shared/CodeGenerator-shared-inl.h"
 
-namespace js::jit {
+namespace js::jit::spectre {
 
-bool spectre::TryBranchAndMaskWasmIndex(MacroAssembler& masm,
-                                        Assembler::Condition condition,
-                                        Register index, Label* label) {
-  if (!masm.spectrePolicy().closesGapsIn(Mitigation::Index)) {
+bool TryBranchAndMaskWasmIndex(MacroAssembler& masm,
+                               Assembler::Condition condition, Register index,
+                               Label* label) {
+  if (!BeginSite(masm, Mitigation::Index)) {
     return false;
   }
   // Asm.js jumps over an access that is out of bounds, and keeps its index.
@@ -43,61 +41,4 @@ bool spectre::TryBranchAndMaskWasmIndex(MacroAssembler& masm,
   return true;
 }
 
-spectre::AutoFenceWasmCast::AutoFenceWasmCast(MacroAssembler& masm,
-                                              bool* jumpsOnSuccess,
-                                              Label** label)
-    : masm_(masm) {
-  if (*jumpsOnSuccess &&
-      masm.spectrePolicy().closesGapsIn(Mitigation::Object)) {
-    onSuccess_ = *label;
-    *label = &onFailure_;
-    *jumpsOnSuccess = false;
-  }
-}
-
-spectre::AutoFenceWasmCast::~AutoFenceWasmCast() {
-  SPECTRE_FENCE(masm_, Object);
-  if (onSuccess_) {
-    masm_.jump(onSuccess_);
-    masm_.bind(&onFailure_);
-  }
-}
-
-bool CodeGenerator::tryEmitWasmBoundsCheck(LInstruction* lir) {
-  if (!masm.spectrePolicy().closesGapsIn(spectre::Mitigation::Index)) {
-    return false;
-  }
-  const MWasmBoundsCheck* mir = lir->mirRaw()->toWasmBoundsCheck();
-
-  // The result is the index, in the same register.
-  Register index = ToRegister(lir->getDef(0));
-  auto compareWith = [&](auto limit) {
-    mir->type() == MIRType::Int32 ? masm.cmp32(index, limit)
-                                  : masm.cmpPtr(index, limit);
-  };
-  auto compareWithField = [&](auto* check) {
-    compareWith(Operand(ToRegister(check->instance()), check->offset()));
-  };
-
-  if (lir->isWasmBoundsCheckInstanceField()) {
-    compareWithField(lir->toWasmBoundsCheckInstanceField());
-  } else if (lir->isWasmBoundsCheckInstanceField64()) {
-    compareWithField(lir->toWasmBoundsCheckInstanceField64());
-  } else if (!lir->getOperand(1)->isConstant()) {
-    compareWith(ToRegister(lir->getOperand(1)));
-  } else if (mir->type() == MIRType::Int32) {
-    masm.cmp32(index, Imm32(ToInt32(lir->getOperand(1))));
-  } else {
-    masm.cmpPtr(index, ImmWord(ToInt64(lir->getOperand(1))));
-  }
-
-  auto* trap = new (alloc()) LambdaOutOfLineCode([=, this](OutOfLineCode&) {
-    masm.wasmTrap(wasm::Trap::OutOfBounds, mir->trapSiteDesc());
-  });
-  addOutOfLineCode(trap, mir);
-  masm.j(Assembler::AboveOrEqual, trap->entry());
-  SPECTRE_POISON(masm, Index, Assembler::AboveOrEqual, index);
-  return true;
-}
-
-}  // namespace js::jit
+}  // namespace js::jit::spectre

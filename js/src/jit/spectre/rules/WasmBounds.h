@@ -2,14 +2,16 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-// Wasm's bounds checks, with the mask on the path to the access; and its casts.
+// Wasm's bounds checks, with the mask on the path to the access.
 
 #ifndef jit_spectre_rules_WasmBounds_h
 #define jit_spectre_rules_WasmBounds_h
 
-#include "jit/spectre/rules/Poison.h"
+#include "jit/spectre/policy/Policy.h"
 
-#ifdef JS_SPECMONKEY_X64
+#ifdef JS_SPECMONKEY_CODEGEN
+
+#  include "jit/MacroAssembler.h"
 
 namespace js::jit::spectre {
 
@@ -19,20 +21,8 @@ namespace js::jit::spectre {
                                              Assembler::Condition condition,
                                              Register index, Label* label);
 
-// While it lives, a cast leaves by a fence if it succeeds. Its result has
-// copies in other registers and blocks, which no poison here would reach.
-class MOZ_RAII AutoFenceWasmCast {
-  MacroAssembler& masm_;
-  Label* onSuccess_ = nullptr;
-  Label onFailure_;
-
- public:
-  AutoFenceWasmCast(MacroAssembler& masm, bool* jumpsOnSuccess, Label** label);
-  ~AutoFenceWasmCast();
-};
-
 }  // namespace js::jit::spectre
 
-#endif  // JS_SPECMONKEY_X64
+#endif  // JS_SPECMONKEY_CODEGEN
 
 #endif  // jit_spectre_rules_WasmBounds_h

@@ -15,9 +15,9 @@
 #ifndef jit_spectre_rules_WasmCalls_h
 #define jit_spectre_rules_WasmCalls_h
 
-#include "jit/spectre/arch/x64/Constants.h"
+#include "jit/spectre/rules/Poison.h"
 
-#ifdef JS_SPECMONKEY_X64
+#ifdef JS_SPECMONKEY_CODEGEN
 
 namespace js::jit::spectre {
 
@@ -28,13 +28,12 @@ namespace js::jit::spectre {
 // and memories only through these two registers, and so does the caller once it
 // returns. Both are used with large offsets, so null would not do.
 inline void PoisonOtherInstance(MacroAssembler& masm) {
-  constexpr auto Differs = Assembler::NotEqual;
-  PoisonWith(masm, Mitigation::Object, Differs, PoisonedBuffer, InstanceReg);
-  PoisonWith(masm, Mitigation::Object, Differs, PoisonedBuffer, HeapReg);
+  SPECTRE_POISON_BUFFER(masm, Object, Assembler::NotEqual, InstanceReg);
+  SPECTRE_POISON_BUFFER(masm, Object, Assembler::NotEqual, HeapReg);
 }
 
 }  // namespace js::jit::spectre
 
-#endif  // JS_SPECMONKEY_X64
+#endif  // JS_SPECMONKEY_CODEGEN
 
 #endif  // jit_spectre_rules_WasmCalls_h

@@ -2,60 +2,64 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-// What Ion's wasm code learns about a type from an ordinary branch.
+// What wasm code learns about a reference from a branch.
 //
-// Invariant: no field is read as that type if the branch was mispredicted.
+// Invariant: no field is read as that of a type or tag if the branch that said
+// so was mispredicted.
 
 #ifndef jit_spectre_rules_WasmReferences_h
 #define jit_spectre_rules_WasmReferences_h
 
-#include "jit/spectre/policy/Policy.h"
+#include "jit/spectre/rules/BranchScopes.h"
 
-#ifdef JS_SPECMONKEY_X64
+#ifdef JS_SPECMONKEY_CODEGEN
 
-#  include "jit/MIR-wasm.h"
-#  include "jit/MIRGenerator.h"
-#  include "jit/MIRGraph.h"
+#  include "mozilla/Attributes.h"
 
-namespace js::jit::spectre {
+namespace js::jit {
+
+class MBasicBlock;
+class MDefinition;
+class MIRGenerator;
+
+namespace spectre {
+
+// While it lives, a cast leaves by a fence if it succeeds. Its result has
+// copies in other registers and blocks, which no poison here would reach.
+class MOZ_RAII AutoFenceWasmCast {
+  MacroAssembler& masm_;
+  AutoMatchFallsThrough match_;
+
+ public:
+  AutoFenceWasmCast(MacroAssembler& masm, bool* jumpsOnSuccess, Label** label)
+      : masm_(masm), match_(masm, jumpsOnSuccess, label) {}
+  ~AutoFenceWasmCast();
+};
 
 // Ion drops a cast that a branch on |ref.test| has decided. The test's fence
 // follows that branch only if lowering has fused the two.
-inline bool NeedsFenceForDroppedCast(MIRGenerator& mir, MBasicBlock* block) {
-  if (!mir.spectrePolicy().closesGapsIn(Mitigation::Object)) {
-    return false;
-  }
-  if (block->numPredecessors() != 1) {
-    return true;
-  }
-  MControlInstruction* branch = block->getPredecessor(0)->lastIns();
-  if (!branch->isTest() || branch->toTest()->ifTrue() != block) {
-    return true;
-  }
-  MDefinition* test = branch->toTest()->input();
-  return !(test->isWasmRefTestAbstract() || test->isWasmRefTestConcrete()) ||
-         !test->isEmittedAtUses();
-}
+bool NeedsFenceForDroppedCast(MIRGenerator& mir, MBasicBlock* block);
+
+// Yields |reference|, or null if the i32 |condition| is zero, with no branch.
+MDefinition* NullUnless(MIRGenerator& mir, MBasicBlock* block,
+                        MDefinition* condition, MDefinition* reference);
 
 // For the |block| that a compare of tags leads to if they match. Returns the
 // |exception| to read the payload from, which is null if they do not.
-inline MDefinition* NullUnlessTagMatches(MIRGenerator& mir, MBasicBlock* block,
-                                         MDefinition* exception) {
-  if (!mir.spectrePolicy().closesGapsIn(Mitigation::Object)) {
-    return exception;
-  }
-  MTest* branch = block->getPredecessor(0)->lastIns()->toTest();
-  MOZ_ASSERT(block->numPredecessors() == 1 && branch->ifTrue() == block);
-  auto* null = MWasmNullConstant::New(mir.alloc(), wasm::MaybeRefType());
-  auto* select =
-      MWasmSelect::New(mir.alloc(), exception, null, branch->input());
-  block->add(null);
-  block->add(select);
-  return select;
-}
+MDefinition* NullUnlessTagMatches(MIRGenerator& mir, MBasicBlock* block,
+                                  MDefinition* exception);
 
-}  // namespace js::jit::spectre
+// For a reference that is about to be boxed as a |string|, with the flags of
+// the test that told it from an object. It writes them.
+void PoisonUnlessString(MacroAssembler& masm, Register string);
 
-#endif  // JS_SPECMONKEY_X64
+// For a barrier whose caller has branched on |reference|, which |cell| was
+// taken from. An i31 is an address that the script picks.
+void PoisonIfI31(MacroAssembler& masm, const Address& reference, Register cell);
+
+}  // namespace spectre
+}  // namespace js::jit
+
+#endif  // JS_SPECMONKEY_CODEGEN
 
 #endif  // jit_spectre_rules_WasmReferences_h

@@ -10,7 +10,6 @@
 #include <inttypes.h>
 
 #include "jit/JitSpewer.h"
-#include "jit/spectre/rules/Precondition.h"
 
 #include "jit/MacroAssembler-inl.h"
 
@@ -54,9 +53,6 @@ void ConstantOperands::compare(MacroAssembler& masm, Register reg,
 void ConstantOperands::moveIf(MacroAssembler& masm,
                               Assembler::Condition condition, uint64_t value,
                               Register reg, bool is64Bit) {
-  if (Holds(Precondition::OffsetIsSmall, false) && value == PoisonedBuffer) {
-    value = 0;
-  }
   JitSpew(JitSpew_Codegen, "        cmov%s =0x%" PRIx64 ", %s",
           X86Encoding::CCName(X86Encoding::Condition(condition)), value,
           reg.name());

@@ -11,9 +11,6 @@
 #include <stdint.h>
 
 #include "jit/MacroAssembler.h"
-#include "jit/spectre/rules/Poison.h"
-
-#ifdef JS_SPECMONKEY_X64
 
 namespace js::jit::spectre {
 
@@ -26,37 +23,12 @@ class ConstantOperands {
   static void compare(MacroAssembler& masm, Register reg, uint64_t value);
 
   static void moveIf(MacroAssembler& masm, Assembler::Condition condition,
-                     uint64_t value, Register reg, bool is64Bit = true);
+                     uint64_t value, Register reg, bool is64Bit);
 
   static void maxWithLowest(MacroAssembler& masm, FloatRegister reg,
                             bool isDouble);
 };
 
-// Tells the checker and the counter that a poison comes next, where no query of
-// the policy does.
-inline void NotePoison(MacroAssembler& masm, Place place = Place()) {
-  (void)masm.spectrePolicy(place);
-}
-
-// As |Poison|, but with |value| and not zero.
-inline void PoisonWith(MacroAssembler& masm, Mitigation mitigation,
-                       Assembler::Condition condition, uint64_t value,
-                       Register reg, Place place = Place()) {
-  if (masm.spectrePolicy(place).closesGapsIn(mitigation)) {
-    ConstantOperands::moveIf(masm, condition, value, reg);
-  }
-}
-
 }  // namespace js::jit::spectre
-
-// For a pointer that an offset beyond NullOffsetLimit may be added to.
-#  define SPECTRE_POISON_BUFFER(masm, mitigation, condition, reg)  \
-    js::jit::spectre::PoisonWith(                                  \
-        masm, js::jit::spectre::Mitigation::mitigation, condition, \
-        js::jit::spectre::PoisonedBuffer, reg)
-
-#else
-#  define SPECTRE_POISON_BUFFER(...) (void)0
-#endif  // JS_SPECMONKEY_X64
 
 #endif  // jit_spectre_arch_x64_Constants_h

@@ -131,4 +131,12 @@ void LinkBranchSite(uint8_t* code, size_t patchAt, size_t target) {
                         isKnown ? DestinationOfKnownCall(end) : DrawSlot());
 }
 
+bool TryUnlinkBranchSite(uint8_t* code, size_t patchAt, size_t target) {
+  bool isSite = IsBranchSite(patchAt, target);
+  if (isSite) {
+    X86Encoding::SetInt32(code + patchAt, 0);
+  }
+  return isSite;
+}
+
 }  // namespace js::jit::spectre

@@ -54,6 +54,24 @@ inline bool IsBranchSite(size_t patchAt, size_t target) {
 
 void LinkBranchSite(uint8_t* code, size_t patchAt, size_t target);
 
+// False, and does nothing, for a CodeLabel that is no such branch.
+[[nodiscard]] bool TryUnlinkBranchSite(uint8_t* code, size_t patchAt,
+                                       size_t target);
+
+// To follow the linking of a wasm module, which has put the addresses of its
+// builtins in the code.
+template <typename Links>
+void LinkKnownCalls(uint8_t* code, const Links& links) {
+  if (!gHeavy.prefersDirectBranches()) {
+    return;
+  }
+  for (auto link : links) {
+    if (IsBranchSite(link.patchAtOffset, link.targetOffset)) {
+      LinkBranchSite(code, link.patchAtOffset, link.targetOffset);
+    }
+  }
+}
+
 }  // namespace spectre
 }  // namespace js::jit
 

@@ -60,14 +60,17 @@ def check(source: Path, folder: Path) -> int:
             faults.append(str(error))
     if faults:
         print(*faults, sep="\n", file=sys.stderr)
-        print(f"The tables are in {folder}; see specmonkey's docs/verdicts.md.", file=sys.stderr)
+        print(
+            f"The tables are in {folder}; see specmonkey's docs/contribute/engine.md.",
+            file=sys.stderr,
+        )
     return 1 if faults else 0
 
 
 def generate(output: TextIO) -> int:
     """For moz.build. The output never changes, so a forced run rebuilds nothing."""
     output.write("Every op has a verdict.\n")
-    return check(tables.FOLDER.parents[2], tables.FOLDER)
+    return check(tables.FOLDER.parents[3], tables.FOLDER)
 
 
 def main() -> int:

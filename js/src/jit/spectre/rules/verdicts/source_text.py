@@ -26,7 +26,14 @@ _OTHER_CPUS = (
 )
 _LEFT_OUT = {"jit-test", "jsapi-tests", "tests", *(f"jit/{cpu}" for cpu in _OTHER_CPUS)}
 
-_DEFINED = {"JS_CODEGEN_X64", "JS_64BIT", "JS_PUNBOX64", "JS_SPECMONKEY", "JS_SPECMONKEY_X64"}
+_DEFINED = {
+    "JS_CODEGEN_X64",
+    "JS_64BIT",
+    "JS_PUNBOX64",
+    "JS_SPECMONKEY",
+    "JS_SPECMONKEY_CODEGEN",
+    "JS_SPECMONKEY_X64",
+}
 _UNDEFINED = re.compile(r"JS_CODEGEN_(?!X64$)\w+|JS_SIMULATOR\w*|JS_NUNBOX32")
 
 _DIRECTIVE = re.compile(r"\s*#\s*(if|ifn?def|elif|elifn?def|else|endif)\b(.*)")

@@ -1,0 +1,93 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// All that rules/ and ion/ know of a CPU, beyond the MacroAssembler's methods
+// that every back end has. A CPU's folder defines these functions, and has a
+// Definitions.h with:
+//
+//   PoisonedBuffer  What a pointer to a buffer is poisoned with, since null
+//                   plus a large index can be mapped. With any 32-bit index and
+//                   scale, it faults and yields no data.
+//   FaultingIndex   Scaled and added to any buffer of values, it gives such an
+//                   address too. Cut to 32 bits, it is zero.
+//   StackRegister   The register through which JIT code reaches its stack.
+//   Scratch         Holds a Register that no compiler allocates, for a scope.
+//   AutoBranchesSetFlags
+//                   While it lives, each conditional branch leaves its
+//                   condition in the flags.
+//
+// No function here writes the flags or a register unless it says so.
+
+#ifndef jit_spectre_arch_Primitives_h
+#define jit_spectre_arch_Primitives_h
+
+#include "jit/spectre/observer/Sites.h"
+
+#ifdef JS_SPECMONKEY_CODEGEN
+
+#  include <stdint.h>
+
+#  include "jit/MacroAssembler.h"
+#  ifdef JS_SPECMONKEY_X64
+#    include "jit/spectre/arch/x64/Definitions.h"
+#  endif
+
+namespace js::jit::spectre::arch {
+
+enum class Width { Int32, Pointer };
+
+// These write |dest| if the flags say |condition|. Whatever reads it next waits
+// for the true flags: nothing is predicted.
+void MoveIf(MacroAssembler& masm, Assembler::Condition condition,
+            Register source, Register dest, Width width = Width::Pointer);
+void MoveIf(MacroAssembler& masm, Assembler::Condition condition,
+            uint64_t value, Register dest, Width width = Width::Pointer);
+// It may read |source| either way.
+void MoveIf(MacroAssembler& masm, Assembler::Condition condition,
+            const Address& source, Register dest);
+
+// Nothing after this runs until all earlier branches are resolved.
+void StopSpeculation(MacroAssembler& masm);
+
+// These set the flags.
+void Compare(MacroAssembler& masm, Register left, uint64_t right);
+void Compare(MacroAssembler& masm, Register left, const Address& right,
+             Width width);
+void CompareShape(MacroAssembler& masm, Register object, Shape* shape);
+
+// To follow CompareShape, with only branches and loads between them. If the
+// shapes differ, |value| becomes some number.
+void ReplaceValueIfShapeDiffers(MacroAssembler& masm, Register value);
+
+// Makes -Infinity of any NaN in |reg|, with no branch.
+void ClampNaN(MacroAssembler& masm, FloatRegister reg, bool isDouble);
+
+// Makes the canonical NaN of any other, such that no other gets past on a
+// mispredicted path either. It writes the flags.
+void CanonicalizeNaN(MacroAssembler& masm, FloatRegister reg, bool isDouble);
+
+// Boxes |input| such that its bits cannot pass for a pointer. False if this CPU
+// has no cheaper way than upstream's.
+[[nodiscard]] bool TryBoxClamped(MacroAssembler& masm, FloatRegister input,
+                                 Register output);
+
+// Jumps unless |value| is a cell, and yields the cell's chunk. On a wrong path
+// that is below NullOffsetLimit. It writes the flags.
+void FindChunkIfCell(MacroAssembler& masm, const ValueOperand& value,
+                     Register chunk, Label* notCell, Place place);
+void FindChunkIfCell(MacroAssembler& masm, const Address& value, Register chunk,
+                     Label* notCell, Place place);
+
+// Whether this CPU is of a family that has been shown to yield data from a
+// non-canonical address, before the load faults.
+bool LoadsFromNonCanonicalAddresses();
+
+// Whether this thread's return addresses are checked against a shadow stack.
+bool HasShadowStack();
+
+}  // namespace js::jit::spectre::arch
+
+#endif  // JS_SPECMONKEY_CODEGEN
+
+#endif  // jit_spectre_arch_Primitives_h

@@ -1,0 +1,50 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+#include "jit/spectre/rules/Objects.h"
+
+#include "jit/CacheIRWriter.h"
+#include "jit/MIR.h"
+#include "jit/spectre/observer/Sites.h"
+#include "vm/GlobalObject.h"
+
+#include "jit/MacroAssembler-inl.h"
+
+namespace js::jit::spectre {
+
+// Self-hosted code checks an object with an ordinary |if|, which poisons
+// nothing, and then reads its reserved slots with no check. A stub is attached
+// only on the right path, so |object| has a class that the code expects.
+void GuardTrustedObject(CacheIRWriter& writer, ObjOperandId operand,
+                        JSObject* object) {
+  // Ion compiles from Baseline's stubs.
+  if (Policy::snapshot(Tier::Shared).closesGapsIn(Mitigation::Object)) {
+    writer.guardAnyClass(operand, object->getClass());
+  }
+}
+
+// The store's object is the poisoned one, and the guard's input is not.
+void TakeObjectFromStore(MDefinition* guard, MDefinition* lastStore) {
+  if (!lastStore->isStart() &&
+      Policy::snapshot(Tier::Ion).closesGapsIn(Mitigation::Object)) {
+    guard->replaceOperand(0, lastStore->getOperand(0));
+  }
+}
+
+void SetFlagsToZeroIfGrown(MacroAssembler& masm, Register result) {
+  if (BeginSite(masm, Mitigation::Object)) {
+    masm.xor32(Imm32(1), result);
+    masm.test32(result, Imm32(1));
+  }
+}
+
+// Compiled code reads the slots of these after it has checked a generation or a
+// fuse and no shape, so nothing is poisoned if the property is gone by then.
+// Such a read stays in bounds as long as the object keeps the slot.
+bool KeepsSlots(const NativeObject* object) {
+  return (object->is<GlobalObject>() || object->hasObjectFuse()) &&
+         Policy::snapshot(Tier::Shared).closesGapsIn(Mitigation::Object);
+}
+
+}  // namespace js::jit::spectre
