@@ -12,6 +12,7 @@
 #include "gc/ArenaList.h"
 #include "gc/Heap.h"
 #include "gc/Pretenuring.h"
+#include "jit/spectre/tools/Cpu.h"
 #include "js/shadow/String.h"
 #include "vm/ArrayObject.h"
 #include "vm/BigIntType.h"
@@ -23,7 +24,7 @@
 
 #include "gc/Heap-inl.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 static_assert(StringCharsOffset ==
               offsetof(JS::shadow::String, nonInlineCharsLatin1));
@@ -54,7 +55,7 @@ int Cells::tenuredTraceKind(uint64_t pointer) {
   }
   auto* arena = reinterpret_cast<gc::Arena*>(pointer & ~gc::ArenaMask);
   uint64_t firstWord;
-  if (!Memory::readReal(uint64_t(arena), &firstWord) || !arena->allocated()) {
+  if (!cpu::TryRead(uint64_t(arena), &firstWord) || !arena->allocated()) {
     return NoKind;
   }
   size_t offset = pointer & gc::ArenaMask;
@@ -152,8 +153,8 @@ const JSClass* Cells::classOf(uint64_t object) {
       memory_.peek(memory_.peek(object) + Shape::offsetOfBaseShape());
   uint64_t clasp = memory_.peek(base + BaseShape::offsetOfClasp()), flags;
   // A wrong path may have stored anything as the shape.
-  bool isReadable = clasp % 8 == 0 &&
-                    Memory::readReal(clasp + JSClass::offsetOfFlags(), &flags);
+  bool isReadable =
+      clasp % 8 == 0 && cpu::TryRead(clasp + JSClass::offsetOfFlags(), &flags);
   return isReadable ? reinterpret_cast<const JSClass*>(clasp)
                     : &PlainObject::class_;
 }
@@ -253,4 +254,4 @@ Extent Cells::cellAt(uint64_t pointer) {
   }
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

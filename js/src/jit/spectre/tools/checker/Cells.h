@@ -20,7 +20,7 @@ class SuperTypeVector;
 class TypeDef;
 }  // namespace js::wasm
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 // Field offsets that the engine keeps private to its MacroAssembler. Cells.cpp
 // asserts them against the public shadow structures.
@@ -75,6 +75,6 @@ class Cells {
   size_t stringSize(uint64_t string);
 };
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
 #endif  // jit_spectre_tools_checker_Cells_h

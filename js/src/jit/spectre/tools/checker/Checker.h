@@ -4,7 +4,7 @@
 
 // [SMDOC] The checker of mispredicted paths
 //
-// It is part of the shell alone. docs/threat-model.md states what it checks.
+// It is part of the shell alone, and knows a CPU only through tools/Cpu.h.
 //
 //   CodeMap      sees all JIT code being made, and sets breakpoints in it
 //   Tracer       at a breakpoint, emulates the real path for a stretch
@@ -25,13 +25,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "jspubtd.h"
-
-namespace js::cli {
-class OptionParser;
-}
-
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 constexpr int MaxWindow = 2000, MaxDepth = 8, MaxVisits = 1 << 24;
 
@@ -50,11 +44,6 @@ struct Options {
   bool nonCanonicalLoads;
 };
 
-[[nodiscard]] bool AddOptions(cli::OptionParser& parser);
-
-// To be called before any code is generated. Prints why if it fails.
-[[nodiscard]] bool StartIfAsked(JSContext* cx, const cli::OptionParser& parser);
-
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
 #endif  // jit_spectre_tools_checker_Checker_h

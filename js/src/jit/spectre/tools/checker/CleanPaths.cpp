@@ -6,10 +6,11 @@
 
 #include <bit>
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 // The model of frames may look at these at any instruction.
-static constexpr RegisterSet AlwaysSteering = 1 << Rsp | 1 << Rbp;
+static constexpr RegisterSet AlwaysSteering =
+    SetOf(cpu::StackPointer) | SetOf(cpu::FramePointer);
 
 // Limits on the time of one search, and on memory. They cost only repetition.
 static constexpr size_t LongestSearch = 12, MostBlocks = 1 << 22;
@@ -103,19 +104,18 @@ uint64_t CleanPaths::hashRegisters(const Spot& spot, uint64_t mode,
                                    RegisterSet set) const {
   const auto& [registers, pc, tags, flagsTag, model] = machine_.state;
   uint64_t result = Mix(Mix(spot.id, set), mode + Hash(model));
-  if (set & Flags) {
+  if (set & cpu::Flags) {
     result = Mix(result + model.compared[0], model.compared[1]);
     result = hash(result, registers.flags, flagsTag);
   }
-  for (uint32_t left = set; left; left &= left - 1) {
-    Reg reg = std::countr_zero(left);
-    if (reg < Xmm0) {
+  ForEachIn(set & (cpu::Flags - 1), [&](Reg reg) {
+    if (reg < cpu::FirstVector) {
       result = hash(result, registers.gpr[reg], tags[reg]);
     } else {
-      const Bits128& bits = registers.xmm[reg - Xmm0];
+      const Bits128& bits = registers.vectors[reg - cpu::FirstVector];
       result = hash(Mix(result, bits.high), bits.low, tags[reg]);
     }
-  }
+  });
   return result;
 }
 
@@ -195,4 +195,4 @@ void CleanPaths::add(Spot& spot, uint64_t mode, const Paths& paths) {
   wordSets_.insert(wordSets_.end(), paths.words.begin(), paths.words.end());
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

@@ -19,11 +19,11 @@
 #include <stdint.h>
 #include <vector>
 
-#include "jit/spectre/tools/checker/CodeMap.h"
 #include "jit/spectre/tools/checker/Machine.h"
 #include "jit/spectre/tools/checker/Memory.h"
+#include "jit/spectre/tools/CodeMap.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 // How far the paths from a point may go.
 struct Budget {
@@ -90,6 +90,6 @@ class CleanPaths {
   uint64_t hashWords(std::span<const uint64_t> words) const;
 };
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
 #endif  // jit_spectre_tools_checker_CleanPaths_h

@@ -10,10 +10,10 @@
 #include <stdint.h>
 #include <vector>
 
-#include "jit/spectre/tools/checker/CodeMap.h"
 #include "jit/spectre/tools/checker/Heap.h"
+#include "jit/spectre/tools/CodeMap.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 struct Node {
   enum class Kind : uint8_t { Initial, Loaded, Computed };
@@ -40,6 +40,6 @@ struct Node {
 // Node 0 stands for "none".
 using Dataflow = std::vector<Node>;
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
 #endif  // jit_spectre_tools_checker_Dataflow_h

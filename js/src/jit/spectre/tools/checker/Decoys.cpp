@@ -23,7 +23,7 @@
 #include "vm/TypedArrayObject.h"
 #include "wasm/WasmGcObject.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 namespace {
 
@@ -400,4 +400,4 @@ bool IsStaticScope(Heap& heap, const Extent& cell) {
          clasp == &LexicalEnvironmentObject::class_;
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

@@ -14,7 +14,7 @@
 #include "jit/spectre/tools/checker/Heap.h"
 #include "jit/spectre/tools/checker/Memory.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 struct Decoy {
   const char* description;
@@ -37,6 +37,6 @@ Decoy HostObjectDecoy();
 // The compiler knows the shape of a scope from the source, without a check.
 bool IsStaticScope(Heap& heap, const Extent& cell);
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
 #endif  // jit_spectre_tools_checker_Decoys_h

@@ -8,10 +8,10 @@
 #include <bit>
 #include <cmath>
 
-#include "jit/spectre/tools/checker/Interruption.h"
+#include "jit/spectre/tools/Interruption.h"
 #include "js/Value.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 using Kind = Instruction::Kind;
 
@@ -64,7 +64,7 @@ Paths& Explorer::follow(int mispredictions, Mutation mutation) {
 
   Outcome outcome = Outcome::Done;
   bool isKnown = false;
-  while (outcome <= Outcome::LoadedSecret && path_.size() <= options_.window) {
+  while (Succeeded(outcome) && path_.size() <= options_.window) {
     Spot* spot = code_.at(machine_.state.pc);
     if (!spot || (variation_->endsWithOperation && spot->startsOperation)) {
       break;
@@ -82,7 +82,7 @@ Paths& Explorer::follow(int mispredictions, Mutation mutation) {
         stops_.emplace_back(machine_, spot, path_.size(), mutation);
       }
     }
-    if (options_.mutates && spot->poisonPlace) {
+    if (options_.mutates && spot->poisonSite) {
       outcome = stepMutating(*spot, mispredictions, mutation);
     } else {
       machine_.stepNumber = path_.size();
@@ -103,7 +103,7 @@ Paths& Explorer::follow(int mispredictions, Mutation mutation) {
   if (!isKnown) {
     paths.reset(memory_.wordCount());
     paths.areClean = !IsLeak(outcome) && outcome != Outcome::Unsupported;
-    if (outcome <= Outcome::LoadedSecret && path_.size() > options_.window) {
+    if (Succeeded(outcome) && path_.size() > options_.window) {
       paths.budget.steps = 0;
     }
   }
@@ -140,7 +140,7 @@ void Explorer::retrace(size_t step, int mispredictionsLeft, Paths& paths) {
       paths.budget.mispredictions = 0;
     }
     // A mutant may fork from here.
-    paths.areClean &= !(options_.mutates && spot->poisonPlace);
+    paths.areClean &= !(options_.mutates && spot->poisonSite);
     end = begin;
   }
   touches.resize(end);
@@ -193,12 +193,14 @@ bool Explorer::acts(const Spot& poison) const {
   if (poison.ins->kind == Kind::Fence) {
     return true;
   }
-  if (poison.ins->effect == Instruction::Effect::MinWords) {
-    return machine_.state.registers.xmm[poison.ins->second.reg - Xmm0].low >
-           JSVAL_SHIFTED_TAG_MAX_DOUBLE;
+  if (poison.ins->effect == Instruction::Effect::ClampDouble) {
+    return machine_.state.registers
+               .vectors[poison.ins->second.reg - cpu::FirstVector]
+               .low > JSVAL_SHIFTED_TAG_MAX_DOUBLE;
   }
   uint64_t bits =
-      machine_.state.registers.xmm[poison.ins->first.reg - Xmm0].low;
+      machine_.state.registers.vectors[poison.ins->first.reg - cpu::FirstVector]
+          .low;
   return poison.ins->memoryWidth == sizeof(double)
              ? std::isnan(std::bit_cast<double>(bits))
              : std::isnan(std::bit_cast<float>(uint32_t(bits)));
@@ -209,10 +211,11 @@ Outcome Explorer::stepWithout(const Spot& poison) {
     return machine_.step(poison, /* invert = */ true);
   }
   machine_.state.pc += poison.ins->length;
-  if (poison.ins->effect == Instruction::Effect::MinWords) {
+  if (poison.ins->effect == Instruction::Effect::ClampDouble) {
     Machine::State& state = machine_.state;
     Reg to = poison.ins->first.reg, from = poison.ins->second.reg;
-    state.registers.xmm[to - Xmm0] = state.registers.xmm[from - Xmm0];
+    state.registers.vectors[to - cpu::FirstVector] =
+        state.registers.vectors[from - cpu::FirstVector];
     state.tags[to] = state.tags[from];
   }
   if (poison.ins->kind != Kind::Fence) {
@@ -280,7 +283,8 @@ bool Explorer::hasSameCause(const Mutation& mutation,
   Reg reg = mutation.removed->ins->first.reg;
   return mispredictions == 1 ||
          (mutation.checksVaried && taint & Tag::Varied) ||
-         (taint & Tag::Unpoisoned && reg != Rsp && reg != Rbp);
+         (taint & Tag::Unpoisoned && reg != cpu::StackPointer &&
+          reg != cpu::FramePointer);
 }
 
 void Explorer::tryWithoutBoth(const Spot& second, int mispredictions,
@@ -370,7 +374,7 @@ void Explorer::reportLeak(Outcome outcome, int mispredictions) {
       }
       continue;
     }
-    std::string line = Instruction::disassemble(spot->bytes);
+    std::string line = cpu::Disassemble(spot->bytes);
     if (isMispredicted) {
       line += "  ; mispredicted";
       if (mispredictions > 1) {
@@ -395,4 +399,4 @@ void Explorer::reportUnsupported(const Spot& spot) {
   }
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

@@ -13,12 +13,12 @@
 
 #include "jit/spectre/tools/checker/Checker.h"
 #include "jit/spectre/tools/checker/CleanPaths.h"
-#include "jit/spectre/tools/checker/CodeMap.h"
 #include "jit/spectre/tools/checker/Machine.h"
 #include "jit/spectre/tools/checker/Report.h"
 #include "jit/spectre/tools/checker/Variations.h"
+#include "jit/spectre/tools/CodeMap.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 class Explorer {
  public:
@@ -123,6 +123,6 @@ class Explorer {
   void reportUnsupported(const Spot& spot);
 };
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
 #endif  // jit_spectre_tools_checker_Explorer_h

@@ -11,7 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 struct Extent {
   enum class Kind : uint8_t {
@@ -78,6 +78,6 @@ enum class Access { Admitted, Forbidden, Faults };
 // Who decides what a word of memory holds.
 enum class Content { Engine, ScriptValue, ScriptData, Unknown };
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
 #endif  // jit_spectre_tools_checker_Extent_h

@@ -11,7 +11,7 @@
 #include "jit/JSJitFrameIter.h"
 #include "vm/JSFunction.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 // Ion packs two 32-bit values into a word, so each half has its own paint. As a
 // pointer the whole is not canonical, and its low byte is no boolean.
@@ -24,7 +24,7 @@ static constexpr uint64_t FirstArgument = JitFrameLayout::offsetOfActualArgs();
 
 void Frames::reserve(uint64_t begin, uint64_t end) {
   // A wrong path may have any stack pointer, even one at the top of memory.
-  if (begin >= end || end >> 47) {
+  if (begin >= end || end >> cpu::AddressBits) {
     return;
   }
   begin = end - std::min(end - begin, MostPainted);
@@ -78,13 +78,11 @@ bool Frames::isFirstOfNone(uint64_t frame, uint64_t address) {
 
 // What the caller saved in its own frame before it pushed any argument.
 uint64_t Frames::startOfCallersWords(uint64_t frame) {
-  // Five registers, and the address for the result.
-  constexpr size_t SavedOnEntry = 6 * sizeof(void*);
   uint64_t caller = memory_.peek(frame);
   auto type = FrameType(
       memory_.peek<uint32_t>(frame + JitFrameLayout::offsetOfDescriptor()) &
       FrameDescriptor::TypeMask);
-  return type == FrameType::CppToJSJit     ? caller - SavedOnEntry
+  return type == FrameType::CppToJSJit     ? caller - cpu::BytesSavedOnEntry
          : type == FrameType::BaselineStub ? caller - sizeof(void*)
                                            : caller;
 }
@@ -116,4 +114,4 @@ bool Frames::isBeyondArguments(uint64_t frame, uint64_t address,
          address >= startOfCallersWords(frame);
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

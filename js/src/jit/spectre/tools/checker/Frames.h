@@ -18,7 +18,7 @@
 #include "jit/spectre/tools/checker/Heap.h"
 #include "jit/spectre/tools/checker/Memory.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 class Frames {
  public:
@@ -53,6 +53,6 @@ class Frames {
   uint64_t startOfCallersWords(uint64_t frame);
 };
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
 #endif  // jit_spectre_tools_checker_Frames_h

@@ -10,7 +10,7 @@
 #include "vm/NativeObject.h"
 #include "vm/StringType.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 // Without a model of a buffer, only a varied index that leads this far from it
 // is known to be out of range.
@@ -54,7 +54,8 @@ Access Heap::judge(const Extent& extent, uint64_t address, size_t size,
   // A smaller index would have stayed below the top of the address space.
   constexpr uint64_t IndexReach = uint64_t(1) << 36;
   bool isIndexed = extent.begin && address - extent.begin < IndexReach;
-  if (address < NullOffsetLimit || (address >> 47 && !isIndexed)) {
+  if (address < NullOffsetLimit ||
+      (address >> cpu::AddressBits && !isIndexed)) {
     return Access::Faults;
   }
   if (address - memory_.forbiddenZone < Memory::ZoneSize) {
@@ -121,4 +122,4 @@ Content Heap::contentOf(const Extent& extent, uint64_t address) {
   }
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

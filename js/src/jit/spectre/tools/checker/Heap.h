@@ -14,8 +14,9 @@
 
 #include "jit/spectre/tools/checker/Cells.h"
 #include "jit/spectre/tools/checker/Extent.h"
+#include "jit/spectre/tools/Cpu.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 class Heap : public Cells {
  public:
@@ -24,11 +25,11 @@ class Heap : public Cells {
   // The process has run, so buffers may have moved.
   void forget() { hasWasmBuffers_ = false; }
 
-  // As on a CPU with CVE-2020-12965, a load ignores its address's top 16 bits.
+  // See Options::nonCanonicalLoads.
   void setNonCanonicalLoads(bool isOn) { hasNonCanonicalLoads_ = isOn; }
   bool hasNonCanonicalLoads() const { return hasNonCanonicalLoads_; }
   uint64_t asLoadAddress(uint64_t address) const {
-    return hasNonCanonicalLoads_ ? int64_t(address << 16) >> 16 : address;
+    return cpu::AddressOfLoad(address, hasNonCanonicalLoads_);
   }
 
   // For a pointer whose derivation is not known.
@@ -56,7 +57,7 @@ class Heap : public Cells {
   bool isBarredWithin(const Extent& extent, uint64_t address, size_t size,
                       bool isStore);
 
-  // In Buffers.cpp.
+  // In HeapBuffers.cpp.
   uint64_t initializedEndOf(const Extent& elements);
   uint64_t bytesOfView(uint64_t view, size_t elementSize);
   Extent bufferOfObject(uint64_t object, size_t offset, uint64_t pointer);
@@ -64,12 +65,12 @@ class Heap : public Cells {
   Extent wasmBufferAt(uint64_t pointer);
   void findWasmBuffers();
 
-  // In Tables.cpp.
+  // In HeapTables.cpp.
   Extent tableOfObject(uint64_t object, const JSClass* clasp, size_t offset,
                        uint64_t pointer);
   Extent linkedEntry(const Extent& table, uint64_t address, uint64_t pointer);
 };
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
 #endif  // jit_spectre_tools_checker_Heap_h

@@ -10,33 +10,33 @@
 #include "jit/InlineScriptTree.h"
 #include "jit/MIR-wasm.h"
 #include "jit/MIR.h"
-#include "jit/spectre/tools/checker/Interruption.h"
-#include "jit/spectre/tools/checker/Report.h"
 #include "jit/spectre/ion/PoisonCheck.h"
+#include "jit/spectre/tools/checker/Report.h"
+#include "jit/spectre/tools/Interruption.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 static Report* sReport = nullptr;
 
-static Site SiteOf(MDefinition* def, bool isInWasm) {
+static ScriptLocation LocationOf(MDefinition* def, bool isInWasm) {
   Operation operation{.name = def->opName()};
-  Site site(
+  ScriptLocation location(
       {"Ion: lowering", Routine::Kind::Function, isInWasm ? "wasm-ion" : "ion"},
       &operation);
   const BytecodeSite* source = def->trackedSite();
   if (!isInWasm && source && source->tree()) {
-    site.setScript(source->script(),
-                   source->script()->pcToOffset(source->pc()));
+    location.setScript(source->script(),
+                       source->script()->pcToOffset(source->pc()));
   }
-  return site;
+  return location;
 }
 
 static void OnLostPoison(const LostPoison& lost) {
   Finding finding{"unpoisoned",
                   "none",
                   0,
-                  SiteOf(lost.guard, lost.isInWasm),
-                  SiteOf(lost.access, lost.isInWasm),
+                  LocationOf(lost.guard, lost.isInWasm),
+                  LocationOf(lost.access, lost.isInWasm),
                   {lost.reason}};
   // A function may be compiled many times.
   static auto& known = *new std::set<std::string>();
@@ -52,4 +52,4 @@ void ListenForLostPoisons(Report& report) {
   gLostPoisonListener = OnLostPoison;
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

@@ -7,12 +7,12 @@
 #ifndef jit_spectre_tools_checker_LostPoisons_h
 #define jit_spectre_tools_checker_LostPoisons_h
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 class Report;
 
 void ListenForLostPoisons(Report& report);
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
 #endif  // jit_spectre_tools_checker_LostPoisons_h

@@ -2,24 +2,25 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-// Emulates JIT code one instruction at a time, and follows pointers and secrets
-// through it.
+// Follows pointers and secrets through JIT code, as the CPU's emulator runs it
+// one instruction at a time.
 
 #ifndef jit_spectre_tools_checker_Machine_h
 #define jit_spectre_tools_checker_Machine_h
 
 #include <stdint.h>
+#include <string_view>
 #include <vector>
 
-#include "jit/spectre/tools/checker/CodeMap.h"
 #include "jit/spectre/tools/checker/Dataflow.h"
 #include "jit/spectre/tools/checker/Frames.h"
 #include "jit/spectre/tools/checker/Heap.h"
-#include "jit/spectre/tools/checker/Instruction.h"
 #include "jit/spectre/tools/checker/Memory.h"
 #include "jit/spectre/tools/checker/NewCells.h"
+#include "jit/spectre/tools/CodeMap.h"
+#include "jit/spectre/tools/Cpu.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 // If an instruction has any outcome but the first two, it has changed nothing.
 enum class Outcome {
@@ -34,11 +35,15 @@ enum class Outcome {
   ForbiddenStore,
 };
 
+constexpr bool Succeeded(Outcome outcome) {
+  return outcome <= Outcome::LoadedSecret;
+}
+
 // Past |branch|, if it is mispredicted, |registers| are not what the code takes
 // them for. They then hold |value|.
 struct Confusion {
   uint64_t branch = 0, value = 0;
-  uint32_t registers = 0;
+  RegisterSet registers = 0;
 
   bool operator==(const Confusion&) const = default;
 };
@@ -62,7 +67,7 @@ class Machine {
   struct State {
     Registers registers;
     uint64_t pc;
-    Tag tags[RegCount];
+    Tag tags[cpu::RegCount];
     Tag flagsTag;
     Model model;
   };
@@ -95,14 +100,15 @@ class Machine {
   const Extent& extent(uint16_t number) const { return extents_[number]; }
 
   bool holds(const Spot& spot) const {
-    return state.registers.satisfy(spot.ins->condition);
+    return state.registers.satisfy(*spot.ins);
   }
 
   // |spot| is the instruction at the pc. With |invert|, a branch or conditional
   // move does the opposite of what the flags say.
   Outcome step(const Spot& spot, bool invert = false);
 
- private:
+  // What the CPU's emulator builds an instruction from.
+
   struct Value {
     Bits128 bits;
     Tag tag;
@@ -112,61 +118,81 @@ class Machine {
     Tag tag;
   };
 
+  uint64_t& gpr(Reg reg) { return state.registers.gpr[reg]; }
+  uint32_t addNode(Node node);
+  Outcome load(const Pointer& from, size_t size, Value* value);
+  Outcome store(const Pointer& to, size_t size, const Value& value);
+  // All of an instruction of Kind::Compute.
+  Outcome compute(const Instruction& ins);
+  Pointer effectiveAddress(const Instruction& ins);
+  uint16_t extentOfRegister(Reg reg);
+  // For a pointer that a conditional move makes null.
+  uint16_t extentOfNull();
+  // |reg| is the stack pointer or the frame pointer, and has been set anew.
+  void noteWriteOf(Reg reg);
+  // The current branch has gone the wrong way.
+  void beginWrongPath();
+
+ private:
   Memory& memory_;
   Heap& heap_;
   Frames frames_;
   NewCells newCells_;
   std::vector<Extent> extents_;
   const Spot* spot_ = nullptr;
-  // Otherwise an earlier trace may have filled elements that it did not count.
   // Whether the trace has the store of each element that it counts as set.
+  // Otherwise an earlier trace may have filled elements that it did not count.
   bool seesElementStores_ = false;
 
-  uint64_t& gpr(Reg reg) { return state.registers.gpr[reg]; }
   // A model that goes by a register which the instruction only copies, or does
   // not use, must say so. See CleanPaths.h.
   void inspect(Reg reg) {
     memory_.touches.push_back({Memory::Touch::InspectRegister, uint32_t(reg)});
   }
-  uint32_t addNode(Node node);
 
-  // In Pointers.cpp.
+  // In MachinePointers.cpp.
   void tagFirstRegisters(const Spot& first);
   bool isInRegExp() const;
   bool isInScript() const;
   void tagRegExpInput();
   uint16_t addExtent(const Extent& extent);
   uint16_t extentOf(uint64_t value, Tag& tag);
-  uint16_t extentOfRegister(Reg reg);
   uint16_t likelierBase(uint16_t left, uint16_t right) const;
   uint16_t afterAdding(uint16_t extent, const Value& offset);
   uint16_t extentOfSum(const Instruction& ins, Value& operand);
-  uint16_t extentOfNull();
-  Pointer effectiveAddress(const Instruction& ins);
   Access judge(const Pointer& pointer, size_t size, bool isStore);
   bool isStale(const Pointer& pointer, size_t size, uint64_t bits);
   uint64_t plantedAt(const Pointer& pointer);
   void retag(uint16_t from, uint16_t to, uint64_t least = 0);
   Tag noteStoreOfPointer(const Pointer& to, const Value& value);
   void finishNewCells();
-  void noteWriteOf(Reg reg);
-  void beginWrongPath();
 
-  Outcome load(const Pointer& from, size_t size, Value* value);
-  Outcome store(const Pointer& to, size_t size, const Value& value);
-  Outcome read(const Instruction& ins, Instruction::Operand operand,
-               Value* value);
-  Outcome write(const Instruction& ins, Instruction::Operand operand,
-                const Value& value);
-  Outcome push(const Value& value);
-  Outcome transfer(const Instruction& ins);
-  bool divisionFaults(const Instruction& ins, const Value& operand);
   uint32_t sourceOf(Instruction::Operand operand, const Value& loaded) const;
   uint32_t recordComputation(const Instruction& ins, const Value& operand);
-  Outcome compute(const Instruction& ins);
-  Outcome execute(const Instruction& ins, bool invert);
 };
 
-}  // namespace js::jit::spectre::checker
+inline Outcome Machine::step(const Spot& spot, bool invert) {
+  executed++;
+  spot_ = &spot;
+  if (spot.startsRoutine && isInRegExp()) {
+    tagRegExpInput();
+  }
+  if (spot.startsOperation && state.model.hasUnfinishedCell) {
+    finishNewCells();
+  }
+  // Ion stores such an element in an earlier operation.
+  if (dataflow && spot.startsOperation && spot.operation &&
+      std::string_view(spot.operation->name) == "SetInitializedLength") {
+    seesElementStores_ = false;
+  }
+  state.pc += spot.ins->length;
+  Outcome outcome = cpu::Execute(*this, *spot.ins, invert);
+  if (!Succeeded(outcome)) {
+    state.pc = spot.address;
+  }
+  return outcome;
+}
+
+}  // namespace js::jit::spectre::tools
 
 #endif  // jit_spectre_tools_checker_Machine_h

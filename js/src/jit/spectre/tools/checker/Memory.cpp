@@ -11,29 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <ucontext.h>
 #include <unistd.h>
 
-#include "jit/spectre/policy/LowMemory.h"
+#include "jit/spectre/tools/Cpu.h"
 
-// A load that may fault. The signal handler resumes it at the second label.
-extern "C" bool SpectreCheckerProbe(uint64_t address, uint64_t* value);
-extern "C" void SpectreCheckerProbeFailed();
-asm(R"(
-  .pushsection .text
-  .hidden SpectreCheckerProbe, SpectreCheckerProbeFailed
-SpectreCheckerProbe:
-  movq (%rdi), %rax
-  movq %rax, (%rsi)
-  movl $1, %eax
-  ret
-SpectreCheckerProbeFailed:
-  xorl %eax, %eax
-  ret
-  .popsection
-)");
-
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 static uint64_t ReserveZone() {
   // Aligned to its size, so that masking a pointer keeps it in the zone.
@@ -55,23 +37,6 @@ Memory::Memory() : forbiddenZone(ReserveZone()), decoyZone(ReserveZone()) {
   commit();
 }
 
-/* static */
-bool Memory::recover(ucontext_t* context) {
-  greg_t& rip = context->uc_mcontext.gregs[REG_RIP];
-  if (rip != greg_t(&SpectreCheckerProbe)) {
-    return false;
-  }
-  rip = greg_t(&SpectreCheckerProbeFailed);
-  return true;
-}
-
-/* static */
-bool Memory::readReal(uint64_t wordAddress, uint64_t* value) {
-  // Signals are slow, and most faults are of these two kinds.
-  return wordAddress >= NullOffsetLimit && wordAddress >> 47 == 0 &&
-         SpectreCheckerProbe(wordAddress, value);
-}
-
 bool Memory::readUnwritten(uint64_t wordAddress, uint64_t* value) {
   if (wordAddress - decoyZone < ZoneSize) {
     *value = 0;
@@ -82,7 +47,7 @@ bool Memory::readUnwritten(uint64_t wordAddress, uint64_t* value) {
       std::ranges::find(faultingPages_, page) != faultingPages_.end()) {
     return false;
   }
-  if (readReal(wordAddress, value)) {
+  if (cpu::TryRead(wordAddress, value)) {
     return true;
   }
   faultingPages_.push_back(page);
@@ -197,4 +162,4 @@ void Memory::commit() {
   written_.assign(1, 0);
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

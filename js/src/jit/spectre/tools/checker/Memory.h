@@ -13,13 +13,12 @@
 
 #include "mozilla/Attributes.h"
 
-#include <signal.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 #include <vector>
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 // What is known about a value, beside its bits.
 struct Tag {
@@ -85,10 +84,6 @@ class Memory {
 
   // Where a pointer that a script has forged points.
   uint64_t forgedAddress() const { return forbiddenZone + ZoneSize / 2; }
-
-  // For SIGSEGV and SIGBUS. True if the fault was one of our reads.
-  static bool recover(ucontext_t* context);
-  static bool readReal(uint64_t wordAddress, uint64_t* value);
 
   // False on a fault. |size| is at most 16. Only an instruction's own operand
   // is loaded: whatever a model looks at is read, or peeked at.
@@ -191,6 +186,6 @@ class Memory {
   }
 };
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
 #endif  // jit_spectre_tools_checker_Memory_h

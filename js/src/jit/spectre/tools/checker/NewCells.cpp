@@ -10,7 +10,7 @@
 #include "gc/Heap.h"
 #include "vm/NativeObject.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 static constexpr size_t HeaderSize = sizeof(gc::NurseryCellHeader);
 
@@ -65,4 +65,4 @@ bool NewCells::isHeaderOf(const Extent& cell, uint64_t address) {
          !memory_.isWritten(address, HeaderSize);
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

@@ -15,7 +15,7 @@
 #include "jit/spectre/tools/checker/Heap.h"
 #include "jit/spectre/tools/checker/Memory.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 class NewCells {
  public:
@@ -65,6 +65,6 @@ class NewCells {
   State& state_;
 };
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
 #endif  // jit_spectre_tools_checker_NewCells_h

@@ -9,17 +9,15 @@
 #include <string_view>
 
 #include "jit/BaselineFrame.h"
-#include "jit/spectre/tools/checker/Json.h"
-#include "jit/spectre/tools/checker/Repeatable.h"
-#include "jit/spectre/ion/Layout.h"
+#include "jit/spectre/tools/Repeatable.h"
 #include "vm/JSScript.h"
 
 #include "vm/JSScript-inl.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
-void Report::write(const std::string& line) {
-  fprintf(out_, "%s\n", line.c_str());
+void Report::write(const std::vector<Field>& fields) {
+  WriteLine(out_, fields);
   fflush(out_);
 }
 
@@ -27,34 +25,38 @@ void Report::write(const std::string& line) {
 bool Report::hasBytecode(JSScript* script) {
   uint64_t address = uint64_t(script), ignored;
   return heap_.isScript(address) &&
-         Memory::readReal(
-             memory_.peek(address + JSScript::offsetOfSharedData()), &ignored);
+         cpu::TryRead(memory_.peek(address + JSScript::offsetOfSharedData()),
+                      &ignored);
 }
 
-bool Report::setScript(Site& site, JSScript* script, uint64_t bytecodeOffset) {
-  return hasBytecode(script) && site.setScript(script, bytecodeOffset);
+bool Report::setScript(ScriptLocation& location, JSScript* script,
+                       uint64_t bytecodeOffset) {
+  return hasBytecode(script) && location.setScript(script, bytecodeOffset);
 }
 
-bool Report::setScriptFromStack(Site& site, const Machine::State& state) {
+bool Report::setScriptFromStack(ScriptLocation& location,
+                                const Machine::State& state) {
   constexpr size_t WordsToScan = 64;
   const uint64_t* gpr = state.registers.gpr;
   for (size_t i = 0; i <= WordsToScan; i++) {
-    uint64_t address = i ? memory_.peek(gpr[Rsp] + 8 * (i - 1)) - 1 : state.pc;
+    uint64_t address =
+        i ? memory_.peek(gpr[cpu::StackPointer] + 8 * (i - 1)) - 1 : state.pc;
     auto [routine, operation] = code_.owners(address);
     if (operation && operation->script) {
-      return setScript(site, operation->script, operation->bytecodeOffset);
+      return setScript(location, operation->script, operation->bytecodeOffset);
     }
     if (!routine || routine->kind != Routine::Kind::Interpreter) {
       continue;
     }
     // The interpreter's frame is the current one, or lies under a stub's.
-    for (uint64_t frame : {gpr[Rbp], memory_.peek(gpr[Rbp])}) {
+    for (uint64_t frame :
+         {gpr[cpu::FramePointer], memory_.peek(gpr[cpu::FramePointer])}) {
       auto* script = memory_.peek<JSScript*>(
           frame + BaselineFrame::reverseOffsetOfInterpreterScript());
       uint64_t pc =
           memory_.peek(frame + BaselineFrame::reverseOffsetOfInterpreterPC());
       if (hasBytecode(script) &&
-          setScript(site, script, pc - uint64_t(script->code()))) {
+          setScript(location, script, pc - uint64_t(script->code()))) {
         return true;
       }
     }
@@ -63,42 +65,41 @@ bool Report::setScriptFromStack(Site& site, const Machine::State& state) {
   return false;
 }
 
-Site Report::describe(const Spot& spot, const Machine::State& state,
-                      const Spot* caller) {
-  Site site(*spot.routine, spot.operation);
+ScriptLocation Report::describe(const Spot& spot, const Machine::State& state,
+                                const Spot* caller) {
+  ScriptLocation location(*spot.routine, spot.operation);
   if (spot.routine->kind == Routine::Kind::Wasm) {
-    return site;
+    return location;
   }
   auto setFrom = [&](const Spot* known) {
     return known && known->operation && known->operation->script &&
-           setScript(site, known->operation->script,
+           setScript(location, known->operation->script,
                      known->operation->bytecodeOffset);
   };
   // Ion's code, and the inline caches that it jumps to, leave no return
   // address.
-  bool isIon = site.tier == "ion";
+  bool isIon = location.tier == "ion";
   (void)(setFrom(&spot) || (isIon && setFrom(caller)) ||
-         (!isIon && setScriptFromStack(site, state)) || setFrom(caller));
-  return site;
+         (!isIon && setScriptFromStack(location, state)) || setFrom(caller));
+  return location;
 }
 
 void Report::addFinding(const Finding& finding) {
-  write(Object({{"kind", Quote("finding")},
-                {"effect", Quote(finding.effect)},
-                {"variation", Quote(finding.variation)},
-                {"mispredictions", std::to_string(finding.mispredictions)},
-                {"branch", finding.branch.json()},
-                {"access", finding.access.json()},
-                {"listing", List(finding.listing)}}));
+  write({{"kind", Quote("finding")},
+         {"effect", Quote(finding.effect)},
+         {"variation", Quote(finding.variation)},
+         {"mispredictions", std::to_string(finding.mispredictions)},
+         {"branch", finding.branch.json()},
+         {"access", finding.access.json()},
+         {"listing", List(finding.listing)}});
 }
 
-void Report::addUnchecked(const Site& site, const Spot& instruction,
-                          const char* reason) {
-  write(Object(
-      {{"kind", Quote("unchecked")},
-       {"site", site.json()},
-       {"instruction", Quote(Instruction::disassemble(instruction.bytes))},
-       {"reason", Quote(reason)}}));
+void Report::addUnchecked(const ScriptLocation& location,
+                          const Spot& instruction, const char* reason) {
+  write({{"kind", Quote("unchecked")},
+         {"site", location.json()},
+         {"instruction", Quote(cpu::Disassemble(instruction.bytes))},
+         {"reason", Quote(reason)}});
 }
 
 void Report::countBranch(Spot& branch) {
@@ -142,10 +143,10 @@ void Report::listOperation(Spot& spot, const Operation* operation) {
   }
 }
 
-void Report::addPoison(const Spot& poison, const Site& site) {
+void Report::addPoison(const Spot& poison, const ScriptLocation& location) {
   poisons_.emplace(poison.id,
-                   Poison{site, *poison.poisonPlace, poison.poisonOrdinal,
-                          Instruction::disassemble(poison.bytes)});
+                   Poison{location, *poison.poisonSite, poison.poisonOrdinal,
+                          cpu::Disassemble(poison.bytes)});
 }
 
 void Report::raise(const Spot& poison, Mutant outcome) {
@@ -163,13 +164,13 @@ void Report::writePoisons() {
         : poison.outcome == Mutant::Doubled
             ? "a path leaked without it and another"
             : "";
-    write(Object({{"kind", Quote("poison")},
-                  {"site", poison.site.json()},
-                  {"place", Quote(poison.place)},
-                  {"ordinal", std::to_string(poison.ordinal)},
-                  {"instruction", Quote(poison.instruction)},
-                  {"reason", Quote(reason)},
-                  {"outcome", Quote(outcomes[int(poison.outcome)])}}));
+    write({{"kind", Quote("poison")},
+           {"site", poison.location.json()},
+           {"place", Quote(poison.siteName)},
+           {"ordinal", std::to_string(poison.ordinal)},
+           {"instruction", Quote(poison.instruction)},
+           {"reason", Quote(reason)},
+           {"outcome", Quote(outcomes[int(poison.outcome)])}});
   }
 }
 
@@ -189,17 +190,17 @@ void Report::finish(uint64_t instructions, bool isComplete) {
                                {"checked", std::to_string(counts.checked)},
                                {"varied", std::to_string(counts.varied)}}));
   }
-  write(Object({{"kind", Quote("summary")},
-                {"complete", isComplete ? "true" : "false"},
-                {"repeatable", IsRepeatable() ? "true" : "false"},
-                {"branches", Object(tiers)},
-                {"script_branches", std::to_string(inScripts)},
-                {"compiled", code_.compiledAsJson()},
-                {"ops", List(branchingOps_)},
-                {"poisoned_ops", List(poisonedOps_)},
-                {"fenced_ops", List(fencedOps_)},
-                {"places", List(code_.places)},
-                {"instructions", std::to_string(instructions)}}));
+  write({{"kind", Quote("summary")},
+         {"complete", isComplete ? "true" : "false"},
+         {"repeatable", IsRepeatable() ? "true" : "false"},
+         {"branches", Object(tiers)},
+         {"script_branches", std::to_string(inScripts)},
+         {"compiled", code_.compiledAsJson()},
+         {"ops", List(branchingOps_)},
+         {"poisoned_ops", List(poisonedOps_)},
+         {"fenced_ops", List(fencedOps_)},
+         {"places", List(code_.siteNames)},
+         {"instructions", std::to_string(instructions)}});
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

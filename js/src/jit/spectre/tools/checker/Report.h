@@ -2,8 +2,7 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-// Writes what the checker learns, as JSON lines. The harness reads them in
-// verify/log.py.
+// Writes what the checker learns, as JSON lines. The harness reads them.
 
 #ifndef jit_spectre_tools_checker_Report_h
 #define jit_spectre_tools_checker_Report_h
@@ -16,18 +15,19 @@
 #include <tuple>
 #include <vector>
 
-#include "jit/spectre/tools/checker/CodeMap.h"
 #include "jit/spectre/tools/checker/Heap.h"
 #include "jit/spectre/tools/checker/Machine.h"
-#include "jit/spectre/tools/checker/Site.h"
+#include "jit/spectre/tools/CodeMap.h"
+#include "jit/spectre/tools/Json.h"
+#include "jit/spectre/tools/ScriptLocation.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 struct Finding {
   const char* effect;
   const char* variation;
   int mispredictions;
-  Site branch, access;
+  ScriptLocation branch, access;
   std::vector<std::string> listing;
 };
 
@@ -49,21 +49,21 @@ class Report {
       : out_(out), code_(code), heap_(heap), memory_(memory) {}
 
   // Shared code takes its script from the stack of |state|, or from |caller|.
-  Site describe(const Spot& spot, const Machine::State& state,
-                const Spot* caller);
+  ScriptLocation describe(const Spot& spot, const Machine::State& state,
+                          const Spot* caller);
 
   // True the first time that it is asked.
   bool isNew(const Spot& branch, const Spot& access, int mispredictions) {
     return found_.emplace(branch.id, access.id, mispredictions).second;
   }
   void addFinding(const Finding& finding);
-  void addUnchecked(const Site& site, const Spot& instruction,
+  void addUnchecked(const ScriptLocation& location, const Spot& instruction,
                     const char* reason);
   void countBranch(Spot& branch);
   // |spot| is a branch that was checked, or a poison that was executed. It is
   // listed under |operation|.
   void listOperation(Spot& spot, const Operation* operation);
-  void addPoison(const Spot& poison, const Site& site);
+  void addPoison(const Spot& poison, const ScriptLocation& location);
   bool hasPoison(const Spot& poison) const {
     return poisons_.contains(poison.id);
   }
@@ -72,8 +72,8 @@ class Report {
 
  private:
   struct Poison {
-    Site site;
-    std::string place;
+    ScriptLocation location;
+    std::string siteName;
     uint32_t ordinal;
     std::string instruction;
     Mutant outcome = Mutant::NeverActs;
@@ -88,12 +88,14 @@ class Report {
   std::set<std::string> branchingOps_, poisonedOps_, fencedOps_;
 
   bool hasBytecode(JSScript* script);
-  bool setScript(Site& site, JSScript* script, uint64_t bytecodeOffset);
-  bool setScriptFromStack(Site& site, const Machine::State& state);
+  bool setScript(ScriptLocation& location, JSScript* script,
+                 uint64_t bytecodeOffset);
+  bool setScriptFromStack(ScriptLocation& location,
+                          const Machine::State& state);
   void writePoisons();
-  void write(const std::string& line);
+  void write(const std::vector<Field>& fields);
 };
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
 #endif  // jit_spectre_tools_checker_Report_h

@@ -8,10 +8,10 @@
 
 #include <algorithm>
 
-#include "jit/spectre/tools/checker/Interruption.h"
-#include "jit/spectre/tools/checker/Repeatable.h"
+#include "jit/spectre/tools/Interruption.h"
+#include "jit/spectre/tools/Repeatable.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 using Kind = Instruction::Kind;
 
@@ -43,7 +43,7 @@ bool Tracer::run(Registers& registers, uint64_t& pc) {
   code_.forget();
   heap_.forget();
   Spot* first = code_.at(pc);
-  if (!first || !first->isArmed) {
+  if (!first || !first->breakpoint.isSet()) {
     return false;
   }
   code_.lower();
@@ -98,12 +98,13 @@ std::vector<Variation> Tracer::record(Spot& first) {
   trace_.clear();
   hasLeftModel_ = false;
   dataflow_.assign(1, Node());
-  for (Reg reg = 0; reg < RegCount; reg++) {
+  for (Reg reg = 0; reg < cpu::RegCount; reg++) {
     machine_.state.tags[reg].origin = dataflow_.size();
-    dataflow_.push_back(
-        {.kind = Node::Kind::Initial,
-         .reg = reg,
-         .value = reg < Xmm0 ? machine_.state.registers.gpr[reg] : 0});
+    dataflow_.push_back({.kind = Node::Kind::Initial,
+                         .reg = reg,
+                         .value = reg < cpu::FirstVector
+                                      ? machine_.state.registers.gpr[reg]
+                                      : 0});
   }
   machine_.dataflow = &dataflow_;
   VariationFinder finder(dataflow_, heap_, memory_, first.startsOperation);
@@ -131,7 +132,7 @@ std::vector<Variation> Tracer::record(Spot& first) {
       lastDue = length;
       finder.addFor(*spot, length, machine_.state.flagsTag.origin);
     }
-    if (spot->poisonPlace) {
+    if (spot->poisonSite) {
       report_.listOperation(*spot, operation);
       explorer_.notePoison(*spot, caller);
       // No wrong path gets here past an earlier fence.
@@ -157,8 +158,8 @@ std::vector<Variation> Tracer::record(Spot& first) {
       break;
     }
     trace_.push_back({spot, caller, operation, isTaken, isDue});
-    if (spot->isArmed && --spot->passesLeft == 0) {
-      code_.disarm(*spot);
+    if (spot->breakpoint.isSet() && --spot->passesLeft == 0) {
+      spot->breakpoint.clear(spot->address);
     }
   }
   machine_.dataflow = nullptr;
@@ -191,13 +192,12 @@ void Tracer::replay(std::vector<Variation> variations) {
 // failed, it can, as when memory runs out: it returns zero and has done
 // nothing.
 void Tracer::failCall() {
-  constexpr Reg Rax = 0;
   constexpr size_t LongestWayToTest = 50;
   Machine::State& state = machine_.state;
   if (trace_.empty() || code_.at(state.pc)) {
     return;
   }
-  uint64_t returnAddress = memory_.peek(state.registers.gpr[Rsp]);
+  uint64_t returnAddress = cpu::ReturnAddress(state.registers, memory_);
   auto call = std::ranges::find_if(
       trace_.rbegin(), trace_.rend(),
       [](const Step& step) { return step.spot->ins->kind != Kind::Jump; });
@@ -209,9 +209,9 @@ void Tracer::failCall() {
 
   Machine::Checkpoint checkpoint = machine_.checkpoint();
   state.pc = returnAddress;
-  state.registers.gpr[Rsp] += sizeof(returnAddress);
-  state.registers.gpr[Rax] = 0;
-  state.tags[Rax] = {.taint = Tag::Varied};
+  cpu::DropReturnAddress(state.registers);
+  state.registers.gpr[cpu::ReturnValue] = 0;
+  state.tags[cpu::ReturnValue] = {.taint = Tag::Varied};
   Spot* spot = code_.at(state.pc);
   for (size_t i = 0; spot && spot->ins->kind != Kind::Branch; i++) {
     bool goesOn = i < LongestWayToTest && spot->ins->fallsThrough() &&
@@ -265,7 +265,7 @@ void Tracer::tryVariation(const Variation& variation) {
         machine_.holds(spot) != trace_[i].isTaken) {
       break;
     }
-    if (spot.poisonPlace) {
+    if (spot.poisonSite) {
       explorer_.mutateBeforeBranch(spot, variation);
     }
     if (i == variation.checks.back() || stepRightPath(spot) != Outcome::Done ||
@@ -302,4 +302,4 @@ void Tracer::tryVariation(const Variation& variation) {
   }
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "jit/spectre/tools/checker/Checker.h"
-#include "jit/spectre/tools/checker/CodeMap.h"
 #include "jit/spectre/tools/checker/Dataflow.h"
 #include "jit/spectre/tools/checker/Explorer.h"
 #include "jit/spectre/tools/checker/Heap.h"
@@ -20,8 +19,9 @@
 #include "jit/spectre/tools/checker/Memory.h"
 #include "jit/spectre/tools/checker/Report.h"
 #include "jit/spectre/tools/checker/Variations.h"
+#include "jit/spectre/tools/CodeMap.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 class Tracer {
  public:
@@ -69,6 +69,6 @@ class Tracer {
   void noteCoveredPoisons(const Variation& variation, size_t turn);
 };
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
 #endif  // jit_spectre_tools_checker_Tracer_h

@@ -14,11 +14,12 @@
 
 #include "js/Value.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
+using Condition = Instruction::Condition;
 using Effect = Instruction::Effect;
 
-static constexpr int MaxDepth = 8;
+static constexpr int DeepestInput = 8;
 static constexpr int64_t FarIndex = 0x3ff00000;
 static constexpr uint64_t PayloadMask = (uint64_t(1) << JSVAL_TAG_SHIFT) - 1;
 
@@ -40,7 +41,8 @@ bool AsksForWasmType(const Spot& branch) {
 
 static bool IsFromFrame(const Node& node) {
   return node.kind == Node::Kind::Loaded &&
-         (node.spot->ins->base == Rsp || node.spot->ins->base == Rbp);
+         (node.spot->ins->base == cpu::StackPointer ||
+          node.spot->ins->base == cpu::FramePointer);
 }
 
 bool Variation::apply(Machine& machine, Memory& memory, Heap& heap) const {
@@ -51,7 +53,7 @@ bool Variation::apply(Machine& machine, Memory& memory, Heap& heap) const {
   machine.state.model.confusion = confusion;
   uint64_t bits = value | cell;
   // Its source is like no other value's.
-  Tag tag{.source = RegCount + 1, .taint = Tag::Varied};
+  Tag tag{.source = cpu::RegCount + 1, .taint = Tag::Varied};
   if (reg == NoReg) {
     return memory.write(address, width, &bits, tag);
   }
@@ -217,7 +219,8 @@ void VariationFinder::visitNumber(const Node& node, const Question& question) {
 
 void VariationFinder::visit(uint32_t id, Question question, int depth) {
   const Node& node = dataflow_[id];
-  if (!id || depth > MaxDepth || node.isEngines || visitValue(node, question) ||
+  if (!id || depth > DeepestInput || node.isEngines ||
+      visitValue(node, question) ||
       ((question.isDereferenced || question.isEquality) &&
        visitCell(node, question))) {
     return;
@@ -237,7 +240,7 @@ void VariationFinder::visit(uint32_t id, Question question, int depth) {
 
   switch (node.kind) {
     case Node::Kind::Initial:
-      if (isUnexplainedIndex && node.reg < Xmm0) {
+      if (isUnexplainedIndex && node.reg < cpu::FirstVector) {
         visitNumber(node, question);
       }
       return;
@@ -310,11 +313,9 @@ bool VariationFinder::varyAllocator(const Node& test) {
 // A table or a reference may hold any function. The real callee stands in for
 // it, and what it gets from its caller becomes foreign to it.
 bool VariationFinder::varyWasmCall(const Node& test) {
-  constexpr Reg Signature = 10, Instance = 14, MemoryBase = 15;
-  constexpr uint32_t Arguments = 1 << 7 | 1 << 6 | 1 << 2 | 1 << 1 | 3 << 8;
   const Instruction& ins = *test.spot->ins;
   auto addBeforeTest = [&](const char* description, Reg reg, uint64_t value,
-                           uint32_t confused, uint64_t confusedValue) {
+                           RegisterSet confused, uint64_t confusedValue) {
     variations.push_back(
         {.description = description,
          .step = test.step,
@@ -327,21 +328,22 @@ bool VariationFinder::varyWasmCall(const Node& test) {
   // Outside a call, Ion may have any value in the instance's register. And the
   // count of a call's targets jumps if the instances differ, where the call
   // itself jumps if they are equal.
-  constexpr uint8_t JumpsIfEqual = 4;
   std::string_view op = branch_->operation ? branch_->operation->name : "";
   bool isCall = (op.find("call") != op.npos || op.find("Call") != op.npos) &&
-                branch_->ins->condition == JumpsIfEqual;
-  if (isCall && ins.effect == Effect::Compare && ins.first.reg == Instance &&
-      ins.second.reg != NoReg) {
+                branch_->ins->condition == Condition::Equal &&
+                !branch_->ins->isNegated;
+  if (isCall && ins.effect == Effect::Compare &&
+      ins.first.reg == cpu::WasmInstance && ins.second.reg != NoReg) {
     addBeforeTest("a callee of another instance", ins.second.reg, decoyZone_,
-                  1 << Instance | 1 << MemoryBase, forgedAddress_);
+                  SetOf(cpu::WasmInstance) | SetOf(cpu::WasmMemoryBase),
+                  forgedAddress_);
     return true;
   }
-  if (ins.first.reg == Signature && !ins.writes && op == "Prologue") {
+  if (ins.first.reg == cpu::WasmSignature && !ins.writes && op == "Prologue") {
     // A signature of numbers alone is an odd number, and no pointer.
     for (uint64_t argument : {forgedAddress_, uint64_t(1) << 35}) {
-      addBeforeTest("a callee with another signature", Signature, FarIndex | 1,
-                    Arguments, argument);
+      addBeforeTest("a callee with another signature", cpu::WasmSignature,
+                    FarIndex | 1, cpu::WasmArguments, argument);
     }
     return true;
   }
@@ -386,15 +388,7 @@ void VariationFinder::varyWasmReference(const Node& test) {
 
 void VariationFinder::addFor(const Spot& branch, uint32_t step,
                              uint32_t flags) {
-  enum Condition {
-    Below = 1,
-    Equal,
-    BelowOrEqual,
-    Sign,
-    Parity,
-    Less,
-    LessOrEqual
-  };
+  using enum Instruction::Condition;
   branch_ = &branch;
   step_ = step;
   const Node& test = dataflow_[flags];
@@ -410,7 +404,7 @@ void VariationFinder::addFor(const Spot& branch, uint32_t step,
   if (isWasm) {
     varyWasmReference(test);
   }
-  int condition = branch.ins->condition >> 1;
+  Condition condition = branch.ins->condition;
   Effect effect = test.spot->ins->effect;
   bool isUnsigned = condition == Below || condition == BelowOrEqual;
 
@@ -422,13 +416,13 @@ void VariationFinder::addFor(const Spot& branch, uint32_t step,
     visit(test.inputs[i],
           {.isEquality = condition == Equal,
            .isRange = effect != Effect::CompareFloats && condition != Equal &&
-                      condition >= Below && condition != Parity,
+                      condition != Overflow && condition != Unordered,
            .isUnsignedIndex = isUnsigned && isIndex,
            .isIndex = isIndex,
            .isWide = test.width == 8,
-           .isNaN = effect == Effect::CompareFloats && condition == Parity},
+           .isNaN = effect == Effect::CompareFloats && condition == Unordered},
           0);
   }
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

@@ -17,7 +17,7 @@
 #include "jit/spectre/tools/checker/Decoys.h"
 #include "jit/spectre/tools/checker/Machine.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 // One value of the real path, replaced where it arises.
 struct Variation {
@@ -101,6 +101,6 @@ class VariationFinder {
 // A cast or a stub asks because it does not know.
 bool AsksForWasmType(const Spot& branch);
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
 #endif  // jit_spectre_tools_checker_Variations_h

@@ -10,29 +10,30 @@
 #include <utility>
 
 #include "irregexp/RegExpTypes.h"
-#include "jit/spectre/tools/checker/Machine.h"
 #include "jit/spectre/policy/LowMemory.h"
+#include "jit/spectre/tools/checker/Machine.h"
 #include "vm/NativeObject.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 using Effect = Instruction::Effect;
 using Operand = Instruction::Operand;
 
 static bool LooksLikePointer(uint64_t value) {
-  return value >> 32 && !(value >> 47);
+  return value >> 32 && !(value >> cpu::AddressBits);
 }
 
 void Machine::tagFirstRegisters(const Spot& first) {
-  for (Reg reg = 0; reg < Xmm0; reg++) {
+  for (Reg reg = 0; reg < cpu::FirstVector; reg++) {
     state.tags[reg].source = reg + 1;
     // Inside an operation, a register may point at a cell that is not yet made.
     if (!first.startsOperation && LooksLikePointer(gpr(reg))) {
       state.tags[reg].extent = addExtent({Extent::Kind::Unknown, gpr(reg)});
     }
   }
-  state.tags[Rbp].extent = 0;
-  state.tags[Rsp].extent = addExtent({Extent::Kind::Stack, gpr(Rsp)});
+  state.tags[cpu::FramePointer].extent = 0;
+  state.tags[cpu::StackPointer].extent =
+      addExtent({Extent::Kind::Stack, gpr(cpu::StackPointer)});
 }
 
 uint16_t Machine::addExtent(const Extent& extent) {
@@ -52,9 +53,8 @@ bool Machine::isInScript() const {
 // Its caller passes bare pointers to the input's two ends. C++ is trusted with
 // them. A stub's are held to the string that it made them from.
 void Machine::tagRegExpInput() {
-  constexpr Reg FirstArgument = 7;
-  inspect(FirstArgument);
-  uint64_t data = gpr(FirstArgument);
+  inspect(cpu::FirstArgument);
+  uint64_t data = gpr(cpu::FirstArgument);
   uint64_t field = data + offsetof(irregexp::InputOutputData, inputEnd);
   Extent input{Extent::Kind::Other, 0, memory_.peek(field)};
   Tag start;
@@ -93,7 +93,7 @@ uint16_t Machine::extentOf(uint64_t value, Tag& tag) {
 
 uint16_t Machine::extentOfRegister(Reg reg) {
   Tag& tag = state.tags[reg];
-  if (reg == Rbp && LooksLikePointer(gpr(reg)) &&
+  if (reg == cpu::FramePointer && LooksLikePointer(gpr(reg)) &&
       (!tag.extent || extents_[tag.extent].kind == Extent::Kind::Unknown)) {
     if (isInScript()) {
       tag.extent = addExtent({Extent::Kind::Frame, gpr(reg)});
@@ -168,7 +168,7 @@ uint16_t Machine::extentOfSum(const Instruction& ins, Value& operand) {
 
 Machine::Pointer Machine::effectiveAddress(const Instruction& ins) {
   Pointer pointer{uint64_t(ins.displacement)};
-  if (ins.isRipRelative) {
+  if (ins.isPcRelative) {
     pointer.address += state.pc;
   }
   if (ins.base != NoReg) {
@@ -261,13 +261,14 @@ bool Machine::isStale(const Pointer& pointer, size_t size, uint64_t bits) {
   return state.model.isSpeculative &&
          ((newCells_.isUnwritten(pointer.address, size) &&
            !heap_.isEmpty(extent)) ||
-          frames_.isUnset(extent, pointer.address, size, bits, gpr(Rsp)) ||
+          frames_.isUnset(extent, pointer.address, size, bits,
+                          gpr(cpu::StackPointer)) ||
           (extent.kind == Extent::Kind::Elements && seesElementStores_ &&
            heap_.isUnfilledElement(extent, pointer.address)));
 }
 
 void Machine::retag(uint16_t from, uint16_t to, uint64_t least) {
-  for (Reg reg = 0; reg < Xmm0; reg++) {
+  for (Reg reg = 0; reg < cpu::FirstVector; reg++) {
     if (state.tags[reg].extent == from && gpr(reg) >= least) {
       state.tags[reg].extent = to;
     }
@@ -307,7 +308,7 @@ Tag Machine::noteStoreOfPointer(const Pointer& to, const Value& value) {
 // Later operations see a new cell as any other.
 void Machine::finishNewCells() {
   state.model.hasUnfinishedCell = false;
-  for (Reg reg = 0; reg < Xmm0; reg++) {
+  for (Reg reg = 0; reg < cpu::FirstVector; reg++) {
     const Extent& extent = extents_[state.tags[reg].extent];
     if (extent.kind == Extent::Kind::NewCell && extent.begin == gpr(reg) &&
         extent.end > extent.begin) {
@@ -318,19 +319,21 @@ void Machine::finishNewCells() {
   }
 }
 
-// |reg| is the stack pointer or the frame pointer, and has been set anew.
 void Machine::noteWriteOf(Reg reg) {
   uint16_t& extent = state.tags[reg].extent;
-  if (reg == Rsp) {
-    extent = LooksLikePointer(gpr(Rsp))
-                 ? addExtent({Extent::Kind::Stack, gpr(Rsp)})
+  if (reg == cpu::StackPointer) {
+    extent = LooksLikePointer(gpr(cpu::StackPointer))
+                 ? addExtent({Extent::Kind::Stack, gpr(cpu::StackPointer)})
                  : 0;
     return;
   }
   extent = 0;
   Model& model = state.model;
-  if (model.isSpeculative && gpr(Rbp) == gpr(Rsp) && isInScript()) {
-    model.shortFrame = frames_.lacksPadding(gpr(Rbp)) ? gpr(Rbp) : 0;
+  if (model.isSpeculative && gpr(cpu::FramePointer) == gpr(cpu::StackPointer) &&
+      isInScript()) {
+    model.shortFrame = frames_.lacksPadding(gpr(cpu::FramePointer))
+                           ? gpr(cpu::FramePointer)
+                           : 0;
   }
 }
 
@@ -341,7 +344,7 @@ void Machine::beginWrongPath() {
     return;
   }
   Confusion confusion = std::exchange(model.confusion, {});
-  for (Reg reg = 0; reg < Xmm0; reg++) {
+  for (Reg reg = 0; reg < cpu::FirstVector; reg++) {
     if (confusion.registers >> reg & 1) {
       gpr(reg) = confusion.value;
       state.tags[reg] = {.taint = Tag::Varied};
@@ -349,4 +352,4 @@ void Machine::beginWrongPath() {
   }
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

@@ -4,15 +4,15 @@
 
 // The little JSON that the shell's tools write.
 
-#ifndef jit_spectre_tools_checker_Json_h
-#define jit_spectre_tools_checker_Json_h
+#ifndef jit_spectre_tools_Json_h
+#define jit_spectre_tools_Json_h
 
 #include <stdio.h>
 #include <string>
 #include <utility>
 #include <vector>
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 // The engine's JSONPrinter would escape each byte of UTF-8 as if it were
 // Latin-1.
@@ -44,11 +44,15 @@ inline std::string Object(const std::vector<Field>& fields) {
          "}";
 }
 
+inline void WriteLine(FILE* out, const std::vector<Field>& fields) {
+  fprintf(out, "%s\n", Object(fields).c_str());
+}
+
 template <typename Strings>
 std::string List(const Strings& strings) {
   return "[" + Join(strings, Quote) + "]";
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
-#endif  // jit_spectre_tools_checker_Json_h
+#endif  // jit_spectre_tools_Json_h

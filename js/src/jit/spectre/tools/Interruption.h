@@ -7,13 +7,13 @@
 // The signal may find the engine anywhere, even in the allocator. So its
 // handler only wakes a thread, which waits until the records are whole.
 
-#ifndef jit_spectre_tools_checker_Interruption_h
-#define jit_spectre_tools_checker_Interruption_h
+#ifndef jit_spectre_tools_Interruption_h
+#define jit_spectre_tools_Interruption_h
 
 #include <atomic>
 #include <mutex>
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 class Interruption {
  public:
@@ -37,6 +37,6 @@ class Interruption {
   [[noreturn]] static void finishAndDie();
 };
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
-#endif  // jit_spectre_tools_checker_Interruption_h
+#endif  // jit_spectre_tools_Interruption_h

@@ -3,17 +3,19 @@
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
 // Runs one instruction on the real CPU, with emulated registers and memory.
+//
+// A thunk points the instruction's operands at a scratch area, so that its
+// results need no model.
 
 #include "mozilla/Assertions.h"
 
-#include <bit>
 #include <initializer_list>
 #include <string.h>
 #include <sys/mman.h>
 
-#include "jit/spectre/tools/checker/Instruction.h"
+#include "jit/spectre/tools/x64/Decoder.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools::cpu {
 
 namespace {
 
@@ -49,18 +51,17 @@ class ThunkWriter {
     memcpy(displacement, &distance, sizeof(distance));
   }
 
-  void moveAll(uint32_t mask, uint8_t opcode, uint64_t* gprs) {
-    for (; mask; mask &= mask - 1) {
-      Reg reg = std::countr_zero(mask);
+  void moveAll(RegisterSet mask, uint8_t opcode, uint64_t* gprs) {
+    ForEachIn(mask, [&](Reg reg) {
       int extension = (reg & 8) >> 1;
-      if (reg < Xmm0) {
+      if (reg < FirstVector) {
         emit({0x48 | extension, opcode});
         emitOperand(reg, &gprs[reg]);
       } else {
         emit({0x40 | extension, 0x0f, opcode == Load ? 0x28 : 0x29});
-        emitOperand(reg, &scratch_->registers.xmm[reg - Xmm0]);
+        emitOperand(reg, &scratch_->registers.vectors[reg - FirstVector]);
       }
-    }
+    });
   }
 
  public:
@@ -74,62 +75,63 @@ class ThunkWriter {
 
   Scratch& scratch() { return *scratch_; }
 
-  uint8_t* write(const Instruction& ins, const std::string& bytes,
-                 size_t displacementOffset) {
+  uint8_t* write(const RunnableInstruction& ins) {
     MOZ_RELEASE_ASSERT(next_ + MaxThunkLength <
                        reinterpret_cast<uint8_t*>(scratch_) + Capacity);
-    constexpr uint32_t CalleeSaved = 0xf038;
-    uint32_t used = ins.reads | ins.writes;
+    constexpr RegisterSet CalleeSaved = SetOf(Rbx) | SetOf(Rsp) | SetOf(Rbp) |
+                                        SetOf(R12) | SetOf(R13) | SetOf(R14) |
+                                        SetOf(R15);
+    RegisterSet used = ins.reads | ins.writes;
     Registers& registers = scratch_->registers;
     uint8_t* start = next_;
 
     moveAll(used & CalleeSaved, Store, scratch_->hostRegisters);
     emit({0x66, Load});
-    emitOperand(0, &registers.flags);
+    emitOperand(Rax, &registers.flags);
     emit({0x04, 0x7f, 0x9e});  // add al, 0x7f; sahf
     moveAll(used, Load, registers.gpr);
 
     uint8_t* copy = next_;
-    next_ += bytes.copy(reinterpret_cast<char*>(copy), bytes.size());
-    if (displacementOffset) {
-      patch(copy + displacementOffset, &scratch_->memory);
+    next_ += ins.thunkBytes.copy(reinterpret_cast<char*>(copy),
+                                 ins.thunkBytes.size());
+    if (ins.displacementOffset) {
+      patch(copy + ins.displacementOffset, &scratch_->memory);
     }
 
     moveAll(ins.writes, Store, registers.gpr);
     emit({0x9f, 0x0f, 0x90, 0xc0, 0x66, Store});  // lahf; seto al
-    emitOperand(0, &registers.flags);
+    emitOperand(Rax, &registers.flags);
     moveAll(used & CalleeSaved, Load, scratch_->hostRegisters);
     emit({0xc3});
     return start;
   }
 };
 
-void CopyRegisters(uint32_t mask, const Registers& from, Registers& to) {
-  for (; mask; mask &= mask - 1) {
-    Reg reg = std::countr_zero(mask);
-    if (reg < Xmm0) {
+void CopyRegisters(RegisterSet mask, const Registers& from, Registers& to) {
+  ForEachIn(mask, [&](Reg reg) {
+    if (reg < FirstVector) {
       to.gpr[reg] = from.gpr[reg];
     } else {
-      to.xmm[reg - Xmm0] = from.xmm[reg - Xmm0];
+      to.vectors[reg - FirstVector] = from.vectors[reg - FirstVector];
     }
-  }
+  });
   to.flags = from.flags;
 }
 
 }  // namespace
 
-void Instruction::compute(Registers& registers, Bits128& memory) const {
+void Compute(const Instruction& ins, Registers& registers, Bits128& memory) {
   static ThunkWriter writer;
-  if (!thunk_) {
-    thunk_ = reinterpret_cast<void (*)()>(
-        writer.write(*this, thunkBytes_, displacementOffset_));
+  const auto& runnable = static_cast<const RunnableInstruction&>(ins);
+  if (!runnable.thunk) {
+    runnable.thunk = reinterpret_cast<void (*)()>(writer.write(runnable));
   }
   Scratch& scratch = writer.scratch();
-  CopyRegisters(reads | writes, registers, scratch.registers);
+  CopyRegisters(ins.reads | ins.writes, registers, scratch.registers);
   scratch.memory = memory;
-  thunk_();
-  CopyRegisters(writes, scratch.registers, registers);
+  runnable.thunk();
+  CopyRegisters(ins.writes, scratch.registers, registers);
   memory = scratch.memory;
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools::cpu

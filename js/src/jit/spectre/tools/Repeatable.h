@@ -8,12 +8,12 @@
 // It acts before main, on finding --spectre-check among the arguments. The
 // clocks that a script can read stay real.
 
-#ifndef jit_spectre_tools_checker_Repeatable_h
-#define jit_spectre_tools_checker_Repeatable_h
+#ifndef jit_spectre_tools_Repeatable_h
+#define jit_spectre_tools_Repeatable_h
 
 #include <stdint.h>
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 // False if the kernel insists on random addresses, or the shell cannot restart.
 bool IsRepeatable();
@@ -25,6 +25,6 @@ constexpr uint64_t Scramble(uint64_t value) {
   return value ^ value >> 31;
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
-#endif  // jit_spectre_tools_checker_Repeatable_h
+#endif  // jit_spectre_tools_Repeatable_h

@@ -2,7 +2,7 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-#include "jit/spectre/tools/checker/Interruption.h"
+#include "jit/spectre/tools/Interruption.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -12,7 +12,7 @@
 #include <unistd.h>
 #include <utility>
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 static void (*sFinish)(bool isComplete) = nullptr;
 static sem_t sSignalled;
@@ -60,4 +60,4 @@ bool Interruption::watch(void (*finish)(bool isComplete)) {
          sigaction(SIGINT, &action, nullptr) == 0 && atexit(onExit) == 0;
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

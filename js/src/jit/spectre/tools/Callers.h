@@ -8,8 +8,8 @@
 // mislead a search of the stack, and Ion's inline caches leave no return
 // address there at all.
 
-#ifndef jit_spectre_tools_checker_Callers_h
-#define jit_spectre_tools_checker_Callers_h
+#ifndef jit_spectre_tools_Callers_h
+#define jit_spectre_tools_Callers_h
 
 #include <array>
 #include <map>
@@ -17,13 +17,18 @@
 #include <utility>
 #include <vector>
 
-#include "jit/spectre/tools/checker/Site.h"
+#include "jit/spectre/tools/Cpu.h"
+#include "jit/spectre/tools/ScriptLocation.h"
 
-namespace js::jit {
-class MacroAssembler;
-}
+namespace js::jit::spectre::tools {
 
-namespace js::jit::spectre::checker {
+// A frame's mark is at the index that bits 3 to 15 of its address give.
+struct CallerMark {
+  uint64_t frame = 0, calleeToken = 0;
+  // The interpreter's ops have no id, and leave their bytecode's address.
+  uint32_t id = 0;
+  uint8_t* pc = nullptr;
+};
 
 class Callers {
  public:
@@ -37,34 +42,26 @@ class Callers {
   // For code that runs with this frame pointer.
   Id current(uint64_t framePointer);
 
-  // Gives |site| the caller's source. Its script may be dead by now.
-  void describe(Id caller, Site& site);
+  // Gives |location| the caller's source. Its script may be dead by now.
+  void describe(Id caller, ScriptLocation& location);
 
  private:
   struct Source {
-    Site start;
+    ScriptLocation start;
     std::vector<uint8_t> notes;
-  };
-  struct Mark {
-    uint64_t frame = 0, calleeToken = 0;
-    // The interpreter's ops have no id, and leave their bytecode's address.
-    Id id = Unknown;
-    uint8_t* pc = nullptr;
   };
   using Op = std::pair<Source*, uint32_t>;
 
-  // By the low 16 bits of the frame's address, which is a multiple of 8.
-  std::vector<Mark> marks_{(1 << 16) / 8};
+  std::vector<CallerMark> marks_{(1 << 16) / 8};
   // By the script's text, as its address changes and is used again.
   std::map<std::array<uint32_t, 4>, Source> sources_;
   std::map<Op, Id> ids_;
   std::vector<Op> ops_{Op()};
 
   Id idOf(JSScript* script, uint32_t offset);
-  void emit(MacroAssembler& masm, Id id);
   Id markOf(uint64_t frame);
 };
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
-#endif  // jit_spectre_tools_checker_Callers_h
+#endif  // jit_spectre_tools_Callers_h

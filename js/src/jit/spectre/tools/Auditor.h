@@ -8,8 +8,8 @@
 // It decodes the finished bytes, shares no table with the code that places the
 // fences, and does not look at the prefs.
 
-#ifndef jit_spectre_tools_checker_Auditor_h
-#define jit_spectre_tools_checker_Auditor_h
+#ifndef jit_spectre_tools_Auditor_h
+#define jit_spectre_tools_Auditor_h
 
 #include "mozilla/Span.h"
 
@@ -22,9 +22,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "jit/spectre/tools/checker/CodeMap.h"
+#include "jit/spectre/tools/CodeMap.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 class Auditor final : public CodeMap {
  public:
@@ -47,7 +47,7 @@ class Auditor final : public CodeMap {
   };
   // All of one kind in one operation, with the first as their example.
   struct Exposures {
-    std::string site, instruction;
+    std::string location, instruction;
     size_t count = 0;
   };
   using Key = std::tuple<const char*, const char*, const char*, bool>;
@@ -72,6 +72,6 @@ class Auditor final : public CodeMap {
   void onLinked(const void* buffer, uint8_t* code, size_t size) override;
 };
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
-#endif  // jit_spectre_tools_checker_Auditor_h
+#endif  // jit_spectre_tools_Auditor_h

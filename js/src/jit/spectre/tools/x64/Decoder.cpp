@@ -2,7 +2,7 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-#include "jit/spectre/tools/checker/Instruction.h"
+#include "jit/spectre/tools/x64/Decoder.h"
 
 #include "mozilla/Assertions.h"
 
@@ -10,40 +10,29 @@
 #include <string.h>
 #include <unordered_map>
 
-#include "jit/spectre/tools/checker/Repeatable.h"
-#include "zydis/ZydisAPI.h"
+#include "jit/spectre/tools/Repeatable.h"
+#include "vm/StringType.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools::cpu {
 
 using Kind = Instruction::Kind;
 using Effect = Instruction::Effect;
 
-static constexpr uint64_t FlagsInAh = 0xd5, OverflowShift = 11;
-
-void Registers::setFlags(uint64_t rflags) {
-  flags = (rflags & FlagsInAh) << 8 | (rflags >> OverflowShift & 1);
-}
-
-uint64_t Registers::mergeFlagsInto(uint64_t rflags) const {
-  return (rflags & ~(FlagsInAh | 1 << OverflowShift)) |
-         (flags >> 8 & FlagsInAh) | (flags & 1) << OverflowShift;
-}
-
-static bool DecodeFully(const uint8_t* bytes, ZydisDecodedInstruction* raw,
-                        ZydisDecodedOperand* operands) {
+bool DecodeWithZydis(const uint8_t* bytes, size_t length,
+                     ZydisDecodedInstruction* raw,
+                     ZydisDecodedOperand* operands) {
   ZydisDecoder decoder;
   ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
   return ZYAN_SUCCESS(
-      operands ? ZydisDecoderDecodeFull(&decoder, bytes, MaxInstructionLength,
-                                        raw, operands)
-               : ZydisDecoderDecodeInstruction(&decoder, nullptr, bytes,
-                                               MaxInstructionLength, raw));
+      operands ? ZydisDecoderDecodeFull(&decoder, bytes, length, raw, operands)
+               : ZydisDecoderDecodeInstruction(&decoder, nullptr, bytes, length,
+                                               raw));
 }
 
 class Decoder {
   ZydisDecodedInstruction raw_;
   ZydisDecodedOperand operands_[ZYDIS_MAX_OPERAND_COUNT];
-  Instruction ins_;
+  RunnableInstruction ins_;
   bool hasForeignOperand_ = false;
 
   static Reg toReg(ZydisRegister reg) {
@@ -55,7 +44,7 @@ class Decoder {
         return ZydisRegisterGetId(
             ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, reg));
       case ZYDIS_REGCLASS_XMM:
-        return Xmm0 + ZydisRegisterGetId(reg);
+        return FirstVector + ZydisRegisterGetId(reg);
       default:
         return NoReg;
     }
@@ -69,13 +58,13 @@ class Decoder {
                             operand.reg.value != ZYDIS_REGISTER_MXCSR;
       return {};
     }
-    bool keepsSomeBits = reg < Xmm0 && operand.size < 32;
+    bool keepsSomeBits = reg < FirstVector && operand.size < 32;
     if (keepsSomeBits || operand.actions & (ZYDIS_OPERAND_ACTION_MASK_READ |
                                             ZYDIS_OPERAND_ACTION_CONDWRITE)) {
-      ins_.reads |= 1u << reg;
+      ins_.reads |= SetOf(reg);
     }
     if (operand.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) {
-      ins_.writes |= 1u << reg;
+      ins_.writes |= SetOf(reg);
     }
     return {Instruction::Operand::Register, reg};
   }
@@ -88,7 +77,7 @@ class Decoder {
       hasForeignOperand_ = true;
       return {};
     }
-    ins_.isRipRelative = operand.mem.base == ZYDIS_REGISTER_RIP;
+    ins_.isPcRelative = operand.mem.base == ZYDIS_REGISTER_RIP;
     ins_.base = toReg(operand.mem.base);
     ins_.index = toReg(operand.mem.index);
     ins_.scale = operand.mem.scale;
@@ -228,9 +217,9 @@ class Decoder {
         return Effect::CompareFloats;
       case ZYDIS_MNEMONIC_MAXSD:
       case ZYDIS_MNEMONIC_MAXSS:
-        return Effect::MaxFloats;
+        return Effect::ReplaceNaN;
       case ZYDIS_MNEMONIC_VPMINUD:
-        return Effect::MinWords;
+        return Effect::ClampDouble;
       case ZYDIS_MNEMONIC_DIV:
         return Effect::Divide;
       case ZYDIS_MNEMONIC_IDIV:
@@ -270,10 +259,7 @@ class Decoder {
   }
 
   Instruction::Flow flow() const {
-    auto setOf = [](Reg reg) {
-      return reg == NoReg ? 0 : RegisterSet(1) << reg;
-    };
-    RegisterSet address = setOf(ins_.base) | setOf(ins_.index);
+    RegisterSet address = SetOf(ins_.base) | SetOf(ins_.index);
     RegisterSet inputs = ins_.reads | (ins_.readsFlags ? Flags : 0);
     Instruction::Flow flow{
         .steering = address,
@@ -281,14 +267,15 @@ class Decoder {
         .results = ins_.writes | (ins_.writesFlags ? Flags : 0)};
     // Without VEX, an instruction may keep part of a vector register.
     bool isVex = raw_.encoding == ZYDIS_INSTRUCTION_ENCODING_VEX;
-    flow.replaced = (isVex ? ins_.writes : ins_.writes & (setOf(Xmm0) - 1)) |
-                    (replacesFlags() ? Flags : 0);
+    flow.replaced =
+        (isVex ? ins_.writes : ins_.writes & (SetOf(FirstVector) - 1)) |
+        (replacesFlags() ? Flags : 0);
 
     if (ins_.kind == Kind::LoadAddress) {
       flow.steering = 0;
       flow.sources = address;
       // The index gets an extent only if the base has none.
-      flow.results |= setOf(ins_.index);
+      flow.results |= SetOf(ins_.index);
     } else if (ins_.kind == Kind::Branch || !ins_.fallsThrough() ||
                ins_.effect == Effect::Divide ||
                ins_.effect == Effect::SignedDivide) {
@@ -300,14 +287,14 @@ class Decoder {
 
   // The instruction, with any memory operand made relative to rip.
   void prepareThunk(const uint8_t* bytes) {
-    std::string& out = ins_.thunkBytes_;
+    std::string& out = ins_.thunkBytes;
     if (!ins_.memoryWidth) {
       out.assign(bytes, bytes + raw_.length);
       return;
     }
     out.assign(bytes, bytes + raw_.raw.modrm.offset);
     out += char(raw_.raw.modrm.reg << 3 | 5);
-    ins_.displacementOffset_ = out.size();
+    ins_.displacementOffset = out.size();
     out.append(sizeof(int32_t), '\0');
     if (raw_.raw.imm[0].size) {
       out.append(bytes + raw_.raw.imm[0].offset, bytes + raw_.length);
@@ -315,11 +302,14 @@ class Decoder {
   }
 
  public:
-  Instruction decode(const uint8_t* bytes) {
-    MOZ_ALWAYS_TRUE(DecodeFully(bytes, &raw_, operands_));
+  RunnableInstruction decode(const uint8_t* bytes) {
+    MOZ_ALWAYS_TRUE(
+        DecodeWithZydis(bytes, MaxInstructionLength, &raw_, operands_));
     ins_.length = raw_.length;
     ins_.width = raw_.operand_width / 8;
-    ins_.condition = raw_.opcode & 0xf;
+    // The conditions are listed in the order of their encodings.
+    ins_.condition = Instruction::Condition(raw_.opcode >> 1 & 7);
+    ins_.isNegated = raw_.opcode & 1;
     describeOperands();
     ins_.kind = kind();
     if (ins_.kind == Kind::Compute) {
@@ -346,11 +336,11 @@ struct HashBytes {
   }
 };
 
-/* static */
-const Instruction& Instruction::decode(const uint8_t* bytes) {
+const Instruction& Decode(const uint8_t* bytes) {
   // No instruction begins with another. So if a guess at the length leads to a
   // known one, it was right, and the decoder is spared.
-  static auto& known = *new std::unordered_map<Bytes, Instruction, HashBytes>();
+  static auto& known =
+      *new std::unordered_map<Bytes, RunnableInstruction, HashBytes>();
   static uint8_t likelyLengths[1 << 12];
   uint8_t& length =
       likelyLengths[HashBytes()(Prefix(bytes, 3)) % std::size(likelyLengths)];
@@ -360,7 +350,9 @@ const Instruction& Instruction::decode(const uint8_t* bytes) {
   }
 
   ZydisDecodedInstruction raw;
-  length = DecodeFully(bytes, &raw, nullptr) ? raw.length : 0;
+  length = DecodeWithZydis(bytes, MaxInstructionLength, &raw, nullptr)
+               ? raw.length
+               : 0;
   auto [entry, isNew] = known.try_emplace(Prefix(bytes, length));
   if (isNew && length) {
     entry->second = Decoder().decode(bytes);
@@ -371,8 +363,7 @@ const Instruction& Instruction::decode(const uint8_t* bytes) {
   return entry->second;
 }
 
-/* static */
-std::string Instruction::disassemble(const uint8_t* bytes) {
+std::string Disassemble(const uint8_t* bytes) {
   ZydisDisassembledInstruction result;
   if (!ZYAN_SUCCESS(ZydisDisassembleIntel(ZYDIS_MACHINE_MODE_LONG_64,
                                           ZYDIS_RUNTIME_ADDRESS_NONE, bytes,
@@ -389,4 +380,10 @@ std::string Instruction::disassemble(const uint8_t* bytes) {
   return text;
 }
 
-}  // namespace js::jit::spectre::checker
+bool PicksStringChars(const Instruction& test, const Instruction& move) {
+  return test.second.type == Instruction::Operand::Immediate &&
+         test.immediate == StringFlags::INLINE_CHARS_BIT && move.memoryWidth &&
+         !move.isPcRelative;
+}
+
+}  // namespace js::jit::spectre::tools::cpu

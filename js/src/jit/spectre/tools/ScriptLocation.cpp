@@ -2,12 +2,11 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-#include "jit/spectre/tools/checker/Site.h"
+#include "jit/spectre/tools/ScriptLocation.h"
 
 #include <string_view>
 
-#include "jit/spectre/tools/checker/Json.h"
-#include "jit/spectre/observer/RegExpNames.h"
+#include "jit/spectre/tools/Json.h"
 #include "js/CharacterEncoding.h"
 #include "vm/JSFunction.h"
 #include "vm/JSScript.h"
@@ -15,9 +14,10 @@
 
 #include "vm/JSScript-inl.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
-Site::Site(const Routine& routine, const Operation* operation)
+ScriptLocation::ScriptLocation(const Routine& routine,
+                               const Operation* operation)
     : tier(routine.tier),
       code(routine.name),
       op(operation ? operation->name : "") {
@@ -35,7 +35,7 @@ Site::Site(const Routine& routine, const Operation* operation)
   }
 }
 
-bool Site::setScript(JSScript* script, uint64_t bytecodeOffset) {
+bool ScriptLocation::setScript(JSScript* script, uint64_t bytecodeOffset) {
   if (!script->hasBytecode() || bytecodeOffset >= script->length()) {
     return false;
   }
@@ -51,7 +51,7 @@ bool Site::setScript(JSScript* script, uint64_t bytecodeOffset) {
   return true;
 }
 
-std::string Site::json() const {
+std::string ScriptLocation::json() const {
   return Object({{"tier", Quote(tier)},
                  {"code", Quote(code)},
                  {"op", Quote(op)},
@@ -61,4 +61,4 @@ std::string Site::json() const {
                  {"column", std::to_string(column)}});
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

@@ -4,23 +4,23 @@
 
 // Where an instruction of JIT code comes from, in a script's terms.
 
-#ifndef jit_spectre_tools_checker_Site_h
-#define jit_spectre_tools_checker_Site_h
+#ifndef jit_spectre_tools_ScriptLocation_h
+#define jit_spectre_tools_ScriptLocation_h
 
 #include <stdint.h>
 #include <string>
 
-#include "jit/spectre/tools/checker/CodeMap.h"
+#include "jit/spectre/tools/CodeMap.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
-struct Site {
+struct ScriptLocation {
   std::string tier, code, op, function, file;
   uint32_t line = 0, column = 0;
 
   // Wasm's source is filled in, and a regular expression's pattern stands as
   // its function. A script's source is left to |setScript|.
-  Site(const Routine& routine, const Operation* operation);
+  ScriptLocation(const Routine& routine, const Operation* operation);
 
   // |script| has to be alive, and not to have moved.
   bool setScript(JSScript* script, uint64_t bytecodeOffset);
@@ -28,6 +28,6 @@ struct Site {
   std::string json() const;
 };
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
-#endif  // jit_spectre_tools_checker_Site_h
+#endif  // jit_spectre_tools_ScriptLocation_h

@@ -2,83 +2,17 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-#include "jit/spectre/tools/checker/Counter.h"
+#include "jit/spectre/tools/Counter.h"
 
-#include <string.h>
+#include <utility>
 
 #include "jit/JitContext.h"
 #include "jit/MacroAssembler.h"
-#include "jit/spectre/tools/checker/Json.h"
+#include "jit/spectre/tools/Json.h"
 #include "vm/BytecodeUtil.h"
 #include "vm/JSScript.h"
 
-// Calls rsi with rdi and the frame pointer, and keeps the flags and all
-// registers but those two and rax.
-extern "C" void SpectreCounterCall();
-asm(R"(
-  .pushsection .text
-  .hidden SpectreCounterCall
-SpectreCounterCall:
-  pushfq
-  .irp reg, rbx, rcx, rdx, r8, r9, r10, r11
-  pushq %\reg
-  .endr
-  movq %rsp, %rbx
-  subq $256, %rsp
-  andq $-16, %rsp
-  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-  movaps %xmm\n, 16 * \n(%rsp)
-  .endr
-  movq %rsi, %rax
-  movq %rbp, %rsi
-  call *%rax
-  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-  movaps 16 * \n(%rsp), %xmm\n
-  .endr
-  movq %rbx, %rsp
-  .irp reg, r11, r10, r9, r8, rdx, rcx, rbx
-  popq %\reg
-  .endr
-  popfq
-  ret
-  .popsection
-)");
-
-namespace js::jit::spectre::checker {
-
-// It keeps the flags and every register. JIT code has no red zone.
-static void EmitIncrement(MacroAssembler& masm, uint64_t* count) {
-  uint8_t bytes[] = {
-      0x50,                                      // push rax
-      0x48, 0xa1, 0,    0,    0, 0, 0, 0, 0, 0,  // mov rax, [count]
-      0x48, 0x8d, 0x40, 0x01,                    // lea rax, [rax + 1]
-      0x48, 0xa3, 0,    0,    0, 0, 0, 0, 0, 0,  // mov [count], rax
-      0x58,                                      // pop rax
-  };
-  for (size_t operand : {3, 17}) {
-    memcpy(bytes + operand, &count, sizeof(count));
-  }
-  masm.propagateOOM(masm.appendRawCode(bytes, sizeof(bytes)));
-}
-
-// Calls |function| with |argument| and the frame pointer. It keeps as much.
-static void EmitCall(MacroAssembler& masm, void* function, void* argument) {
-  // clang-format off
-  uint8_t bytes[] = {
-      0x50, 0x57, 0x56,                    // push rax, rdi, rsi
-      0x48, 0xbf, 0, 0, 0, 0, 0, 0, 0, 0,  // mov rdi, argument
-      0x48, 0xbe, 0, 0, 0, 0, 0, 0, 0, 0,  // mov rsi, function
-      0x48, 0xb8, 0, 0, 0, 0, 0, 0, 0, 0,  // mov rax, SpectreCounterCall
-      0xff, 0xd0,                          // call rax
-      0x5e, 0x5f, 0x58,                    // pop rsi, rdi, rax
-  };
-  // clang-format on
-  auto* thunk = &SpectreCounterCall;
-  memcpy(bytes + 5, &argument, sizeof(argument));
-  memcpy(bytes + 15, &function, sizeof(function));
-  memcpy(bytes + 25, &thunk, sizeof(thunk));
-  masm.propagateOOM(masm.appendRawCode(bytes, sizeof(bytes)));
-}
+namespace js::jit::spectre::tools {
 
 /* static */
 void Counter::countByCaller(Tally* tally, uint64_t framePointer) {
@@ -117,20 +51,20 @@ void Counter::onOperation(const void* buffer, uint32_t offset, const char* name,
 }
 
 // The interpreter tells of an op before it binds the label that leads there.
-void Counter::afterLabel(AssemblerX86Shared& assembler) {
-  CodeMap::afterLabel(assembler);
-  if (std::exchange(unlinked_[&assembler].isBeforeInterpreterOp, false)) {
-    insert(&assembler, nullptr,
+void Counter::afterLabel(const void* buffer, uint32_t offset) {
+  CodeMap::afterLabel(buffer, offset);
+  if (std::exchange(unlinked_[buffer].isBeforeInterpreterOp, false)) {
+    insert(buffer, nullptr,
            [&](MacroAssembler& masm) { callers_.emitInterpreterMark(masm); });
   }
 }
 
-void Counter::onPolicyQuery(const void* buffer, uint32_t offset,
-                            const char* file, int line) {
+void Counter::onSite(const void* buffer, uint32_t offset, const char* file,
+                     int line) {
   if (!buffer) {
     return;
   }
-  // Queries with no code between them share a counter.
+  // Sites with no code between them share a counter.
   const auto& insertions = unlinked_[buffer].insertions;
   if (insertions.empty() || insertions.back().end != offset ||
       !insertions.back().tally) {
@@ -138,13 +72,13 @@ void Counter::onPolicyQuery(const void* buffer, uint32_t offset,
     bool isWasm = !MaybeGetJitContext() || !GetJitContext()->runtime;
     insert(buffer, &tally, [&](MacroAssembler& masm) {
       if (isWasm || unlinked_[buffer].isAtLine) {
-        EmitIncrement(masm, &tally.count);
+        cpu::EmitIncrement(masm, &tally.count);
       } else {
-        EmitCall(masm, reinterpret_cast<void*>(countByCaller), &tally);
+        cpu::EmitCall(masm, reinterpret_cast<void*>(countByCaller), &tally);
       }
     });
   }
-  CodeMap::onPolicyQuery(buffer, insertions.back().end, file, line);
+  CodeMap::onSite(buffer, insertions.back().end, file, line);
 }
 
 void Counter::onAppended(const void* from, const void* to, uint32_t offset) {
@@ -174,12 +108,12 @@ void Counter::describe(uint64_t begin, size_t size) {
       continue;
     }
     auto [routine, operation] = owners(poison->address);
-    tally->site.emplace(*routine, operation);
+    tally->location.emplace(*routine, operation);
     if (operation && operation->script) {
-      tally->site->setScript(operation->script, operation->bytecodeOffset);
+      tally->location->setScript(operation->script, operation->bytecodeOffset);
     }
-    tally->place = *poison->poisonPlace;
-    std::string text = Instruction::disassemble(poison->bytes);
+    tally->siteName = *poison->poisonSite;
+    std::string text = cpu::Disassemble(poison->bytes);
     tally->mnemonic = text.substr(0, text.find(' '));
   }
 }
@@ -209,39 +143,36 @@ void Counter::onNamed(const void* code, size_t size, const char* name) {
 }
 
 void Counter::finish() {
-  auto write = [&](const std::vector<Field>& fields) {
-    fprintf(out_, "%s\n", Object(fields).c_str());
-  };
   for (Tally& tally : tallies_) {
-    if (!tally.site) {
+    if (!tally.location) {
       continue;
     }
     tally.byCaller[Callers::Unknown] += tally.count;
-    std::map<std::string, uint64_t> bySite;
+    std::map<std::string, uint64_t> byLocation;
     for (auto [caller, count] : tally.byCaller) {
-      Site site = *tally.site;
+      ScriptLocation location = *tally.location;
       // A regular expression goes by its pattern, wherever it is used.
-      if (site.tier != "regexp") {
-        callers_.describe(caller, site);
+      if (location.tier != "regexp") {
+        callers_.describe(caller, location);
       }
       if (count) {
-        bySite[site.json()] += count;
+        byLocation[location.json()] += count;
       }
     }
-    for (const auto& [site, count] : bySite) {
-      write({{"kind", Quote("count")},
-             {"site", site},
-             {"place", Quote(tally.place)},
-             {"instruction", Quote(tally.mnemonic)},
-             {"count", std::to_string(count)}});
+    for (const auto& [location, count] : byLocation) {
+      WriteLine(out_, {{"kind", Quote("count")},
+                       {"site", location},
+                       {"place", Quote(tally.siteName)},
+                       {"instruction", Quote(tally.mnemonic)},
+                       {"count", std::to_string(count)}});
     }
   }
   std::vector<Field> tiers;
   for (const auto& [tier, bytes] : codeBytes_) {
     tiers.emplace_back(tier, std::to_string(bytes));
   }
-  write({{"kind", Quote("summary")}, {"code_bytes", Object(tiers)}});
+  WriteLine(out_, {{"kind", Quote("summary")}, {"code_bytes", Object(tiers)}});
   fflush(out_);
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

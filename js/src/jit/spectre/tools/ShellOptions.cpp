@@ -2,94 +2,30 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-// The shell's options for the checker, and the signals that drive it.
-
-#include "jit/spectre/tools/checker/Checker.h"
+#include "jit/spectre/tools/ShellOptions.h"
 
 #include <algorithm>
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <ucontext.h>
 
 #include "jit/JitOptions.h"
-#include "jit/spectre/tools/checker/Auditor.h"
-#include "jit/spectre/tools/checker/Counter.h"
-#include "jit/spectre/tools/checker/Interruption.h"
-#include "jit/spectre/tools/checker/LostPoisons.h"
-#include "jit/spectre/tools/checker/Tracer.h"
 #include "jit/spectre/policy/HeavyOptions.h"
 #include "jit/spectre/rules/Precondition.h"
+#include "jit/spectre/tools/Auditor.h"
+#include "jit/spectre/tools/checker/Checker.h"
+#include "jit/spectre/tools/checker/LostPoisons.h"
+#include "jit/spectre/tools/checker/Tracer.h"
+#include "jit/spectre/tools/Counter.h"
+#include "jit/spectre/tools/Cpu.h"
+#include "jit/spectre/tools/Interruption.h"
 #include "js/Prefs.h"
 #include "shell/jsoptparse.h"
 #include "vm/JSContext.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 static Tracer* sTracer = nullptr;
-static struct sigaction sOuterHandlers[NSIG];
-
-static void PassOn(int signal, siginfo_t* info, void* context) {
-  const struct sigaction& outer = sOuterHandlers[signal];
-  if (outer.sa_flags & SA_SIGINFO) {
-    return outer.sa_sigaction(signal, info, context);
-  }
-  sigaction(signal, &outer, nullptr);
-  raise(signal);
-}
-
-static void OnFault(int signal, siginfo_t* info, void* context) {
-  if (!Memory::recover(static_cast<ucontext_t*>(context))) {
-    PassOn(signal, info, context);
-  }
-}
-
-// Only JIT code is interrupted here, so no lock of the C library is held.
-static void OnBreakpoint(int signal, siginfo_t* info, void* context) {
-  constexpr int ByEncoding[] = {
-      REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI,
-      REG_R8,  REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15};
-  mcontext_t& cpu = static_cast<ucontext_t*>(context)->uc_mcontext;
-  Registers registers;
-  for (size_t i = 0; i < std::size(ByEncoding); i++) {
-    registers.gpr[i] = cpu.gregs[ByEncoding[i]];
-  }
-  memcpy(registers.xmm, cpu.fpregs->_xmm, sizeof(registers.xmm));
-  registers.setFlags(cpu.gregs[REG_EFL]);
-  uint64_t pc = cpu.gregs[REG_RIP] - 1;
-
-  if (!sTracer->run(registers, pc)) {
-    return PassOn(signal, info, context);
-  }
-
-  for (size_t i = 0; i < std::size(ByEncoding); i++) {
-    cpu.gregs[ByEncoding[i]] = registers.gpr[i];
-  }
-  memcpy(cpu.fpregs->_xmm, registers.xmm, sizeof(registers.xmm));
-  cpu.gregs[REG_EFL] = registers.mergeFlagsInto(cpu.gregs[REG_EFL]);
-  cpu.gregs[REG_RIP] = pc;
-}
-
-static bool Install(int signal, void (*handler)(int, siginfo_t*, void*)) {
-  struct sigaction action{};
-  action.sa_sigaction = handler;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
-  return sigaction(signal, &action, &sOuterHandlers[signal]) == 0;
-}
-
-// CodeMap reads past the end of code, where nothing may be mapped.
-static bool InstallFaultHandlers() {
-  return Install(SIGSEGV, OnFault) && Install(SIGBUS, OnFault);
-}
-
-static bool InstallHandlers() {
-  // The emulated code's pushes are committed to the real stack.
-  constexpr size_t StackSize = 1 << 22;
-  stack_t stack{.ss_sp = new char[StackSize], .ss_size = StackSize};
-  return sigaltstack(&stack, nullptr) == 0 && Install(SIGTRAP, OnBreakpoint) &&
-         InstallFaultHandlers();
-}
 
 bool AddOptions(cli::OptionParser& parser) {
   return parser.addStringOption('\0', "spectre-check", "FILE",
@@ -149,7 +85,8 @@ static bool StartWatching(const char* option, const char* path) {
     return false;
   }
   FILE* out = fopen(path, "a");
-  if (!out || !InstallFaultHandlers()) {
+  // CodeMap reads past the end of code, where nothing may be mapped.
+  if (!out || !cpu::CatchFaults()) {
     fprintf(stderr, "%s=%s: %s\n", option, path, strerror(errno));
     return false;
   }
@@ -205,7 +142,10 @@ bool StartIfAsked(JSContext* cx, const cli::OptionParser& parser) {
     return false;
   }
   FILE* out = fopen(path, "a");
-  if (!out || !InstallHandlers()) {
+  auto trace = [](Registers& registers, uint64_t& pc) {
+    return sTracer->run(registers, pc);
+  };
+  if (!out || !cpu::CatchBreakpoints(trace) || !cpu::CatchFaults()) {
     fprintf(stderr, "--spectre-check=%s: %s\n", path, strerror(errno));
     return false;
   }
@@ -232,4 +172,4 @@ bool StartIfAsked(JSContext* cx, const cli::OptionParser& parser) {
   return true;
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

@@ -2,17 +2,14 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-#include "jit/spectre/tools/checker/Callers.h"
-
-#include <string.h>
+#include "jit/spectre/tools/Callers.h"
 
 #include "jit/JitFrames.h"
-#include "jit/MacroAssembler.h"
 #include "jit/ScriptFromCalleeToken.h"
-#include "jit/spectre/tools/checker/Memory.h"
+#include "jit/spectre/tools/Cpu.h"
 #include "vm/JSScript.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 Callers::Id Callers::idOf(JSScript* script, uint32_t offset) {
   std::array<uint32_t, 4> text = {script->scriptSource()->id(),
@@ -20,7 +17,7 @@ Callers::Id Callers::idOf(JSScript* script, uint32_t offset) {
                                   uint32_t(script->length())};
   auto source = sources_.find(text);
   if (source == sources_.end()) {
-    Site start(Routine(), nullptr);
+    ScriptLocation start(Routine(), nullptr);
     start.setScript(script, 0);
     start.line = script->lineno();
     start.column = script->column().oneOriginValue();
@@ -36,47 +33,21 @@ Callers::Id Callers::idOf(JSScript* script, uint32_t offset) {
   return entry->second;
 }
 
-void Callers::emit(MacroAssembler& masm, Id id) {
-  static_assert(InterpreterPCReg == r14 && sizeof(Mark) == 4 * 8);
-  constexpr uint8_t Token = JitFrameLayout::offsetOfCalleeToken();
-  constexpr uint8_t ToToken = offsetof(Mark, calleeToken);
-  constexpr uint8_t ToId = offsetof(Mark, id), ToPc = offsetof(Mark, pc);
-  // clang-format off
-  uint8_t bytes[] = {
-      0x50,                                // push rax
-      0x48, 0xb8, 0, 0, 0, 0, 0, 0, 0, 0,  // mov rax, marks
-      0x51,                                // push rcx
-      0x0f, 0xb7, 0xcd,                    // movzx ecx, bp
-      0x48, 0x8d, 0x04, 0x88,              // lea rax, [rax + rcx * 4]
-      0x59,                                // pop rcx
-      0xc7, 0x40, ToId, 0, 0, 0, 0,        // mov dword [rax + id], id
-      0x4c, 0x89, 0x70, ToPc,              // mov [rax + pc], r14
-      0x48, 0x89, 0x28,                    // mov [rax + frame], rbp
-      0xff, 0x75, Token,                   // push [rbp + calleeToken]
-      0x8f, 0x40, ToToken,                 // pop [rax + calleeToken]
-      0x58,                                // pop rax
-  };
-  // clang-format on
-  Mark* marks = marks_.data();
-  memcpy(bytes + 3, &marks, sizeof(marks));
-  memcpy(bytes + 23, &id, sizeof(id));
-  masm.propagateOOM(masm.appendRawCode(bytes, sizeof(bytes)));
-}
-
 void Callers::emitMark(MacroAssembler& masm, JSScript* script,
                        uint32_t offset) {
-  emit(masm, idOf(script, offset));
+  cpu::EmitCallerMark(masm, marks_.data(), idOf(script, offset));
 }
 
-void Callers::emitInterpreterMark(MacroAssembler& masm) { emit(masm, Unknown); }
+void Callers::emitInterpreterMark(MacroAssembler& masm) {
+  cpu::EmitCallerMark(masm, marks_.data(), Unknown);
+}
 
 // A mark outlives its frame. The callee tells whether this one left it.
 Callers::Id Callers::markOf(uint64_t frame) {
-  Mark& mark = marks_[uint16_t(frame) / 8];
+  CallerMark& mark = marks_[uint16_t(frame) / 8];
   uint64_t token;
   if (mark.frame != frame ||
-      !Memory::readReal(frame + JitFrameLayout::offsetOfCalleeToken(),
-                        &token) ||
+      !cpu::TryRead(frame + JitFrameLayout::offsetOfCalleeToken(), &token) ||
       token != mark.calleeToken) {
     return Unknown;
   }
@@ -96,7 +67,7 @@ Callers::Id Callers::current(uint64_t frame) {
     if (Id id = markOf(frame)) {
       return id;
     }
-    if (!Memory::readReal(frame, &outer) || outer <= frame) {
+    if (!cpu::TryRead(frame, &outer) || outer <= frame) {
       break;
     }
     frame = outer;
@@ -104,7 +75,7 @@ Callers::Id Callers::current(uint64_t frame) {
   return Unknown;
 }
 
-void Callers::describe(Id caller, Site& site) {
+void Callers::describe(Id caller, ScriptLocation& location) {
   if (caller == Unknown) {
     return;
   }
@@ -113,13 +84,13 @@ void Callers::describe(Id caller, Site& site) {
   // Of the bytecode, only the distance between these two is looked at.
   jsbytecode* code = source->notes.data();
   JS::LimitedColumnNumberOneOrigin column;
-  site.line = PCToLineNumber(
+  location.line = PCToLineNumber(
       source->start.line,
       JS::LimitedColumnNumberOneOrigin(source->start.column), notes,
       notes + source->notes.size(), code, code + offset, &column);
-  site.column = column.oneOriginValue();
-  site.file = source->start.file;
-  site.function = source->start.function;
+  location.column = column.oneOriginValue();
+  location.file = source->start.file;
+  location.function = source->start.function;
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

@@ -15,7 +15,7 @@
 #include "vm/Runtime.h"
 #include "vm/StaticStrings.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 template <typename Table>
 static Extent ExtentOf(const Table& table) {
@@ -125,4 +125,4 @@ Extent Heap::arrayOfIterator(const Extent& iterator, size_t elementSize) {
           indices + (hasIndices ? count * sizeof(PropertyIndex) : 0)};
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

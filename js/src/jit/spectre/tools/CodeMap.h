@@ -5,8 +5,8 @@
 // All JIT code in the process: what each instruction belongs to, and the
 // breakpoints that bring execution to the checker.
 
-#ifndef jit_spectre_tools_checker_CodeMap_h
-#define jit_spectre_tools_checker_CodeMap_h
+#ifndef jit_spectre_tools_CodeMap_h
+#define jit_spectre_tools_CodeMap_h
 
 #include <array>
 #include <deque>
@@ -21,10 +21,10 @@
 
 #include "jspubtd.h"
 
-#include "jit/spectre/tools/checker/Instruction.h"
 #include "jit/spectre/observer/CodeObserver.h"
+#include "jit/spectre/tools/Cpu.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 // One operation of a compiler's IR.
 struct Operation {
@@ -71,17 +71,17 @@ struct Spot {
   const Operation* operation = nullptr;
   bool startsOperation = false, startsRoutine = false;
   bool isGuardOfKnownLayout = false, isOutOfLine = false;
-  // The line of the engine's source that emitted it, if it is a poison.
-  const std::string* poisonPlace = nullptr;
-  // Where the code had got to when that line asked for the policy.
-  uint64_t poisonQuery = 0;
-  // How many times that line had been reached in the operation before.
+  // If it is a poison, the name of its site: the line of the engine's source
+  // that emitted it.
+  const std::string* poisonSite = nullptr;
+  // Where the code had got to when that site was reached.
+  uint64_t siteAddress = 0;
+  // How many times that site had been reached in the operation before.
   uint32_t poisonOrdinal = 0;
 
   // A breakpoint stays until the real path has passed it often enough.
   uint32_t passesLeft = 0;
-  bool isArmed = false;
-  uint8_t coveredByte = 0;
+  cpu::Breakpoint breakpoint;
 
   // For a branch. Visits are counted for each direction that it really took.
   uint32_t visits[2] = {};
@@ -95,6 +95,7 @@ struct Spot {
   std::array<RegisterSet, 3> steering = {};
 
   uint8_t bytes[16] = {};
+  static_assert(sizeof(bytes) >= cpu::MaxInstructionLength);
 
   // Distinct for all spots, even when an address is used again.
   uint64_t id = 0;
@@ -120,15 +121,14 @@ class CodeMap : public CodeObserver {
   // The process has run, and may have patched or replaced its code.
   void forget() { epoch_++; }
 
-  void disarm(Spot& spot);
   // Takes a breakpoint away so that the CPU can run its instruction.
   void lift(Spot& spot);
   // Puts back the one that was lifted last.
   void lower();
 
   std::map<std::string, BranchCounts> branches;
-  // The lines of the engine's source that have asked for the policy.
-  std::set<std::string> places;
+  // The sites that have been reached, as "FILE:LINE".
+  std::set<std::string> siteNames;
   // The file and first line of each script that Baseline or Ion has compiled.
   std::set<std::pair<std::string, uint32_t>> compiled;
   std::string compiledAsJson() const;
@@ -136,15 +136,15 @@ class CodeMap : public CodeObserver {
   void retireAll();
 
  protected:
-  // The first poison after a query of the policy, if the query led to one.
-  const Spot* poisonAfter(uint64_t query);
+  // The first poison after the site at this address, if the site emitted one.
+  const Spot* poisonAfter(uint64_t site);
 
   void onNewBuffer(const void* buffer) override;
-  void afterLabel(AssemblerX86Shared& masm) override;
+  void afterLabel(const void* buffer, uint32_t offset) override;
   void onOperation(const void* buffer, uint32_t offset, const char* name,
                    JSScript* script, uint32_t bytecodeOffset) override;
-  void onPolicyQuery(const void* buffer, uint32_t offset, const char* file,
-                     int line) override;
+  void onSite(const void* buffer, uint32_t offset, const char* file,
+              int line) override;
   void onAppended(const void* from, const void* to, uint32_t offset) override;
   void onLinked(const void* buffer, uint8_t* code, size_t size) override;
   void onNamed(const void* code, size_t size, const char* name) override;
@@ -153,7 +153,7 @@ class CodeMap : public CodeObserver {
   struct Notes {
     std::vector<uint32_t> blockStarts, branches;
     std::vector<Operation> operations;
-    std::vector<std::pair<uint32_t, const std::string*>> policyQueries;
+    std::vector<std::pair<uint32_t, const std::string*>> sites;
   };
   struct Code {
     uint64_t begin, end;
@@ -173,7 +173,7 @@ class CodeMap : public CodeObserver {
   std::vector<Spot*> recent_{RecentCount};
   std::unordered_map<const void*, Notes> unlinked_;
   std::map<uint64_t, Code> codes_;
-  std::map<std::pair<const char*, int>, const std::string*> placeNames_;
+  std::map<std::pair<const char*, int>, const std::string*> siteNameCache_;
 
   Code* lastCode_ = nullptr;
 
@@ -192,9 +192,10 @@ class CodeMap : public CodeObserver {
   void arm(Spot& spot);
   void retire(Code& code);
 
-  void afterBranch(AssemblerX86Shared& masm, uint32_t start, int) override;
+  void afterBranch(const void* buffer, uint32_t start, uint32_t end,
+                   int) override;
 };
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
-#endif  // jit_spectre_tools_checker_CodeMap_h
+#endif  // jit_spectre_tools_CodeMap_h

@@ -2,63 +2,17 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-#include "jit/spectre/tools/checker/Auditor.h"
+#include "jit/spectre/tools/Auditor.h"
 
-#include <algorithm>
-#include <span>
+#include <utility>
 
-#include "jit/spectre/tools/checker/Json.h"
-#include "jit/spectre/tools/checker/Site.h"
-#include "jit/spectre/arch/x64/Randpoline.h"
-#include "zydis/ZydisAPI.h"
+#include "jit/spectre/tools/Json.h"
+#include "jit/spectre/tools/ScriptLocation.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
-namespace {
-
-struct Traits {
-  uint32_t offset = 0, length = 0;
-  bool isFence = false, accesses = false;
-  bool isBranch = false, isConditional = false, isIndirect = false;
-  // Of a direct jump or call, from the start of the code.
-  std::optional<int64_t> target;
-};
-
-}  // namespace
-
-static std::optional<Traits> TraitsAt(const uint8_t* code, uint32_t offset,
-                                      uint32_t end) {
-  ZydisDecoder decoder;
-  ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-  ZydisDecodedInstruction raw;
-  ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
-  if (!ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, code + offset,
-                                           end - offset, &raw, operands))) {
-    return {};
-  }
-
-  ZydisInstructionCategory category = raw.meta.category;
-  Traits traits{offset, raw.length};
-  traits.isFence = raw.mnemonic == ZYDIS_MNEMONIC_LFENCE;
-  traits.accesses = raw.mnemonic != ZYDIS_MNEMONIC_NOP &&
-                    std::ranges::any_of(
-                        std::span(operands, raw.operand_count), [](auto& each) {
-                          return each.type == ZYDIS_OPERAND_TYPE_MEMORY &&
-                                 each.mem.type != ZYDIS_MEMOP_TYPE_AGEN;
-                        });
-  traits.isConditional = category == ZYDIS_CATEGORY_COND_BR;
-  traits.isBranch =
-      traits.isConditional || category == ZYDIS_CATEGORY_UNCOND_BR;
-  if (traits.isBranch || category == ZYDIS_CATEGORY_CALL) {
-    traits.isIndirect = operands[0].type != ZYDIS_OPERAND_TYPE_IMMEDIATE;
-    if (!traits.isIndirect) {
-      traits.target = int64_t(offset) + raw.length + operands[0].imm.value.s;
-    }
-  }
-  return traits;
-}
-
-Auditor::Auditor(FILE* out) : CodeMap(0), out_(out), pad_(Pad()) {
+Auditor::Auditor(FILE* out)
+    : CodeMap(0), out_(out), pad_(cpu::RandpolinePad()) {
   if (!pad_.empty()) {
     waiting_[uint64_t(pad_.data())].bytes.assign(pad_.begin(), pad_.end());
   }
@@ -66,7 +20,8 @@ Auditor::Auditor(FILE* out) : CodeMap(0), out_(out), pad_(Pad()) {
 
 std::optional<size_t> Auditor::slotAt(uint64_t address) const {
   uint64_t offset = address - uint64_t(pad_.data());
-  return offset < pad_.size() ? std::optional(offset / SlotSize) : std::nullopt;
+  return offset < pad_.size() ? std::optional(cpu::RandpolineSlotAt(offset))
+                              : std::nullopt;
 }
 
 void Auditor::onNewBuffer(const void* buffer) {
@@ -109,30 +64,30 @@ void Auditor::expose(const char* what, uint64_t address, const uint8_t* bytes) {
       exposures_[{what, routine->tier, operation ? operation->name : "",
                   slotAt(address).has_value()}];
   if (!all.count++) {
-    all.site = Site(*routine, operation).json();
-    all.instruction = Instruction::disassemble(bytes);
+    all.location = ScriptLocation(*routine, operation).json();
+    all.instruction = cpu::Disassemble(bytes);
   }
 }
 
 void Auditor::audit(uint64_t begin, const Copy& copy) {
   uint32_t size = copy.bytes.size();
   std::vector<uint8_t> bytes = copy.bytes;
-  bytes.resize(size + MaxInstructionLength);
+  bytes.resize(size + cpu::MaxInstructionLength);
 
-  std::vector<Traits> instructions;
+  std::vector<cpu::AuditedInstruction> instructions;
   std::vector<bool> isTarget(size);
   for (uint32_t offset = 0; offset < size;) {
     auto data = copy.data.lower_bound(offset);
     uint32_t end = data == copy.data.end() ? size : data->first;
     if (offset == end) {
       offset = data->second;
-    } else if (auto traits = TraitsAt(bytes.data(), offset, end)) {
-      instructions.push_back(*traits);
-      offset += traits->length;
-      if (traits->target && uint64_t(*traits->target) < size) {
-        isTarget[*traits->target] = true;
-      } else if (auto slot = slotAt(begin + traits->target.value_or(0));
-                 slot && traits->target) {
+    } else if (auto ins = cpu::DecodeForAudit(bytes.data(), offset, end)) {
+      instructions.push_back(*ins);
+      offset += ins->length;
+      if (ins->target && uint64_t(*ins->target) < size) {
+        isTarget[*ins->target] = true;
+      } else if (auto slot = slotAt(begin + ins->target.value_or(0));
+                 slot && ins->target) {
         slots_.push_back(*slot);
       }
     } else {
@@ -141,8 +96,8 @@ void Auditor::audit(uint64_t begin, const Copy& copy) {
     }
   }
 
-  Traits before;
-  for (const Traits& ins : instructions) {
+  cpu::AuditedInstruction before;
+  for (const cpu::AuditedInstruction& ins : instructions) {
     uint64_t address = begin + ins.offset;
     Totals& totals = totals_[owners(address).first->tier];
     totals.instructions++;
@@ -171,18 +126,15 @@ void Auditor::finish() {
   for (const auto& [begin, copy] : waiting_) {
     audit(begin, copy);
   }
-  auto write = [&](const std::vector<Field>& fields) {
-    fprintf(out_, "%s\n", Object(fields).c_str());
-  };
   auto number = [](size_t value) { return std::to_string(value); };
   for (const auto& [key, all] : exposures_) {
     auto [what, tier, operation, isInPad] = key;
-    write({{"kind", Quote("exposed")},
-           {"what", Quote(what)},
-           {"site", all.site},
-           {"instruction", Quote(all.instruction)},
-           {"in_pad", isInPad ? "true" : "false"},
-           {"count", number(all.count)}});
+    WriteLine(out_, {{"kind", Quote("exposed")},
+                     {"what", Quote(what)},
+                     {"site", all.location},
+                     {"instruction", Quote(all.instruction)},
+                     {"in_pad", isInPad ? "true" : "false"},
+                     {"count", number(all.count)}});
   }
   std::vector<Field> tiers;
   for (const auto& [tier, totals] : totals_) {
@@ -192,12 +144,12 @@ void Auditor::finish() {
                                {"branches", number(totals.branches)},
                                {"indirect", number(totals.indirect)}}));
   }
-  write({{"kind", Quote("summary")},
-         {"tiers", Object(tiers)},
-         {"compiled", compiledAsJson()},
-         {"undecoded", number(undecoded_)},
-         {"slots", "[" + Join(slots_, number) + "]"}});
+  WriteLine(out_, {{"kind", Quote("summary")},
+                   {"tiers", Object(tiers)},
+                   {"compiled", compiledAsJson()},
+                   {"undecoded", number(undecoded_)},
+                   {"slots", "[" + Join(slots_, number) + "]"}});
   fflush(out_);
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

@@ -2,31 +2,24 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-#include "jit/spectre/tools/checker/CodeMap.h"
+#include "jit/spectre/tools/CodeMap.h"
 
 #include <algorithm>
 #include <string.h>
 #include <string_view>
 
 #include "jit/Assembler.h"
-#include "jit/spectre/tools/checker/Interruption.h"
-#include "jit/spectre/tools/checker/Json.h"
-#include "jit/spectre/tools/checker/Memory.h"
-#include "jit/spectre/ion/Layout.h"
-#include "jit/spectre/arch/x64/Randpoline.h"
-#include "jit/spectre/observer/RegExpNames.h"
+#include "jit/spectre/tools/Interruption.h"
+#include "jit/spectre/tools/Json.h"
 #include "vm/JSScript.h"
-#include "vm/StringType.h"
 
-namespace js::jit::spectre::checker {
-
-static constexpr uint8_t Breakpoint = 0xcc;
+namespace js::jit::spectre::tools {
 
 static void ReadCode(uint64_t address, uint8_t (&bytes)[16]) {
   // The code may have been unmapped, or may end where its page does.
   uint64_t words[3] = {};
   for (size_t i = 0; i < std::size(words); i++) {
-    Memory::readReal(address / 8 * 8 + 8 * i, &words[i]);
+    cpu::TryRead(address / 8 * 8 + 8 * i, &words[i]);
   }
   memcpy(bytes, reinterpret_cast<uint8_t*>(words) + address % 8, sizeof(bytes));
 }
@@ -57,21 +50,22 @@ static Routine RoutineNamed(const std::string& name) {
 
 // The randpoline's pad is made before any observer, and by no assembler.
 CodeMap::CodeMap(uint32_t passes) : passes_(passes) {
-  if (!Pad().empty()) {
-    uint64_t begin = uint64_t(Pad().data());
-    codes_[begin] = {begin, begin + Pad().size()};
-    CodeMap::onNamed(Pad().data(), Pad().size(), "Trampoline: randpoline pad");
+  if (auto pad = cpu::RandpolinePad(); !pad.empty()) {
+    uint64_t begin = uint64_t(pad.data());
+    codes_[begin] = {begin, begin + pad.size()};
+    CodeMap::onNamed(pad.data(), pad.size(), "Trampoline: randpoline pad");
   }
 }
 
-void CodeMap::afterBranch(AssemblerX86Shared& masm, uint32_t start, int) {
-  Notes& notes = unlinked_[&masm];
+void CodeMap::afterBranch(const void* buffer, uint32_t start, uint32_t end,
+                          int) {
+  Notes& notes = unlinked_[buffer];
   notes.branches.push_back(start);
-  notes.blockStarts.push_back(masm.size());
+  notes.blockStarts.push_back(end);
 }
 
-void CodeMap::afterLabel(AssemblerX86Shared& masm) {
-  unlinked_[&masm].blockStarts.push_back(masm.size());
+void CodeMap::afterLabel(const void* buffer, uint32_t offset) {
+  unlinked_[buffer].blockStarts.push_back(offset);
 }
 
 void CodeMap::onNewBuffer(const void* buffer) { unlinked_.erase(buffer); }
@@ -103,19 +97,19 @@ bool Operation::isOutOfLine() const {
          text == "FailurePath";
 }
 
-void CodeMap::onPolicyQuery(const void* buffer, uint32_t offset,
-                            const char* file, int line) {
-  const std::string*& place = placeNames_[{file, line}];
-  if (!place) {
+void CodeMap::onSite(const void* buffer, uint32_t offset, const char* file,
+                     int line) {
+  const std::string*& siteName = siteNameCache_[{file, line}];
+  if (!siteName) {
     std::lock_guard lock(Interruption::recordsLock);
     std::string path = file;
-    place = &*places
-                  .insert(path.substr(path.rfind('/') + 1) + ":" +
-                          std::to_string(line))
-                  .first;
+    siteName = &*siteNames
+                     .insert(path.substr(path.rfind('/') + 1) + ":" +
+                             std::to_string(line))
+                     .first;
   }
   if (buffer) {
-    unlinked_[buffer].policyQueries.emplace_back(offset, place);
+    unlinked_[buffer].sites.emplace_back(offset, siteName);
   }
 }
 
@@ -132,8 +126,8 @@ void CodeMap::onAppended(const void* from, const void* to, uint32_t offset) {
   for (const Operation& operation : source.operations) {
     notes.operations.emplace_back(operation).offset += offset;
   }
-  for (auto [query, place] : source.policyQueries) {
-    notes.policyQueries.emplace_back(offset + query, place);
+  for (auto [site, siteName] : source.sites) {
+    notes.sites.emplace_back(offset + site, siteName);
   }
 }
 
@@ -183,7 +177,7 @@ static bool LeadsStraightTo(uint64_t from, uint64_t to, uint64_t begin,
     uint64_t asPointer;
     memcpy(&asPointer, bytes, sizeof(asPointer));
     bool isJumpTable = asPointer >= begin && asPointer < end;
-    const Instruction& ins = Instruction::decode(bytes);
+    const Instruction& ins = cpu::Decode(bytes);
     if (isJumpTable || !ins.fallsThrough()) {
       return false;
     }
@@ -227,24 +221,14 @@ void CodeMap::setBreakpoints(Code& code) {
 }
 
 void CodeMap::arm(Spot& spot) {
-  auto* byte = reinterpret_cast<uint8_t*>(spot.address);
-  if (!spot.isArmed && spot.passesLeft) {
-    spot.coveredByte = std::exchange(*byte, Breakpoint);
-    spot.isArmed = true;
-  }
-}
-
-void CodeMap::disarm(Spot& spot) {
-  auto* byte = reinterpret_cast<uint8_t*>(spot.address);
-  // The engine may have patched the instruction meanwhile.
-  if (std::exchange(spot.isArmed, false) && *byte == Breakpoint) {
-    *byte = spot.coveredByte;
+  if (!spot.breakpoint.isSet() && spot.passesLeft) {
+    spot.breakpoint.set(spot.address);
   }
 }
 
 void CodeMap::lift(Spot& spot) {
   spot.passesLeft--;
-  disarm(spot);
+  spot.breakpoint.clear(spot.address);
   lifted_ = &spot;
 }
 
@@ -310,29 +294,22 @@ std::pair<const Routine*, const Operation*> CodeMap::owners(uint64_t address) {
 static bool CanPoison(const Instruction& ins) {
   return ins.kind == Instruction::Kind::ConditionalMove ||
          ins.kind == Instruction::Kind::Fence ||
-         ins.effect == Instruction::Effect::MaxFloats ||
-         ins.effect == Instruction::Effect::MinWords;
+         ins.effect == Instruction::Effect::ReplaceNaN ||
+         ins.effect == Instruction::Effect::ClampDouble;
 }
 
-// Every engine picks between a string's inline characters and its pointer so.
-static bool PicksStringChars(const Instruction& test, const Instruction& move) {
-  return test.second.type == Instruction::Operand::Immediate &&
-         test.immediate == StringFlags::INLINE_CHARS_BIT && move.memoryWidth &&
-         !move.isRipRelative;
-}
-
-// A poison is the first such instruction after the engine asked for its policy,
-// with no call or jump in between.
+// A poison is the first such instruction after a site, with no call or jump in
+// between.
 void CodeMap::findPoison(Code& code, Spot& spot) {
-  const auto& queries = code.notes.policyQueries;
+  const auto& sites = code.notes.sites;
   uint32_t offset = spot.address - code.begin;
-  auto after = std::ranges::upper_bound(
-      queries, offset, {}, [](auto& query) { return query.first; });
-  if (!CanPoison(*spot.ins) || after == queries.begin()) {
+  auto after = std::ranges::upper_bound(sites, offset, {},
+                                        [](auto& site) { return site.first; });
+  if (!CanPoison(*spot.ins) || after == sites.begin()) {
     return;
   }
   uint32_t position = after[-1].first;
-  const std::string* place = after[-1].second;
+  const std::string* siteName = after[-1].second;
   if (spot.operation && position < spot.operation->offset) {
     return;
   }
@@ -342,30 +319,29 @@ void CodeMap::findPoison(Code& code, Spot& spot) {
       return;
     }
     position += ins.length;
-    if (position == offset && PicksStringChars(ins, *spot.ins)) {
+    if (position == offset && cpu::PicksStringChars(ins, *spot.ins)) {
       return;
     }
   }
-  spot.poisonPlace = place;
-  spot.poisonQuery = code.begin + after[-1].first;
+  spot.poisonSite = siteName;
+  spot.siteAddress = code.begin + after[-1].first;
   // Trampolines share their code, and have no operations.
   auto next = code.routines.upper_bound(spot.address);
   uint32_t start = spot.operation ? spot.operation->offset
                    : next == code.routines.begin()
                        ? 0
                        : std::prev(next)->first - code.begin;
-  spot.poisonOrdinal =
-      std::count_if(queries.begin(), after - 1, [&](auto& query) {
-        return query.first >= start && query.second == place;
-      });
+  spot.poisonOrdinal = std::count_if(sites.begin(), after - 1, [&](auto& site) {
+    return site.first >= start && site.second == siteName;
+  });
 }
 
-const Spot* CodeMap::poisonAfter(uint64_t query) {
-  const Spot* spot = fetch(query);
+const Spot* CodeMap::poisonAfter(uint64_t site) {
+  const Spot* spot = fetch(site);
   while (spot && !CanPoison(*spot->ins) && spot->ins->fallsThrough()) {
     spot = fetch(spot->address + spot->ins->length);
   }
-  return spot && spot->poisonQuery == query ? spot : nullptr;
+  return spot && spot->siteAddress == site ? spot : nullptr;
 }
 
 // A quick answer for most instructions. It may say no when it could say yes.
@@ -373,13 +349,10 @@ static bool IsUnchanged(const Spot& spot) {
   size_t length = spot.ins->length;
   uint64_t now, before;
   memcpy(&before, spot.bytes, sizeof(before));
-  if (!length || length > sizeof(now) ||
-      !Memory::readReal(spot.address, &now)) {
+  if (!length || length > sizeof(now) || !cpu::TryRead(spot.address, &now)) {
     return false;
   }
-  if (spot.isArmed && uint8_t(now) == Breakpoint) {
-    now ^= Breakpoint ^ spot.coveredByte;
-  }
+  now = spot.breakpoint.uncover(now);
   return (now ^ before) << 8 * (sizeof(now) - length) == 0;
 }
 
@@ -390,13 +363,14 @@ void CodeMap::reread(Spot& spot) {
   }
   uint8_t bytes[16];
   ReadCode(spot.address, bytes);
-  if (spot.isArmed && bytes[0] == Breakpoint) {
-    bytes[0] = spot.coveredByte;
-  }
+  uint64_t first;
+  memcpy(&first, bytes, sizeof(first));
+  first = spot.breakpoint.uncover(first);
+  memcpy(bytes, &first, sizeof(first));
   if (!spot.ins || !spot.ins->length ||
       memcmp(bytes, spot.bytes, spot.ins->length)) {
     memcpy(spot.bytes, bytes, sizeof(bytes));
-    spot.ins = &Instruction::decode(bytes);
+    spot.ins = &cpu::Decode(bytes);
   }
 }
 
@@ -460,4 +434,4 @@ void CodeMap::retireAll() {
   }
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

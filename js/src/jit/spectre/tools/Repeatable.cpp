@@ -2,7 +2,7 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-#include "jit/spectre/tools/checker/Repeatable.h"
+#include "jit/spectre/tools/Repeatable.h"
 
 #include "mozilla/Maybe.h"
 #include "mozilla/PlatformConditionVariable.h"
@@ -23,7 +23,9 @@
 #pragma GCC visibility pop
 #include <unistd.h>
 
-namespace js::jit::spectre::checker {
+#include "jit/spectre/tools/Cpu.h"
+
+namespace js::jit::spectre::tools {
 
 static bool sIsOn = false, sHasFixedAddresses = false;
 static std::atomic<uint64_t> sRandomState;
@@ -127,7 +129,7 @@ __attribute__((no_stack_protector)) static void Start(int, char** arguments,
   sIsOn = true;
 
   // Wrong paths read what C++ has left on the stack, its canaries included.
-  asm volatile("movq %0, %%fs:0x28" : : "r"(0xca9a'7135'ca9a'7100) : "memory");
+  cpu::SetStackCanary(0xca9a'7135'ca9a'7100);
 }
 
 // The allocator draws its first random numbers before any constructor of ours.
@@ -191,4 +193,4 @@ WRAP(mozilla::CVStatus, WaitFor,
 
 #undef WRAP
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

@@ -25,7 +25,7 @@
 #include "vm/TypedArrayObject-inl.h"
 #include "wasm/WasmInstance-inl.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 void Heap::findWasmBuffers() {
   wasmBuffers_.clear();
@@ -111,7 +111,7 @@ bool Heap::isUnfilledElement(const Extent& elements, uint64_t address) {
   if (address < first || !memory_.isWritten(field, sizeof(uint32_t)) ||
       memory_.isWritten(first + ObjectElements::offsetOfCapacity(),
                         sizeof(uint32_t)) ||
-      !Memory::readReal(field / 8 * 8, &word)) {
+      !cpu::TryRead(field / 8 * 8, &word)) {
     return false;
   }
   uint32_t realLength = word >> field % 8 * 8;
@@ -219,4 +219,4 @@ Extent Heap::bufferOf(const Extent& owner, uint64_t address, uint64_t pointer) {
                    : Extent();
 }
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools

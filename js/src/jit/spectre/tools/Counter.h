@@ -4,11 +4,11 @@
 
 // Counts how often each poison runs, upstream's and ours alike.
 //
-// Whatever emits a poison asks for the policy just before. A counter goes into
-// the code at each such query, and those that a poison follows are reported.
+// A counter goes into the code at each site, which is a line of the engine's
+// source that may emit a poison. Those that a poison follows are reported.
 
-#ifndef jit_spectre_tools_checker_Counter_h
-#define jit_spectre_tools_checker_Counter_h
+#ifndef jit_spectre_tools_Counter_h
+#define jit_spectre_tools_Counter_h
 
 #include <deque>
 #include <map>
@@ -19,11 +19,11 @@
 #include <unordered_map>
 #include <vector>
 
-#include "jit/spectre/tools/checker/Callers.h"
-#include "jit/spectre/tools/checker/CodeMap.h"
-#include "jit/spectre/tools/checker/Site.h"
+#include "jit/spectre/tools/Callers.h"
+#include "jit/spectre/tools/CodeMap.h"
+#include "jit/spectre/tools/ScriptLocation.h"
 
-namespace js::jit::spectre::checker {
+namespace js::jit::spectre::tools {
 
 class Counter final : public CodeMap {
  public:
@@ -37,8 +37,8 @@ class Counter final : public CodeMap {
     // Code that belongs to one line counts here, and other code by its caller.
     uint64_t count = 0;
     std::map<Callers::Id, uint64_t> byCaller;
-    std::optional<Site> site;
-    std::string place, mnemonic;
+    std::optional<ScriptLocation> location;
+    std::string siteName, mnemonic;
   };
   // Code of ours: a counter, or with no tally a mark.
   struct Insertion {
@@ -68,16 +68,16 @@ class Counter final : public CodeMap {
   void describe(uint64_t begin, size_t size);
 
   void onNewBuffer(const void* buffer) override;
-  void afterLabel(AssemblerX86Shared& masm) override;
+  void afterLabel(const void* buffer, uint32_t offset) override;
   void onOperation(const void* buffer, uint32_t offset, const char* name,
                    JSScript* script, uint32_t bytecodeOffset) override;
-  void onPolicyQuery(const void* buffer, uint32_t offset, const char* file,
-                     int line) override;
+  void onSite(const void* buffer, uint32_t offset, const char* file,
+              int line) override;
   void onAppended(const void* from, const void* to, uint32_t offset) override;
   void onLinked(const void* buffer, uint8_t* code, size_t size) override;
   void onNamed(const void* code, size_t size, const char* name) override;
 };
 
-}  // namespace js::jit::spectre::checker
+}  // namespace js::jit::spectre::tools
 
-#endif  // jit_spectre_tools_checker_Counter_h
+#endif  // jit_spectre_tools_Counter_h
