@@ -46,7 +46,7 @@ static void ReplaceRetpoline() {
   }
 }
 
-static void DropWhatNeedsX64() {
+static void DropWhatThisCpuLacks() {
   JS::Prefs::setAtStartup_spectre_randpoline(false);
   JS::Prefs::setAtStartup_spectre_fences(false);
   JS::Prefs::setAtStartup_spectre_ssbd(false);
@@ -55,7 +55,7 @@ static void DropWhatNeedsX64() {
 
 void FallBack(const char* (*refuse)()) {
   for (auto step : {ResetMeasuringPrefs, KeepRetpolineAlone, ResetPad,
-                    ReplaceRetpoline, DropWhatNeedsX64}) {
+                    ReplaceRetpoline, DropWhatThisCpuLacks}) {
     if (refuse()) {
       step();
     }

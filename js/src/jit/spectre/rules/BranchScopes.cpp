@@ -35,37 +35,4 @@ void BranchScope::afterLabel(const void* buffer, uint32_t offset) {
   onLabel();
 }
 
-bool AutoMatchFallsThrough::invert(Label** label) {
-  if (!BeginSite(masm_, Mitigation::Object)) {
-    return false;
-  }
-  onMatch_ = *label;
-  *label = &onMismatch_;
-  return true;
-}
-
-AutoMatchFallsThrough::AutoMatchFallsThrough(MacroAssembler& masm,
-                                             Assembler::Condition* condition,
-                                             Label** label)
-    : masm_(masm) {
-  if (*condition == Assembler::Equal && invert(label)) {
-    *condition = Assembler::NotEqual;
-  }
-}
-
-AutoMatchFallsThrough::AutoMatchFallsThrough(MacroAssembler& masm,
-                                             bool* jumpsOnMatch, Label** label)
-    : masm_(masm) {
-  if (*jumpsOnMatch && invert(label)) {
-    *jumpsOnMatch = false;
-  }
-}
-
-AutoMatchFallsThrough::~AutoMatchFallsThrough() {
-  if (onMatch_) {
-    masm_.jump(onMatch_);
-    masm_.bind(&onMismatch_);
-  }
-}
-
 }  // namespace js::jit::spectre

@@ -66,24 +66,6 @@ class MOZ_RAII AutoPoisonFallThrough final : public BranchScope {
       : BranchScope(masm, mitigation, place), reg_(reg), value_(value) {}
 };
 
-// A poison after a branch protects the fall-through. So a test of an object
-// that is asked to jump on a match becomes one that jumps on a mismatch, over a
-// jump to the caller's label.
-class MOZ_RAII AutoMatchFallsThrough {
-  MacroAssembler& masm_;
-  Label* onMatch_ = nullptr;
-  Label onMismatch_;
-
-  bool invert(Label** label);
-
- public:
-  AutoMatchFallsThrough(MacroAssembler& masm, Assembler::Condition* condition,
-                        Label** label);
-  AutoMatchFallsThrough(MacroAssembler& masm, bool* jumpsOnMatch,
-                        Label** label);
-  ~AutoMatchFallsThrough();
-};
-
 }  // namespace js::jit::spectre
 
 #  define SPECTRE_FENCE_BRANCHES(masm, mitigation)     \

@@ -4,7 +4,6 @@
 
 #include "jit/spectre/rules/Values.h"
 
-#include "jit/MIR.h"
 #include "jit/spectre/rules/Poison.h"
 
 #include "jit/MacroAssembler-inl.h"
@@ -54,31 +53,6 @@ void PoisonUnlessCell(MacroAssembler& masm, const Address& value,
                               << (JSVAL_TAG_SHIFT - 32);
   SPECTRE_POISON_IF(masm, Value, Address(value.base, value.offset + 4),
                     Assembler::Below, Imm32(Lowest), cell);
-}
-
-void PoisonNaN(MacroAssembler& masm, FloatRegister reg, bool isDouble) {
-  if (BeginSite(masm, Mitigation::Value)) {
-    arch::ClampNaN(masm, reg, isDouble);
-  }
-}
-
-bool TryCanonicalizeNaN(MacroAssembler& masm, FloatRegister reg,
-                        bool isDouble) {
-  if (!BeginSite(masm, Mitigation::Value)) {
-    return false;
-  }
-  arch::CanonicalizeNaN(masm, reg, isDouble);
-  return true;
-}
-
-// A pointer that is wrongly unboxed as a double is a NaN. Narrowing keeps its
-// tag and clears its low bits, and a store would box that as it is. A load from
-// a buffer has made its own NaN canonical.
-void CanonicalizeWidened(MacroAssembler& masm, MDefinition* narrow,
-                         FloatRegister widened) {
-  if (!narrow->isLoadUnboxedScalar() && !narrow->isLoadDataViewElement()) {
-    (void)TryCanonicalizeNaN(masm, widened, /* isDouble = */ true);
-  }
 }
 
 }  // namespace js::jit::spectre

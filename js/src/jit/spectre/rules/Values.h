@@ -18,7 +18,6 @@ namespace js::jit {
 struct Address;
 class Label;
 class MacroAssembler;
-class MDefinition;
 class ValueOperand;
 
 namespace spectre {
@@ -41,18 +40,6 @@ namespace spectre {
 // from.
 void PoisonUnlessCell(MacroAssembler& masm, const Address& value,
                       Register cell);
-
-// For a |reg| that holds a NaN only on a wrong path, which gets -Infinity.
-void PoisonNaN(MacroAssembler& masm, FloatRegister reg, bool isDouble);
-
-// Replaces any NaN in |reg| with the canonical one, such that no other NaN gets
-// past on a mispredicted path either. False if upstream's form is to be used.
-[[nodiscard]] bool TryCanonicalizeNaN(MacroAssembler& masm, FloatRegister reg,
-                                      bool isDouble);
-
-// For the double |widened| that Ion has made of the float32 |narrow|.
-void CanonicalizeWidened(MacroAssembler& masm, MDefinition* narrow,
-                         FloatRegister widened);
 
 }  // namespace spectre
 }  // namespace js::jit

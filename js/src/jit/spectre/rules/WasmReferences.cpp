@@ -7,6 +7,7 @@
 #include "jit/MIR-wasm.h"
 #include "jit/MIRGenerator.h"
 #include "jit/MIRGraph.h"
+#include "jit/spectre/rules/Poison.h"
 #include "wasm/WasmAnyRef.h"
 
 #include "jit/MacroAssembler-inl.h"

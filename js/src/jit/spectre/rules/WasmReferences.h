@@ -10,7 +10,7 @@
 #ifndef jit_spectre_rules_WasmReferences_h
 #define jit_spectre_rules_WasmReferences_h
 
-#include "jit/spectre/rules/BranchScopes.h"
+#include "jit/spectre/rules/MatchFallsThrough.h"
 
 #ifdef JS_SPECMONKEY_CODEGEN
 
