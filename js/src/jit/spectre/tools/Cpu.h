@@ -8,7 +8,7 @@
 // The inner loop needs these inline, so the folder's Types.h has them:
 //
 //   RegCount, FirstVector       how registers are numbered
-//   StackPointer, FramePointer  as JIT code uses them
+//   StackReg, FrameReg          the stack and frame pointers of JIT code
 //   FirstArgument, ReturnValue  of a call of C++
 //   WasmSignature, WasmInstance, WasmMemoryBase, WasmArguments
 //                               of a call of wasm; the last is a RegisterSet

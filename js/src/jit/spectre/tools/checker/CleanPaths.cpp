@@ -10,7 +10,7 @@ namespace js::jit::spectre::tools {
 
 // The model of frames may look at these at any instruction.
 static constexpr RegisterSet AlwaysSteering =
-    SetOf(cpu::StackPointer) | SetOf(cpu::FramePointer);
+    SetOf(cpu::StackReg) | SetOf(cpu::FrameReg);
 
 // Limits on the time of one search, and on memory. They cost only repetition.
 static constexpr size_t LongestSearch = 12, MostBlocks = 1 << 22;

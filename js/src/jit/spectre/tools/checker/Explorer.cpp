@@ -283,8 +283,8 @@ bool Explorer::hasSameCause(const Mutation& mutation,
   Reg reg = mutation.removed->ins->first.reg;
   return mispredictions == 1 ||
          (mutation.checksVaried && taint & Tag::Varied) ||
-         (taint & Tag::Unpoisoned && reg != cpu::StackPointer &&
-          reg != cpu::FramePointer);
+         (taint & Tag::Unpoisoned && reg != cpu::StackReg &&
+          reg != cpu::FrameReg);
 }
 
 void Explorer::tryWithoutBoth(const Spot& second, int mispredictions,

@@ -101,8 +101,7 @@ Outcome Machine::store(const Pointer& to, size_t size, const Value& value) {
     case Access::Admitted:
       break;
   }
-  if (dataflow && size == 4 &&
-      to.address - gpr(cpu::StackPointer) > LargestFrame &&
+  if (dataflow && size == 4 && to.address - gpr(cpu::StackReg) > LargestFrame &&
       extents_[to.tag.extent].kind != Extent::Kind::Data) {
     (*dataflow)[value.tag.origin].isEngines = true;
   }
@@ -180,8 +179,8 @@ Outcome Machine::compute(const Instruction& ins) {
     result.source = sources[0] ? sources[0] : sources[1];
   }
   result.extent = extentOfSum(ins, operand);
-  uint64_t stackPointer = gpr(cpu::StackPointer);
-  uint16_t stack = state.tags[cpu::StackPointer].extent;
+  uint64_t stackPointer = gpr(cpu::StackReg);
+  uint16_t stack = state.tags[cpu::StackReg].extent;
   if (dataflow) {
     result.origin = recordComputation(ins, operand);
   }
@@ -202,9 +201,9 @@ Outcome Machine::compute(const Instruction& ins) {
     state.flagsTag = result;
     std::ranges::copy(sources, state.model.compared);
   }
-  if (ins.writes >> cpu::StackPointer & 1) {
-    state.tags[cpu::StackPointer].extent = stack;
-    frames_.reserve(gpr(cpu::StackPointer), stackPointer);
+  if (ins.writes >> cpu::StackReg & 1) {
+    state.tags[cpu::StackReg].extent = stack;
+    frames_.reserve(gpr(cpu::StackReg), stackPointer);
   }
   if (dataflow && ins.first.type == Operand::Register &&
       ins.first.reg < cpu::FirstVector && ins.writes >> ins.first.reg & 1) {

@@ -31,9 +31,9 @@ void Machine::tagFirstRegisters(const Spot& first) {
       state.tags[reg].extent = addExtent({Extent::Kind::Unknown, gpr(reg)});
     }
   }
-  state.tags[cpu::FramePointer].extent = 0;
-  state.tags[cpu::StackPointer].extent =
-      addExtent({Extent::Kind::Stack, gpr(cpu::StackPointer)});
+  state.tags[cpu::FrameReg].extent = 0;
+  state.tags[cpu::StackReg].extent =
+      addExtent({Extent::Kind::Stack, gpr(cpu::StackReg)});
 }
 
 uint16_t Machine::addExtent(const Extent& extent) {
@@ -93,7 +93,7 @@ uint16_t Machine::extentOf(uint64_t value, Tag& tag) {
 
 uint16_t Machine::extentOfRegister(Reg reg) {
   Tag& tag = state.tags[reg];
-  if (reg == cpu::FramePointer && LooksLikePointer(gpr(reg)) &&
+  if (reg == cpu::FrameReg && LooksLikePointer(gpr(reg)) &&
       (!tag.extent || extents_[tag.extent].kind == Extent::Kind::Unknown)) {
     if (isInScript()) {
       tag.extent = addExtent({Extent::Kind::Frame, gpr(reg)});
@@ -262,7 +262,7 @@ bool Machine::isStale(const Pointer& pointer, size_t size, uint64_t bits) {
          ((newCells_.isUnwritten(pointer.address, size) &&
            !heap_.isEmpty(extent)) ||
           frames_.isUnset(extent, pointer.address, size, bits,
-                          gpr(cpu::StackPointer)) ||
+                          gpr(cpu::StackReg)) ||
           (extent.kind == Extent::Kind::Elements && seesElementStores_ &&
            heap_.isUnfilledElement(extent, pointer.address)));
 }
@@ -321,19 +321,18 @@ void Machine::finishNewCells() {
 
 void Machine::noteWriteOf(Reg reg) {
   uint16_t& extent = state.tags[reg].extent;
-  if (reg == cpu::StackPointer) {
-    extent = LooksLikePointer(gpr(cpu::StackPointer))
-                 ? addExtent({Extent::Kind::Stack, gpr(cpu::StackPointer)})
+  if (reg == cpu::StackReg) {
+    extent = LooksLikePointer(gpr(cpu::StackReg))
+                 ? addExtent({Extent::Kind::Stack, gpr(cpu::StackReg)})
                  : 0;
     return;
   }
   extent = 0;
   Model& model = state.model;
-  if (model.isSpeculative && gpr(cpu::FramePointer) == gpr(cpu::StackPointer) &&
+  if (model.isSpeculative && gpr(cpu::FrameReg) == gpr(cpu::StackReg) &&
       isInScript()) {
-    model.shortFrame = frames_.lacksPadding(gpr(cpu::FramePointer))
-                           ? gpr(cpu::FramePointer)
-                           : 0;
+    model.shortFrame =
+        frames_.lacksPadding(gpr(cpu::FrameReg)) ? gpr(cpu::FrameReg) : 0;
   }
 }
 

@@ -40,7 +40,7 @@ bool Report::setScriptFromStack(ScriptLocation& location,
   const uint64_t* gpr = state.registers.gpr;
   for (size_t i = 0; i <= WordsToScan; i++) {
     uint64_t address =
-        i ? memory_.peek(gpr[cpu::StackPointer] + 8 * (i - 1)) - 1 : state.pc;
+        i ? memory_.peek(gpr[cpu::StackReg] + 8 * (i - 1)) - 1 : state.pc;
     auto [routine, operation] = code_.owners(address);
     if (operation && operation->script) {
       return setScript(location, operation->script, operation->bytecodeOffset);
@@ -50,7 +50,7 @@ bool Report::setScriptFromStack(ScriptLocation& location,
     }
     // The interpreter's frame is the current one, or lies under a stub's.
     for (uint64_t frame :
-         {gpr[cpu::FramePointer], memory_.peek(gpr[cpu::FramePointer])}) {
+         {gpr[cpu::FrameReg], memory_.peek(gpr[cpu::FrameReg])}) {
       auto* script = memory_.peek<JSScript*>(
           frame + BaselineFrame::reverseOffsetOfInterpreterScript());
       uint64_t pc =

@@ -41,8 +41,8 @@ bool AsksForWasmType(const Spot& branch) {
 
 static bool IsFromFrame(const Node& node) {
   return node.kind == Node::Kind::Loaded &&
-         (node.spot->ins->base == cpu::StackPointer ||
-          node.spot->ins->base == cpu::FramePointer);
+         (node.spot->ins->base == cpu::StackReg ||
+          node.spot->ins->base == cpu::FrameReg);
 }
 
 bool Variation::apply(Machine& machine, Memory& memory, Heap& heap) const {

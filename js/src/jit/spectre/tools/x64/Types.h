@@ -22,7 +22,7 @@ constexpr Reg Rax = 0, Rcx = 1, Rdx = 2, Rbx = 3, Rsp = 4, Rbp = 5, Rsi = 6,
               R15 = 15;
 constexpr Reg FirstVector = 16, RegCount = 32;
 
-constexpr Reg StackPointer = Rsp, FramePointer = Rbp;
+constexpr Reg StackReg = Rsp, FrameReg = Rbp;
 constexpr Reg FirstArgument = Rdi, ReturnValue = Rax;
 constexpr Reg WasmSignature = R10, WasmInstance = R14, WasmMemoryBase = R15;
 constexpr RegisterSet WasmArguments =
