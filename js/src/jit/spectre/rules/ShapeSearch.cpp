@@ -2,7 +2,7 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-#include "jit/spectre/rules/ShapeLists.h"
+#include "jit/spectre/rules/ShapeSearch.h"
 
 #include "jit/spectre/rules/Poison.h"
 #include "vm/NativeObject.h"

@@ -7,8 +7,8 @@
 //
 // Invariant: as in ion/ShapeLists.cpp, which tells the form.
 
-#ifndef jit_spectre_rules_ShapeLists_h
-#define jit_spectre_rules_ShapeLists_h
+#ifndef jit_spectre_rules_ShapeSearch_h
+#define jit_spectre_rules_ShapeSearch_h
 
 #include "jit/spectre/policy/Policy.h"
 
@@ -40,4 +40,4 @@ namespace spectre {
 
 #endif  // JS_SPECMONKEY_CODEGEN
 
-#endif  // jit_spectre_rules_ShapeLists_h
+#endif  // jit_spectre_rules_ShapeSearch_h
