@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-VERDICTS = Path(__file__).parents[2] / "js/src/jit/spectre/verdicts"
+VERDICTS = Path(__file__).parents[2] / "js/src/jit/spectre/rules/verdicts"
 TABLES = runpy.run_path(str(VERDICTS / "tables.py"))
 
 # All that the lists of ops are made from.

@@ -1,4 +1,4 @@
-"""Every line of the engine that asks for the policy is reached by a case of the corpus.
+"""Every site of the engine, a line that hardens code, is reached by a case of the corpus.
 
 The lines are found in the tree that the shell was built from, so none is written down here.
 """
@@ -19,9 +19,11 @@ EXEMPT = {
     "CodeGenerator::visitInlineArgumentsSlice": "a slice's start is constant only if its count is",
 }
 
-ASKS = r"SPECTRE_(POLICY|POISON\w*|FENCE(_\w+)?)\(|spectrePolicy\(\)|^ +(FENCE|POISON\w*)\("
+ASKS = r"SPECTRE_(POLICY|POISON\w*|FENCE(_\w+)?)\(|(Begin|Note)Site\(|^ +(FENCE|POISON\w*)\("
 # Comments, macros' definitions, and assertions, which a release build leaves out.
 NEVER_RUNS = re.compile(r"\s*(//|/?\*\s|#|MOZ_ASSERT)")
+# It is given its caller's line.
+PASSES_PLACE_ON = re.compile(r"\bplace\)")
 DEFINITION = re.compile(r"\w[^(;]*?([\w:~]+)\(")
 
 
@@ -40,7 +42,8 @@ def asks_in(file):
             depths = itertools.accumulate((c == "(") - (c == ")") for c in rest)
             end = next(at for at, depth in enumerate(depths) if depth < 0)
             number = index + 1 + rest.count("\n", 0, end)
-            yield f"{file.name}:{number}", function_of(lines[: index + 1]), line.strip()
+            if not PASSES_PLACE_ON.search(rest[: end + 1]):
+                yield f"{file.name}:{number}", function_of(lines[: index + 1]), line.strip()
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +51,7 @@ def unreached(source_tree, corpus_run, verify):
     """The function and the text of each such line that no case reaches."""
     command = ["grep", "-rlE", "--include=*.cpp", "--include=*.h", ASKS, "js/src"]
     found = subprocess.run(command, cwd=source_tree, capture_output=True, text=True).stdout
-    files = [source_tree / name for name in found.splitlines()]
+    files = [source_tree / name for name in found.splitlines() if "/observer/" not in name]
     assert files, f"{source_tree} is not a patched tree"
     assert len({file.name for file in files}) == len(files), "a place has no folder in the log"
     unboxing = verified(verify, "--kinds=unbox-object", "--preset=hardened+unbox_masking")

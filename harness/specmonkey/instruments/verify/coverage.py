@@ -13,7 +13,7 @@ from specmonkey.errors import UserError
 from specmonkey.paths import project_dir
 
 # The engine's build reads the tables with it too.
-_READER = "js/src/jit/spectre/verdicts/tables.py"
+_READER = "js/src/jit/spectre/rules/verdicts/tables.py"
 
 # By the name that the checker gives each family: that of its table, and its title.
 FAMILIES = {
