@@ -161,3 +161,18 @@ def test_an_unknown_preset_is_refused_before_any_build(box):
 def test_path_source_prints_the_path_alone_and_builds_nothing(box):
     assert box.run("path", "source").stdout == f"{box.source}\n"
     assert box.mach_runs() == 0
+
+
+def test_an_object_whose_source_has_moved_is_forgotten(box):
+    ensure_shell()
+    folder = box.tree / "obj-shell/js/src/shell"
+    (folder / ".deps").mkdir(parents=True)
+    for name, source in {"Kept": "Ion.cpp", "Moved": "old/Moved.cpp"}.items():
+        (folder / f"{name}.o").touch()
+        rule = f"{name}.o: \\\n  ../../../../source/js/src/{source} \\\n  gone.h\n"
+        (folder / f".deps/{name}.o.pp").write_text(rule)
+    (box.project / "js/src/jit/spectre/Policy.h").write_text("changed\n")
+
+    ensure_shell()
+
+    assert {path.name for path in folder.rglob("*.o*")} == {"Kept.o", "Kept.o.pp"}

@@ -157,6 +157,7 @@ def _compile(recipe: Recipe, tree: Tree) -> Mach:
     title = f"Building the {recipe.title} of Firefox {tree.provenance().version}"
     if is_first:
         title += f" (the first build takes {recipe.first_build} on two cores)"
+    mach.forget_moved_sources()
     mach.run(title, "build", f"-j{jobs}", **recipe.variables)
     return mach
 

@@ -1,6 +1,7 @@
 """Runs Firefox's build system, at the lowest priority, with the tools that it needs."""
 
 import os
+import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,6 +59,15 @@ class Mach:
     @property
     def objects(self) -> Path:
         return self.tree.folder / f"obj-{self.name}"
+
+    def forget_moved_sources(self) -> None:
+        """make stops at an object whose recorded source is gone, though a new one has its name."""
+        for record in self.objects.glob("js/src/**/.deps/*.o.pp"):
+            folder = record.parent.parent
+            source = re.match(r"\S+:[\s\\]*(\S+)", record.read_text())
+            if source and not (folder / source[1]).exists():
+                (folder / record.stem).unlink(missing_ok=True)
+                record.unlink()
 
     def run(self, title: str, *arguments: str, **variables: str) -> None:
         log = self.tree.folder / "build.log"
