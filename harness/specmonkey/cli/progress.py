@@ -43,6 +43,8 @@ class ProgressLines:
                     f"{host}Measuring {job.name} on {job.engine.title}: {len(job.plan.arms)} arms, "
                     f"{len(job.workload.tests)} of its tests, {job.schedule}"
                 )
+                for test, why in job.workload.skipped.items():
+                    self.say(f"{host}{job.name}: {test} is left out: {why}")
             return
         if isinstance(line, Failure):
             self.say(f"{host}{line.job}: {line.test} failed in arm {line.arm}: {line.reason}")

@@ -103,11 +103,12 @@ def _suite_scripts(choice: WorkloadSpec, source: Path | None, quick: bool) -> li
     assert suite
     root = suite_folder(suite, source)
     options = prepare_suite(choice, root, quick=quick, official=False).options
-    barred = suite.cannot_run.get("shell", {})
+    barred = suite.barred("shell", root)
     return [
         Script(
             f"{suite.name}/{test}",
             root,
+            suite.shell_flags,
             driver=Driver(suite.driver, [test], options),
             left_out=f"cannot run in the shell: {barred[test]}" if test in barred else None,
         )

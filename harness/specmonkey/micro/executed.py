@@ -202,7 +202,8 @@ def _suite_parts(launcher: Launcher, recorded: RecordedJob) -> dict[str, _Part]:
     def script(test: str, stop_at_reading: int) -> Script:
         assert workload.driver
         driver = Driver(workload.driver, [test], workload.options, stop_at_reading)
-        return Script(f"{workload.identity.name}/{test}", workload.root, driver=driver)
+        name = f"{workload.identity.name}/{test}"
+        return Script(name, workload.root, workload.shell_flags, driver=driver)
 
     tests = recorded.choice.tests
     trials = [(script(test, _NO_READING), BASELINE) for test in tests]

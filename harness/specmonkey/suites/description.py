@@ -31,6 +31,8 @@ class Description(BaseModel, extra="forbid"):
     tests: list[str]
     # By venue: tests that cannot run there, each with the reason.
     cannot_run: dict[str, dict[str, str]] = {}
+    # By test: files that a copy of the suite may lack. Without them, it is left out.
+    needs: dict[str, list[str]] = {}
     # Tests whose least work takes seconds. `--quick` runs them only if they are named.
     slow: list[str] = []
     # How the suite is run under the interleaved and sequential schedules, unlike its own way.
@@ -39,6 +41,7 @@ class Description(BaseModel, extra="forbid"):
     source: InTree | InGit | None = None
     # A file by which a copy of the suite can be recognised.
     landmark: str | None = None
+    shell_flags: list[str] = []
     # For the driver; `quick` and `official` override them.
     options: dict[str, JsonValue] = {}
     quick: dict[str, JsonValue] = {}
@@ -53,6 +56,15 @@ class Description(BaseModel, extra="forbid"):
     @property
     def is_native(self) -> bool:
         return "command" in self.venues
+
+    def barred(self, venue: Venue, root: Path) -> dict[str, str]:
+        """The tests that cannot run there from the copy in `root`, each with the reason."""
+        lacking = {
+            test: f"this copy of the suite has no {' and no '.join(absent)}"
+            for test, files in self.needs.items()
+            if (absent := [file for file in files if not (root / file).is_file()])
+        }
+        return lacking | self.cannot_run.get(venue, {})
 
     def driver_files(self) -> list[Path]:
         return sorted(self.driver.parent.glob("*.[ch]")) if self.is_native else [self.driver]

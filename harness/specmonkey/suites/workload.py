@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -31,6 +32,7 @@ class Workload:
     # A suite's driver, and what it finds in `harness.options`.
     driver: Path | None = None
     options: dict[str, JsonValue] = field(default_factory=dict)
+    shell_flags: Sequence[str] = ()
     command: tuple[str, ...] = ()
     # By test, for scripts in the shell.
     programs: dict[str, Program] = field(default_factory=dict)
@@ -41,14 +43,14 @@ def prepare_suite(spec: WorkloadSpec, root: Path, *, quick: bool, official: bool
     assert suite
     overrides = suite.official if official else suite.quick if quick else {}
     options = {**suite.options, **overrides, "official": official}
-    barred = suite.cannot_run.get(spec.venues[0], {})
+    barred = suite.barred(spec.venues[0], root)
     if quick and not official and set(spec.tests) == set(suite.tests):
-        barred = {**barred, **dict.fromkeys(suite.slow, "it is too long for --quick")}
+        barred = dict.fromkeys(suite.slow, "it is too long for --quick") | barred
     tests = [test for test in spec.tests if test not in barred]
     if not tests:
         raise UserError(
             f"None of these tests runs in the {spec.venues[0]}: {barred[spec.tests[0]]}.",
-            "Choose other tests, or another place with --in.",
+            "Choose other tests, another place with --in, or another copy with --suite-dir.",
         )
     unofficial = [] if official else [suite.unofficial]
     if len(tests) < len(suite.tests):
@@ -56,12 +58,14 @@ def prepare_suite(spec: WorkloadSpec, root: Path, *, quick: bool, official: bool
     identity = WorkloadIdentity(
         name=suite.name,
         title=suite.title,
-        digest=digest_files([*suite.driver_files(), *_code_in(root)], json.dumps(options)),
+        digest=digest_files(
+            [*suite.driver_files(), *_code_in(root)], json.dumps(options), *suite.shell_flags
+        ),
         tests=tests,
         skipped={test: barred[test] for test in spec.tests if test in barred},
         unofficial=unofficial,
     )
-    return Workload(identity, "suite", root, suite.driver, options)
+    return Workload(identity, "suite", root, suite.driver, options, suite.shell_flags)
 
 
 def prepare_own(spec: WorkloadSpec, working_folder: Path) -> Workload:

@@ -59,7 +59,9 @@ class ShellRunner:
         workload = self.workload
         if workload.driver:
             driver = Driver(workload.driver, tests, workload.options)
-            return Script(workload.identity.name, workload.root, driver=driver)
+            return Script(
+                workload.identity.name, workload.root, workload.shell_flags, driver=driver
+            )
         (test,) = tests
         program = workload.programs[test]
         return Script(test, program.folder, program=program)
