@@ -124,5 +124,24 @@ class JobEstimates(BaseModel, frozen=True):
     first_run_slowdown: float | None = None
 
 
+class EngineDifference(BaseModel, frozen=True):
+    """One job's engine beside that of the first job of its group."""
+
+    job: str
+    reference: str
+    # Why there are no estimates.
+    inconclusive: str | None = None
+    # Its cost minus the reference's, in points, each cost being over its own engine's `off`:
+    # by featured arm, by factor, and for all factors together.
+    arms: dict[str, Interval] = {}
+    shares: dict[str, Interval] = {}
+    total: Interval | None = None
+    # For `off` and each featured arm: its extra time over the same arm of the reference.
+    times: dict[str, Interval] = {}
+    # By test, as `arms`.
+    by_test: dict[str, dict[str, JudgedInterval]] = {}
+
+
 class Estimates(BaseModel, frozen=True):
     jobs: list[JobEstimates]
+    engines: list[EngineDifference] = []

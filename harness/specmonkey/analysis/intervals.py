@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from specmonkey.analysis.doubts import MAX_RATIO
+from specmonkey.analysis.estimates import JudgedInterval
 from specmonkey.analysis.fit import Fit
 from specmonkey.analysis.regression import Array
 from specmonkey.records import Interval
@@ -114,3 +115,17 @@ def holm(p_values: Array) -> NDArray[np.bool_]:
     ranked = np.sort(p_values, axis=None)
     stands = np.logical_and.accumulate(ranked <= _ALPHA / np.arange(ranked.size, 0, -1))
     return np.asarray(p_values <= ranked[stands].max(initial=-1))
+
+
+def findings(named: dict[str, Quantity], tests: list[str]) -> dict[str, dict[str, JudgedInterval]]:
+    """By test, then by name. The tests are the columns after the first."""
+    stands = holm(np.array([cost.p_values()[1:] for cost in named.values()]))
+    return {
+        test: {
+            name: JudgedInterval(
+                **cost.interval(1 + place).model_dump(), significant=bool(row[place])
+            )
+            for (name, cost), row in zip(named.items(), stands, strict=True)
+        }
+        for place, test in enumerate(tests)
+    }

@@ -6,6 +6,7 @@ import statistics
 import numpy as np
 
 from specmonkey.analysis.costs import Costs, PairCosts
+from specmonkey.analysis.engines import difference
 from specmonkey.analysis.estimates import (
     TOLERATED_SLOWDOWN,
     BesideUpstream,
@@ -18,7 +19,7 @@ from specmonkey.analysis.estimates import (
     Versus,
 )
 from specmonkey.analysis.fit import TooFewSamples, fit, minimum_rounds
-from specmonkey.analysis.intervals import NO_TIME, Quantity, holm
+from specmonkey.analysis.intervals import NO_TIME, Quantity, findings
 from specmonkey.analysis.outliers import first_run_slowdown, outliers
 from specmonkey.analysis.regression import Array
 from specmonkey.analysis.table import SampleTable, tabulate
@@ -31,7 +32,12 @@ _SUITE = 0
 
 
 def analyse(run: Run) -> Estimates:
-    return Estimates(jobs=[_estimates(job, tabulate(run, job)) for job in run.manifest.jobs])
+    jobs = run.manifest.jobs
+    pairs = [(run.manifest.group_of(job)[0], job) for job in jobs]
+    return Estimates(
+        jobs=[_estimates(job, tabulate(run, job)) for job in jobs],
+        engines=[difference(run, first, job) for first, job in pairs if job is not first],
+    )
 
 
 def is_precise(run: Run, job_name: str, half_width: float) -> bool:
@@ -91,7 +97,7 @@ def _estimates(job: Job, table: SampleTable) -> JobEstimates:
         versus={name: _versus(pair) for name, pair in costs.pairs.items()},
         versus_by_test=_versus_by_test(costs, job.plan, table.tests),
         widest_half_width=None if np.isnan(widest) else widest,
-        by_test=_findings(named, table.tests),
+        by_test=findings(named, table.tests),
         spread={name: _spread(cost) for name, cost in named.items()},
         scores=_scores(job.plan, table),
         baseline_time=np.exp(costs.fit.level[_SUITE]),
@@ -157,19 +163,6 @@ def _versus_by_test(costs: Costs, plan: Plan, tests: list[str]) -> dict[str, Jud
         test: JudgedInterval(**interval.model_dump(), significant=interval.low > TOLERATED_SLOWDOWN)
         for column, test in enumerate(tests, 1)
         for interval in [slowdown.interval(column)]
-    }
-
-
-def _findings(named: dict[str, Quantity], tests: list[str]) -> dict[str, dict[str, JudgedInterval]]:
-    stands = holm(np.array([cost.p_values()[1:] for cost in named.values()]))
-    return {
-        test: {
-            name: JudgedInterval(
-                **cost.interval(1 + place).model_dump(), significant=bool(row[place])
-            )
-            for (name, cost), row in zip(named.items(), stands, strict=True)
-        }
-        for place, test in enumerate(tests)
     }
 
 

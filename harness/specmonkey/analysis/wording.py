@@ -115,7 +115,11 @@ def job_title(job: Job) -> str:
         return job.workload.title
     build = "stock" if is_stock(job) else "patched"
     place = f"{build} Firefox" if job.venue == "firefox" else f"the {build} shell"
-    return f"{job.workload.title} in {place}"
+    return f"{job.workload.title} in {place}{engine_suffix(job)}"
+
+
+def engine_suffix(job: Job) -> str:
+    return f" “{job.engine_name}”" if job.engine_name else ""
 
 
 def arm_title(name: str) -> str:

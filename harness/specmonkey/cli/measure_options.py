@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from datetime import datetime
@@ -55,7 +56,10 @@ class MeasureOptions:
     ] = None
     venues: Annotated[list[str] | None, option(_WHAT, "shell, firefox, or a list.", "--in")] = None
     tests: Annotated[list[str] | None, option(_WHAT, "Only these tests.")] = None
-    engine: Annotated[list[str] | None, option(_WHAT, "Another js shell or Firefox.")] = None
+    engine: Annotated[
+        list[str] | None,
+        option(_WHAT, "Another js shell or Firefox. To compare several, give each as NAME=PATH."),
+    ] = None
     source: Annotated[Path | None, option(_WHAT, "Firefox source: folder or archive.")] = None
     suite_dir: Annotated[Path | None, option(_WHAT, "Your own copy of the suite.")] = None
     prepare: Annotated[
@@ -134,6 +138,7 @@ class MeasureOptions:
                 "--prepare and --warmup are for a command, and none follows `--`.",
                 "Leave them out: each sample of a script, a page or a suite starts afresh.",
             )
+        engines = [_named_engine(each) for each in self.engine or []]
         request = MeasureRequest(
             working_folder=Path.cwd(),
             seed=seed_or_random(self.seed),
@@ -150,7 +155,8 @@ class MeasureOptions:
             arms=parse_arms(self.arm or [], own_engine=bool(self.engine)),
             schedule=_one_of(schedule, get_args(Schedule), "schedule") if schedule else None,
             quick=self.quick,
-            engines=[engine_path(each) for each in self.engine or []],
+            engines=[path for _, path in engines],
+            engine_names=[name for name, _ in engines],
             source=self.source and _absolute(self.source),
             suite_dir=self.suite_dir and _absolute(self.suite_dir),
         )
@@ -205,6 +211,14 @@ def _mitigations(given: list[str] | None, design: Design) -> list[str] | None:
     elif not chosen or "all" in chosen:
         return None
     return [name for name in catalogue.MITIGATIONS if name in chosen]
+
+
+def _named_engine(typed: str) -> tuple[str, Path]:
+    """A path may have `=` in it too, so what exists is a path."""
+    named = re.fullmatch(r"([\w.+-]+)=(.+)", typed, re.DOTALL)
+    if named and not engine_path(typed).exists():
+        return named[1], engine_path(named[2])
+    return "", engine_path(typed)
 
 
 def _absolute(path: Path) -> Path:

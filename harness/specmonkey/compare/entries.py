@@ -29,7 +29,9 @@ class Entry:
 
     @property
     def workload(self) -> str:
-        return self.job.workload.title + _PLACES[self.job.venue]
+        """Engines that took turns are matched by name with those of other runs."""
+        engine = wording.engine_suffix(self.job) if self.job.group else ""
+        return self.job.workload.title + _PLACES[self.job.venue] + engine
 
     @property
     def inconclusive(self) -> str | None:

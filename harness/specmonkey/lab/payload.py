@@ -74,7 +74,12 @@ class Payload:
     def __init__(self, request: MeasureRequest, engines: KeptEngines | None = None) -> None:
         self._request = request
         self._kept = engines or KeptEngines()
-        self._engines = own_engines(request)
+        if any(request.engine_names):
+            raise UserError(
+                "A lab runs one engine of each kind, and takes no name for it.",
+                "Give --engine a path alone. To compare engines, use `specmonkey measure`.",
+            )
+        self._engines = {venue: alike[""] for venue, alike in own_engines(request).items()}
         choices = self._choose()
         self.harness = Parcel("the harness", _harness_files())
         self._packed: dict[Path, Parcel] = {}
@@ -107,6 +112,7 @@ class Payload:
             "venues": [] if venue == "command" else [venue],
             "tests": [] if choice.kind == "command" else list(choice.tests),
             "engines": [],
+            "engine_names": [],
             "source": None,
             "suite_dir": None,
         }

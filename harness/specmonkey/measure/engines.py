@@ -16,14 +16,24 @@ from specmonkey.runners.firefox import application
 _VERSION_WORDS: dict[str, Venue] = {"JavaScript-C": "shell", "Firefox": "firefox"}
 
 
-def own_engines(request: MeasureRequest) -> dict[Venue, Path]:
-    engines = dict(_identify(engine) for engine in request.engines)
-    if len(engines) < len(request.engines):
-        raise UserError("--engine names two engines of one kind.", "Measure them in a run each.")
+def own_engines(request: MeasureRequest) -> dict[Venue, dict[str, Path]]:
+    """By kind, then by name. One that is alone of its kind may have the empty name."""
+    engines: dict[Venue, dict[str, Path]] = {}
+    names = request.engine_names or [""] * len(request.engines)
+    for name, path in zip(names, request.engines, strict=True):
+        alike = engines.setdefault(_venue_of(path), {})
+        if alike and not (name and all(alike)):
+            raise UserError(
+                "--engine gives two engines of one kind, and not both have a name.",
+                "Name each, as in --engine old=PATH --engine new=PATH.",
+            )
+        if name in alike:
+            raise UserError(f"Two engines are named '{name}'.", "Give each its own name.")
+        alike[name] = path
     return engines
 
 
-def _identify(engine: Path) -> tuple[Venue, Path]:
+def _venue_of(engine: Path) -> Venue:
     remedy = "Give --engine the `js` shell or the `firefox` program of a SpiderMonkey build."
     try:
         said = subprocess.run(
@@ -33,7 +43,7 @@ def _identify(engine: Path) -> tuple[Venue, Path]:
         raise UserError(f"Cannot run {engine}: {error}", remedy) from error
     for word, venue in _VERSION_WORDS.items():
         if word in said:
-            return venue, engine
+            return venue
     raise UserError(f"{engine} is neither a SpiderMonkey shell nor Firefox.", remedy)
 
 

@@ -52,46 +52,52 @@ def set_up(
     kept = kept or KeptEngines()
     own = own_engines(request)
     specs = choose_workloads(request, own)
-    engines = kept.earlier | own
+    engines = {venue: {"": path} for venue, path in kept.earlier.items()} | own
     _check_before_building(request, [spec.venues[0] for spec in specs], engines)
     if any("firefox" in spec.venues for spec in specs) and "firefox" not in engines:
-        engines["firefox"] = build.browser_to_measure(request.source)
+        engines["firefox"] = {"": build.browser_to_measure(request.source)}
 
     @functools.cache
-    def engine(venue: Venue) -> Path:
-        return kept.keep(engines.get(venue) or build.ensure_shell(request.source).path)
+    def engines_for(venue: Venue) -> dict[str, Path]:
+        found = engines.get(venue) or {"": build.ensure_shell(request.source).path}
+        return {name: kept.keep(path) for name, path in found.items()}
 
     ready: list[ReadyJob] = []
-    for spec in specs:
+    for number, spec in enumerate(specs, 1):
         name = f"{spec.name} ({spec.venues[0]})"
-        if any(other.job.name == name for other in ready):
-            name = f"{name} {len(ready) + 1}"
-        ready.append(_ready_job(request, name, spec, workspace, engine))
+        if any(name == (other.job.group or other.job.name) for other in ready):
+            name = f"{name} {number}"
+        ready += _ready_jobs(request, name, spec, workspace, engines_for)
     return ready
 
 
 def _check_before_building(
-    request: MeasureRequest, venues: list[Venue], engines: Mapping[Venue, Path]
+    request: MeasureRequest, venues: list[Venue], engines: Mapping[Venue, dict[str, Path]]
 ) -> None:
     """All that can be refused before the long download and build is refused here."""
     for venue in dict.fromkeys(venues):
-        patched = venue == "shell"
-        if venue == "firefox" and (
-            known := engines.get(venue) or build.find_browser(request.source)
-        ):
-            patched = application.is_patched(known.resolve())
-        plan_job(request, venue, patched=patched, max_live_arms=8)
+        kinds = [venue == "shell"]
+        if venue == "firefox":
+            known = (
+                engines[venue].values()
+                if venue in engines
+                else [build.find_browser(request.source)]
+            )
+            kinds = [path is not None and application.is_patched(path.resolve()) for path in known]
+        for patched in kinds:
+            plan_job(request, venue, patched=patched, max_live_arms=8)
     if "shell" in venues and "shell" not in engines:
         building.prepare_host(recipes.SHELL, request.source)
 
 
-def _ready_job(
+def _ready_jobs(
     request: MeasureRequest,
     name: str,
     spec: WorkloadSpec,
     workspace: Workspace,
-    engine: Callable[[Venue], Path],
-) -> ReadyJob:
+    engines_for: Callable[[Venue], dict[str, Path]],
+) -> list[ReadyJob]:
+    """One for each engine."""
     (venue,) = spec.venues
     schedule = _schedule(request.schedule, spec)
     official, interleaved = schedule == "official", schedule == "interleaved"
@@ -101,34 +107,55 @@ def _ready_job(
     else:
         workload = prepare_own(spec, request.working_folder)
     identity = workload.identity
-    runner: Runner
+    runners: dict[str, Runner] = {}
     if venue == "shell":
-        shell = probe_shell(engine(venue), workspace.environment)
-        runner = ShellRunner(shell, workload, workspace, official=official)
+        for engine, path in engines_for(venue).items():
+            shell = probe_shell(path, workspace.environment)
+            runners[engine] = ShellRunner(shell, workload, workspace, official=official)
     elif venue == "firefox":
-        runner = FirefoxRunner(engine(venue), workload, workspace, interleaved=interleaved)
+        for engine, path in engines_for(venue).items():
+            runners[engine] = FirefoxRunner(path, workload, workspace, interleaved=interleaved)
     elif spec.suite:
         program = build.ensure_program(spec.name, spec.suite.driver_files())
-        runner = NativeRunner(program, workload, workspace)
+        runners[""] = NativeRunner(program, workload, workspace)
     else:
         assert spec.path
         untimed = UntimedRuns(request.warmup, request.prepare, request.timeout)
-        runner = CommandRunner(spec.path, workload, workspace, untimed, interleaved=interleaved)
+        runners[""] = CommandRunner(
+            spec.path, workload, workspace, untimed, interleaved=interleaved
+        )
         if request.prepare:
             identity = identity.model_copy(update={"prepare": readable(request.prepare)})
-    plan, unmeasurable = plan_job(
-        request, venue, patched=runner.engine.patched, max_live_arms=runner.max_live_arms
-    )
-    job = Job(
-        name=name,
-        venue=venue,
-        workload=identity,
-        engine=runner.engine,
-        schedule=schedule,
-        plan=plan,
-        unmeasurable=unmeasurable,
-    )
-    return ReadyJob(job, runner)
+
+    ready = []
+    for engine, runner in runners.items():
+        room = _room_for_each(runner, len(runners))
+        plan, unmeasurable = plan_job(
+            request, venue, patched=runner.engine.patched, max_live_arms=room
+        )
+        job = Job(
+            name=f"{name} on {engine}" if len(runners) > 1 else name,
+            venue=venue,
+            workload=identity,
+            engine=runner.engine,
+            schedule=schedule,
+            plan=plan,
+            unmeasurable=unmeasurable,
+            engine_name=engine or None,
+            group=name if len(runners) > 1 else None,
+        )
+        ready.append(ReadyJob(job, runner))
+    return ready
+
+
+def _room_for_each(runner: Runner, engines: int) -> int:
+    """How many arms each engine may have alive. It needs its baseline and one more."""
+    if engines > 1 and engines > (most := runner.max_live_arms // 2):
+        raise UserError(
+            f"{engines} engines of one kind are more than the limit of {most}.",
+            "Split them over several runs.",
+        )
+    return runner.max_live_arms // engines
 
 
 def _schedule(asked: Schedule | None, spec: WorkloadSpec) -> Schedule:

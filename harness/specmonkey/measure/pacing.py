@@ -60,6 +60,19 @@ def standings(run: Run) -> list[Standing]:
     return found
 
 
+def _of_group(found: list[Standing], run: Run, job: Job) -> list[Standing]:
+    names = {each.name for each in run.manifest.group_of(job)}
+    return [standing for standing in found if standing.job.name in names]
+
+
+def first_gap_of_group(run: Run, job: Job) -> tuple[int, int, list[str]]:
+    """If a run stopped between two engines' lines of a test, both run that test again."""
+    gaps = [standing.first_gap() for standing in _of_group(standings(run), run, job)]
+    number, block, _ = min(gaps)
+    wanted = {test for *place, tests in gaps if place == [number, block] for test in tests}
+    return number, block, [test for test in job.workload.tests if test in wanted]
+
+
 def seconds_spent(run: Run) -> float:
     return sum(m.seconds for m in run.measurements) + sum(f.seconds for f in run.failures)
 
@@ -95,9 +108,10 @@ def next_round(run: Run, limits: Limits) -> Standing | None:
     for standing in sorted(jobs, key=lambda standing: standing.seconds):
         if standing.round_seconds is None or standing.rounds < _least_rounds(standing.job, limits):
             return standing
+        group = _of_group(jobs, run, standing.job)
         if (
             standing.rounds < _most_rounds(standing.job, limits)
-            and standing.round_seconds <= _seconds_to_spend(run, limits)
+            and sum(each.round_seconds or 0 for each in group) <= _seconds_to_spend(run, limits)
             and (limits.rounds or analysis.can_show_a_cost(run, standing.job))
             and not (
                 limits.precision and analysis.is_precise(run, standing.job.name, limits.precision)

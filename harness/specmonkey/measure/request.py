@@ -58,6 +58,8 @@ class MeasureRequest(BaseModel, frozen=True):
     schedule: Schedule | None = None
     quick: bool = False
     engines: list[_Place] = []
+    # One for each of them, empty where it has none; or none at all.
+    engine_names: list[str] = []
     source: _Place | None = None
     suite_dir: _Place | None = None
     timeout: float = 300

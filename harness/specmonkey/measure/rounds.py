@@ -1,17 +1,16 @@
 """Runs rounds until the limits are met, writing each result to disk as it comes."""
 
 import contextlib
-import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from specmonkey.host import describe_host
 from specmonkey.measure import pacing, run_folder
 from specmonkey.measure.engines import KeptEngines
+from specmonkey.measure.groups import Group
 from specmonkey.measure.jobs import set_up
-from specmonkey.measure.request import Limits, MeasureRequest
+from specmonkey.measure.request import MeasureRequest
 from specmonkey.measure.run_folder import Journal
-from specmonkey.measure.scheduler import Block
 from specmonkey.records import Failure, Measurement, Run, store, versioned
 from specmonkey.runners.workspace import check_disk_space, open_workspace
 
@@ -37,29 +36,31 @@ def measure(
             jobs = [each.job for each in ready]
             journal = Journal(folder, describe_host(), jobs, request.limits.precision)
             versioned.save(marker, request)
-            runners = {each.job.name: each.runner for each in ready}
+            by_name = {each.job.name: each for each in ready}
             listener(journal.run, None)
             while standing := pacing.next_round(journal.run, request.limits):
                 if pacing.over_budget(journal.run, request.limits):
                     return
-                job = standing.job
-                number, index, tests = standing.first_gap()
-                on_state = functools.partial(journal.note_state, job.name)
-                block = Block(job, runners[job.name], number, index, request.timeout, on_state)
-                _record_block(block, tests, journal, request.limits, workspace.scratch, listener)
+                members = journal.run.manifest.group_of(standing.job)
+                group = Group([by_name[job.name] for job in members])
+                step = pacing.first_gap_of_group(journal.run, standing.job)
+                results = group.run_block(step, request.timeout, journal.note_state)
+                with contextlib.closing(results):
+                    for lines in results:
+                        _record(lines, journal, workspace.scratch, listener)
+                        # Under the other schedules, a block's lines all come at its end.
+                        streams = standing.job.schedule == "interleaved"
+                        if streams and pacing.over_budget(journal.run, request.limits):
+                            break
             journal.finish()
             marker.unlink()
 
 
-def _record_block(
-    block: Block, tests: list[str], journal: Journal, limits: Limits, scratch: Path, tell: Listener
+def _record(
+    lines: Sequence[Measurement | Failure], journal: Journal, scratch: Path, listener: Listener
 ) -> None:
-    with contextlib.closing(block.run(tests)) as lines:
-        for line in lines:
-            if isinstance(line, Failure):
-                check_disk_space(scratch, line.reason)
-            journal.record(line)
-            tell(journal.run, line)
-            # Under the other schedules, a block's lines all come at its end.
-            if block.job.schedule == "interleaved" and pacing.over_budget(journal.run, limits):
-                return
+    for line in lines:
+        if isinstance(line, Failure):
+            check_disk_space(scratch, line.reason)
+        journal.record(line)
+        listener(journal.run, line)

@@ -38,7 +38,7 @@ class WorkloadIdentity(BaseModel, frozen=True):
 
 
 class Job(BaseModel, frozen=True):
-    """One workload in one venue."""
+    """One workload in one venue, on one engine."""
 
     name: str
     venue: Venue
@@ -50,6 +50,10 @@ class Job(BaseModel, frozen=True):
     unmeasurable: dict[str, str] = {}
     # The state that each arm read back from the process that ran the workload.
     states: dict[str, Prefs] = {}
+    # What the user called the engine.
+    engine_name: str | None = None
+    # Shared by jobs that differ in their engines, and whose blocks of one number ran as one.
+    group: str | None = None
 
     @property
     def is_suite(self) -> bool:
@@ -68,6 +72,10 @@ class Manifest(Versioned, frozen=True):
     finished: bool = False
     # How many lines the log had when the run finished, so that a copy cut short is noticed.
     lines: int | None = None
+
+    def group_of(self, job: Job) -> list[Job]:
+        """The jobs that take turns with it, and itself."""
+        return [each for each in self.jobs if each.group == job.group] if job.group else [job]
 
 
 # A long run has a million of these, and a BaseModel takes over twice the memory.

@@ -8,25 +8,29 @@ from specmonkey.records.matrix import Matrix
 from specmonkey.report import host
 from specmonkey.report.document import Chapter, Paragraph, Report, Table
 from specmonkey.report.run import alerts, costs, headline, published, setup, suite, versus
+from specmonkey.report.run.engines import EnginePair
 from specmonkey.report.run.sheet import sheet
 
 
 def compose(manifest: Manifest, estimates: Estimates, matrix: Matrix | None = None) -> Report:
     by_job = {job.job: job for job in estimates.jobs}
     results = [JobResult(job, by_job[job.name]) for job in manifest.jobs]
+    jobs = {job.name: job for job in manifest.jobs}
+    pairs = [EnginePair(jobs[each.reference], jobs[each.job], each) for each in estimates.engines]
     return Report(
         title=f"What Spectre mitigations cost: {listed(each.title for each in results)}",
-        answers=[headline.sentence(each) for each in results],
+        answers=[*map(headline.sentence, results), *(pair.sentence() for pair in pairs)],
         byline=host.byline(manifest),
         alerts=alerts.for_run(manifest, results, matrix),
         headline=headline.figure(manifest, results),
         caption=headline.caption(results),
         chapters=[
             *map(_chapter, results),
+            *(pair.chapter() for pair in pairs),
             *([setup.protection(matrix)] if matrix else []),
             host.chapter(manifest),
         ],
-        sheet=sheet(results),
+        sheet=sheet(results, estimates.engines),
         command="report DIR",
     )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from specmonkey.analysis.estimates import JobEstimates
+from specmonkey.analysis.estimates import EngineDifference, JobEstimates
 from specmonkey.analysis.job_result import JobResult
 from specmonkey.analysis.wording import NO_RATIO, inconclusive
 from specmonkey.plan.model import PRESETS_PAIR
@@ -16,11 +16,16 @@ _COLUMNS = (
 _EXTRA_TIME = "percent_extra_time"
 
 
-def sheet(results: Sequence[JobResult]) -> Sheet:
+def sheet(results: Sequence[JobResult], engines: Sequence[EngineDifference]) -> Sheet:
     rows = [
         {"job": each.job.name, **row}
         for each in results
         for row in (*_estimated(each.estimates), *_missing(each.job, each.estimates))
+    ]
+    rows += [
+        {"job": each.job, "note": f"against {each.reference}", **row}
+        for each in engines
+        for row in _between_engines(each)
     ]
     return Sheet(_COLUMNS, rows)
 
@@ -71,6 +76,18 @@ def _estimated(job: JobEstimates) -> Iterator[SheetRow]:
     for outlier in job.outliers:
         place = {"name": outlier.arm, "test": outlier.test, "note": f"round {outlier.round + 1}"}
         yield {"quantity": "outlier", **place, "value": outlier.time, "unit": "ms"}
+
+
+def _between_engines(difference: EngineDifference) -> Iterator[SheetRow]:
+    if difference.inconclusive:
+        note = f"against {difference.reference}: {difference.inconclusive}"
+        yield {"quantity": "engine_inconclusive", "note": note}
+    yield from _rows_of("engine_time", _EXTRA_TIME, difference.times)
+    yield from _rows_of("engine_arm", "points", difference.arms)
+    yield from _rows_of("engine_share", "points", difference.shares)
+    yield from _rows_of("engine_total", "points", {"": difference.total})
+    for test, findings in difference.by_test.items():
+        yield from ({**row, "test": test} for row in _rows_of("engine_test", "points", findings))
 
 
 def _missing(job: Job, estimates: JobEstimates) -> Iterator[SheetRow]:
