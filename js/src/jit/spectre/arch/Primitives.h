@@ -79,6 +79,9 @@ void FindChunkIfCell(MacroAssembler& masm, const ValueOperand& value,
 void FindChunkIfCell(MacroAssembler& masm, const Address& value, Register chunk,
                      Label* notCell, Place place);
 
+// Overwrites the 32 bits of data that |masm| has at |offset|.
+void PatchData(MacroAssembler& masm, uint32_t offset, uint32_t value);
+
 // Whether this CPU is of a family that has been shown to yield data from a
 // non-canonical address, before the load faults.
 bool LoadsFromNonCanonicalAddresses();

@@ -110,4 +110,9 @@ void FindChunkIfCell(MacroAssembler& masm, const Address& value, Register chunk,
   FindChunkIfCell(masm, Operand(value), chunk, notCell, place);
 }
 
+// A move's immediate is found by its end, and written as plain bytes.
+void PatchData(MacroAssembler& masm, uint32_t offset, uint32_t value) {
+  masm.patchMove32(CodeOffset(offset + sizeof(value)), Imm32(value));
+}
+
 }  // namespace js::jit::spectre::arch
