@@ -13,7 +13,7 @@
 #include "jit/CodeGenerator.h"
 #include "jit/MIR.h"
 #include "jit/spectre/ion/Emitter.h"
-#include "jit/spectre/rules/BranchScopes.h"
+#include "jit/spectre/rules/FallThrough.h"
 #include "vm/JSFunction.h"
 
 #include "jit/MacroAssembler-inl.h"

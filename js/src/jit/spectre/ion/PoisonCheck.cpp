@@ -122,6 +122,9 @@ PoisonCheck::PoisonCheck(const MIRGenerator& mir, MIRGraph& graph)
         noteBypassedGuards(*user, 0);
       }
       checkIndexHasMask(*user);
+      if (checksObjects_ && user->isWasmRefCastInfallible()) {
+        report(*user, *user, "a branch stands in for its cast");
+      }
     }
   }
 }

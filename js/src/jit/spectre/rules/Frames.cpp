@@ -4,6 +4,11 @@
 
 #include "jit/spectre/rules/Frames.h"
 
+#include "jit/spectre/rules/Objects.h"
+#include "vm/ArgumentsObject.h"
+#include "vm/ArrayObject.h"
+#include "vm/JSFunction.h"
+
 #include "jit/MacroAssembler-inl.h"
 
 namespace js::jit::spectre {
@@ -14,6 +19,56 @@ void PoisonShortFrame(MacroAssembler& masm, Assembler::Condition condition,
     PoisonWith(masm, Mitigation::Index, condition, arch::PoisonedBuffer,
                arch::StackRegister, place);
     SetFlagsToEqual(masm);
+  }
+}
+
+void PoisonUnlessArray(MacroAssembler& masm, Register object) {
+  PoisonUnlessClass(masm, object, {&ArrayObject::class_});
+}
+
+void PoisonUnlessFilled(MacroAssembler& masm, Register elements) {
+  if (BeginSite(masm, Mitigation::Index)) {
+    {
+      arch::Scratch length(masm);
+      masm.load32(Address(elements, ObjectElements::offsetOfLength()), length);
+      masm.cmp32(Address(elements, ObjectElements::offsetOfInitializedLength()),
+                 length);
+    }
+    SPECTRE_POISON_BUFFER(masm, Index, Assembler::NotEqual, elements);
+  }
+}
+
+void PoisonUnlessArgumentsObject(MacroAssembler& masm, Register object) {
+  PoisonUnlessClass(
+      masm, object,
+      {&MappedArgumentsObject::class_, &UnmappedArgumentsObject::class_});
+}
+
+void PoisonDestinationIfMovedAll(MacroAssembler& masm, Register source,
+                                 Register last, Register destination) {
+  if (BeginSite(masm, Mitigation::Index)) {
+    masm.cmpPtr(source, last);
+    SPECTRE_POISON_BUFFER(masm, Index, Assembler::Above, destination);
+  }
+}
+
+void PoisonUnlessAllMoved(MacroAssembler& masm, Register source,
+                          Register last) {
+  if (BeginSite(masm, Mitigation::Index)) {
+    masm.addPtr(Imm32(sizeof(Value)), last);
+    masm.cmpPtr(source, last);
+    SPECTRE_POISON_BUFFER(masm, Index, Assembler::NotEqual,
+                          arch::StackRegister);
+  }
+}
+
+// The branch has tested the same. But a poison there would delay the count of
+// formals, which every function has, and the stack pointer waits for that.
+void PoisonUnlessJitEntry(MacroAssembler& masm, Register callee) {
+  if (BeginSite(masm, Mitigation::Object)) {
+    masm.test32(Address(callee, JSFunction::offsetOfFlagsAndArgCount()),
+                Imm32(FunctionFlags::HasJitEntryFlags()));
+    SPECTRE_POISON(masm, Object, Assembler::Zero, callee);
   }
 }
 

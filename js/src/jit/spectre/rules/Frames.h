@@ -24,6 +24,23 @@ namespace js::jit::spectre {
 void PoisonShortFrame(MacroAssembler& masm, Assembler::Condition condition,
                       Place place = Place());
 
+// An inline cache that spreads an array or an arguments object takes it from
+// the stack once more, and not from the guards that have poisoned it. These
+// check it again, so that the count which it yields, and all that follows,
+// rests on that.
+void PoisonUnlessArray(MacroAssembler& masm, Register object);
+void PoisonUnlessFilled(MacroAssembler& masm, Register elements);
+void PoisonUnlessArgumentsObject(MacroAssembler& masm, Register object);
+
+// For the loop that moves a callee's arguments from |source|, up to the |last|
+// one. The first begins each turn. The second follows it, and clobbers |last|.
+void PoisonDestinationIfMovedAll(MacroAssembler& masm, Register source,
+                                 Register last, Register destination);
+void PoisonUnlessAllMoved(MacroAssembler& masm, Register source, Register last);
+
+// For the generic call, just before it loads the code of |callee|.
+void PoisonUnlessJitEntry(MacroAssembler& masm, Register callee);
+
 // Makes a value of the last word of the |size| bytes that were reserved for
 // arguments. It may be padding, which a wrong path takes for a formal.
 void ClearPadding(MacroAssembler& masm, Register size);

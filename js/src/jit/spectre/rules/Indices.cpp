@@ -4,10 +4,13 @@
 
 #include "jit/spectre/rules/Indices.h"
 
+#include <bit>
+
 #include "jit/MIR.h"
 #include "jit/MIRGenerator.h"
 #include "jit/MIRGraph.h"
-#include "jit/spectre/observer/Sites.h"
+#include "jit/spectre/rules/Poison.h"
+#include "vm/TypedArrayObject.h"
 
 #include "jit/MacroAssembler-inl.h"
 
@@ -67,6 +70,47 @@ void FillFixedElements(MacroAssembler& masm, Register array, uint32_t capacity,
   for (uint32_t i = 0; i < capacity; i++) {
     masm.storePtr(temp, Address(array, NativeObject::offsetOfFixedElements() +
                                            i * sizeof(Value)));
+  }
+}
+
+// Why it is safe on a mispredicted path: it has no branch. The classes lie in
+// the order of their types, and a constant holds the shift for each.
+bool TryCountElements(MacroAssembler& masm, Register array, Register bytes,
+                      Register temp) {
+  if (!BeginSite(masm, Mitigation::Index)) {
+    return false;
+  }
+  constexpr int Scale = std::countr_zero(sizeof(JSClass));
+  constexpr int BitsPerType = sizeof(JSClass) >> Scale;
+  static_assert(BitsPerType >= 2 &&
+                BitsPerType * Scalar::MaxTypedArrayViewType <= 64);
+  uint64_t shifts = 0;
+  for (int type = 0; type < Scalar::MaxTypedArrayViewType; type++) {
+    uint64_t shift = std::countr_zero(Scalar::byteSize(Scalar::Type(type)));
+    shifts |= shift << BitsPerType * type;
+  }
+
+  arch::Scratch shift(masm);
+  masm.loadObjClassUnsafe(array, temp);
+  masm.movePtr(ImmPtr(std::begin(TypedArrayObject::resizableClasses)), shift);
+  masm.subPtr(shift, temp);
+  masm.rshiftPtr(Imm32(Scale), temp);
+  masm.movePtr(ImmWord(shifts), shift);
+  masm.flexibleRshiftPtr(temp, shift);
+  masm.and32(Imm32(3), shift);
+  masm.flexibleRshiftPtr(shift, bytes);
+  return true;
+}
+
+void PoisonUnlessArgument(MacroAssembler& masm, Register index, Place place) {
+  if (BeginSite(masm, Mitigation::Index, place)) {
+    {
+      arch::Scratch count(masm);
+      masm.loadNumActualArgs(FramePointer, count);
+      masm.cmp32(index, count);
+    }
+    PoisonWith(masm, Mitigation::Index, Assembler::AboveOrEqual,
+               arch::FaultingIndex, index, place);
   }
 }
 

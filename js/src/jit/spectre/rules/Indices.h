@@ -7,7 +7,7 @@
 #ifndef jit_spectre_rules_Indices_h
 #define jit_spectre_rules_Indices_h
 
-#include "jit/spectre/policy/Policy.h"
+#include "jit/spectre/observer/Sites.h"
 
 #ifdef JS_SPECMONKEY_CODEGEN
 
@@ -49,6 +49,15 @@ void CutToInt32(MacroAssembler& masm, Register index);
 // stored before they are copied.
 void FillFixedElements(MacroAssembler& masm, Register array, uint32_t capacity,
                        Register temp);
+
+// Turns the |bytes| of a resizable typed |array| into its length. False if
+// upstream's branches on the class are to be used.
+[[nodiscard]] bool TryCountElements(MacroAssembler& masm, Register array,
+                                    Register bytes, Register temp);
+
+// Makes an index that faults of one that is no argument of the frame.
+void PoisonUnlessArgument(MacroAssembler& masm, Register index,
+                          Place place = Place());
 
 }  // namespace spectre
 }  // namespace js::jit

@@ -6,8 +6,9 @@
 
 #include "jit/CacheIRWriter.h"
 #include "jit/MIR.h"
-#include "jit/spectre/observer/Sites.h"
+#include "jit/spectre/rules/Poison.h"
 #include "vm/GlobalObject.h"
+#include "vm/TypedArrayObject.h"
 
 #include "jit/MacroAssembler-inl.h"
 
@@ -19,7 +20,16 @@ namespace js::jit::spectre {
 void GuardTrustedObject(CacheIRWriter& writer, ObjOperandId operand,
                         JSObject* object) {
   // Ion compiles from Baseline's stubs.
-  if (Policy::snapshot(Tier::Shared).closesGapsIn(Mitigation::Object)) {
+  if (!Policy::snapshot(Tier::Shared).closesGapsIn(Mitigation::Object)) {
+    return;
+  }
+  // Typed arrays of all types have the same slots, and their built-ins would
+  // otherwise meet more classes than a cache holds.
+  if (object->is<ResizableTypedArrayObject>()) {
+    writer.guardIsResizableTypedArray(operand);
+  } else if (object->is<TypedArrayObject>()) {
+    writer.guardIsNonResizableTypedArray(operand);
+  } else {
     writer.guardAnyClass(operand, object->getClass());
   }
 }
@@ -45,6 +55,29 @@ void SetFlagsToZeroIfGrown(MacroAssembler& masm, Register result) {
 bool KeepsSlots(const NativeObject* object) {
   return (object->is<GlobalObject>() || object->hasObjectFuse()) &&
          Policy::snapshot(Tier::Shared).closesGapsIn(Mitigation::Object);
+}
+
+// Why it is safe on a mispredicted path: as for a list of shapes, every edge
+// into |done| comes straight from a compare.
+void PoisonUnlessClass(MacroAssembler& masm, Register object,
+                       std::initializer_list<const JSClass*> classes,
+                       Place place) {
+  if (!BeginSite(masm, Mitigation::Object, place)) {
+    return;
+  }
+  Label done;
+  {
+    arch::Scratch actual(masm);
+    masm.loadObjClassUnsafe(object, actual);
+    for (const JSClass* const& clasp : classes) {
+      if (&clasp != classes.begin()) {
+        masm.j(Assembler::Equal, &done);
+      }
+      arch::Compare(masm, actual, uintptr_t(clasp));
+    }
+  }
+  masm.bind(&done);
+  PoisonWith(masm, Mitigation::Object, Assembler::NotEqual, 0, object, place);
 }
 
 }  // namespace js::jit::spectre

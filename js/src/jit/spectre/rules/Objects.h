@@ -7,9 +7,11 @@
 #ifndef jit_spectre_rules_Objects_h
 #define jit_spectre_rules_Objects_h
 
-#include "jit/spectre/policy/Policy.h"
+#include "jit/spectre/observer/Sites.h"
 
 #ifdef JS_SPECMONKEY_CODEGEN
+
+#  include <initializer_list>
 
 #  include "jit/CacheIR.h"
 #  include "jit/Registers.h"
@@ -41,6 +43,12 @@ void SetFlagsToZeroIfGrown(MacroAssembler& masm, Register result);
 
 // Whether the dynamic slots of |object| must not shrink.
 bool KeepsSlots(const NativeObject* object);
+
+// Nulls |object| unless it has one of |classes|, for code that takes it from
+// where no guard's poison reaches.
+void PoisonUnlessClass(MacroAssembler& masm, Register object,
+                       std::initializer_list<const JSClass*> classes,
+                       Place place = Place());
 
 }  // namespace spectre
 }  // namespace js::jit

@@ -2,15 +2,14 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-// The operations whose checks upstream leaves open, and how each is closed.
+// The operations whose checks upstream leaves open, and that one rule closes.
 //
 // Invariant: no access that such a check admits runs with the operand that
 // failed it, whichever way the check's branches were predicted.
 //
-// There are two rules. Poisoning is cheap, and fits an operation whose every
-// branch leads to failure and whose operand the later accesses depend on. A
-// fence on both edges of each branch fits any operation, and is slow. Hot
-// operations that fit neither have code of their own in the files beside this.
+// The rule fits an operation whose every branch leads to failure, and whose
+// operand the later accesses depend on: each fall-through poisons that operand.
+// Other operations have hooks of their own.
 
 #include "jit/spectre/rules/OpRules.h"
 
@@ -28,10 +27,6 @@ namespace js::jit::spectre {
 AutoOpRule::AutoOpRule(MacroAssembler& masm, LInstruction* ins) {
   PoisonElementsIfEmpty(masm, ins);
 
-#define FENCE(op, mitigation)                               \
-  case LNode::Opcode::op:                                   \
-    fences_.emplace(masm, Mitigation::mitigation, Place()); \
-    break;
 #define POISON(op, mitigation, operand)                             \
   case LNode::Opcode::op:                                           \
     poison_.emplace(masm, Mitigation::mitigation,                   \
@@ -42,7 +37,6 @@ AutoOpRule::AutoOpRule(MacroAssembler& masm, LInstruction* ins) {
     // A length that wrapped below zero would pass every later mask.
     POISON(AdjustDataViewLength, Index, output)
     POISON(IsTypedArray, Object, object)
-    FENCE(ToHashableValue, String)
     case LNode::Opcode::InArray: {
       const LAllocation* index = ins->toInArray()->index();
       bool isConstant = index->isConstant();
@@ -56,7 +50,6 @@ AutoOpRule::AutoOpRule(MacroAssembler& masm, LInstruction* ins) {
       break;
   }
 
-#undef FENCE
 #undef POISON
 }
 
@@ -93,10 +86,6 @@ AutoOpRule::AutoOpRule(MacroAssembler& masm, CacheOp op,
     }
   };
 
-#define FENCE(op, mitigation)                               \
-  case CacheOp::op:                                         \
-    fences_.emplace(masm, Mitigation::mitigation, Place()); \
-    break;
 #define POISON_OBJECT(op)  \
   case CacheOp::op:        \
     poisonObject(Place()); \
@@ -113,16 +102,10 @@ AutoOpRule::AutoOpRule(MacroAssembler& masm, CacheOp op,
     POISON_OBJECT(GuardSpecificFunction)
     POISON_OBJECT(GuardFunctionScript)
     POISON_OBJECT(GuardFunctionHasJitEntry)
-    FENCE(IsTypedArrayResult, Object)
-    FENCE(SetHasStringResult, String)
-    FENCE(MapHasStringResult, String)
-    FENCE(MapGetStringResult, String)
-    FENCE(SmallObjectVariableKeyHasOwnResult, Index)
     default:
       break;
   }
 
-#undef FENCE
 #undef POISON_OBJECT
 }
 

@@ -13,7 +13,7 @@
 #  include "mozilla/Attributes.h"
 #  include "mozilla/Maybe.h"
 
-#  include "jit/spectre/rules/BranchScopes.h"
+#  include "jit/spectre/rules/FallThrough.h"
 
 namespace js::jit {
 
@@ -26,7 +26,6 @@ enum class CacheOp : uint16_t;
 namespace spectre {
 
 class MOZ_RAII AutoOpRule {
-  mozilla::Maybe<AutoFenceBranches> fences_;
   mozilla::Maybe<AutoPoisonFallThrough> poison_;
 
  public:

@@ -19,7 +19,8 @@ namespace js::jit::spectre {
   _(OnlyLeftAsReceiver)                  \
   _(IndexIsBounded)                      \
   _(OffsetIsSmall)                       \
-  _(OnlyReadAsNumber)
+  _(OnlyReadAsNumber)                    \
+  _(TypeIsOnlyCompared)
 
 enum class Precondition {
 #define ENUMERATE(name) name,

@@ -14,6 +14,8 @@
 
 #ifdef JS_SPECMONKEY_CODEGEN
 
+#  include "mozilla/Attributes.h"
+
 #  include <stdint.h>
 
 #  include "jit/Registers.h"
@@ -32,6 +34,22 @@ void PoisonIfBeforeStart(MacroAssembler& masm, Register position,
 // For the position that a match starts at, which its caller checked with a
 // branch.
 void PoisonIfPastEnd(MacroAssembler& masm, Register position, Register end);
+
+// The loop that compares a |capture| with the |input| up to |last|. To be made
+// just before it.
+class MOZ_STACK_CLASS BackReferenceLoop {
+  MacroAssembler& masm_;
+  const Register capture_, input_, last_;
+  const bool ignoresCase_;
+
+ public:
+  BackReferenceLoop(MacroAssembler& masm, Register capture, Register input,
+                    Register last, bool ignoresCase);
+
+  void beginTurn();
+  void afterLoads(Register captured, Register found);
+  void finish();
+};
 
 }  // namespace spectre
 }  // namespace js::jit

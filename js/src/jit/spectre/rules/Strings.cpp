@@ -86,4 +86,16 @@ void PoisonUnlessSubstring(MacroAssembler& masm, Register string,
   SPECTRE_POISON(masm, String, Assembler::LessThan, string);
 }
 
+// Why it is safe on a mispredicted path: the address is a real string plus a
+// small constant, and what is read there reaches only the |cmov|.
+void PoisonHashUnlessAtom(MacroAssembler& masm, Register string,
+                          Register hash) {
+  if (BeginSite(masm, Mitigation::String)) {
+    MOZ_RELEASE_ASSERT(string != hash);
+    masm.test32(Address(string, JSString::offsetOfFlags()),
+                Imm32(StringFlags::ATOM_BIT));
+    SPECTRE_POISON(masm, String, Assembler::Zero, hash);
+  }
+}
+
 }  // namespace js::jit::spectre

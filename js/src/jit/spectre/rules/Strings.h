@@ -39,6 +39,10 @@ constexpr size_t FatInlineCapacity(CharEncoding encoding) {
 void PoisonUnlessSubstring(MacroAssembler& masm, Register string,
                            Register begin, Register length);
 
+// To follow the load of |hash| from where an atom has it. Other strings may end
+// before that word.
+void PoisonHashUnlessAtom(MacroAssembler& masm, Register string, Register hash);
+
 }  // namespace js::jit::spectre
 
 #endif  // JS_SPECMONKEY_CODEGEN

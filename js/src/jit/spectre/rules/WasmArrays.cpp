@@ -4,10 +4,11 @@
 
 #include "jit/spectre/rules/WasmArrays.h"
 
+#include "jit/MIR-wasm.h"
 #include "jit/MIR.h"
 #include "jit/MIRGenerator.h"
 #include "jit/MIRGraph.h"
-#include "jit/spectre/observer/Sites.h"
+#include "jit/spectre/rules/Poison.h"
 #include "jit/spectre/rules/WasmReferences.h"
 
 #include "jit/MacroAssembler-inl.h"
@@ -36,13 +37,42 @@ MDefinition* MaskFillIndex(MIRGenerator& mir, MBasicBlock* block,
 
 MDefinition* NullIfEmpty(MIRGenerator& mir, MBasicBlock* block,
                          MDefinition* array, MDefinition* length) {
+  return BeginSite(mir, Mitigation::Index)
+             ? NullUnless(mir, block, length, array)
+             : array;
+}
+
+MDefinition* NullUnlessRangeFits(MIRGenerator& mir, MBasicBlock* block,
+                                 MDefinition* array, MDefinition* index,
+                                 MDefinition* count, MDefinition* length) {
   if (!BeginSite(mir, Mitigation::Index)) {
     return array;
   }
-  MDefinition* guarded = NullUnless(mir, block, length, array);
-  // Before its check it would be null on the right path too.
-  guarded->setNotMovable();
-  return guarded;
+  TempAllocator& alloc = mir.alloc();
+  auto add = [&](MInstruction* ins) {
+    block->add(ins);
+    return ins;
+  };
+  auto widen = [&](MDefinition* number) {
+    return add(
+        MExtendInt32ToInt64::New(alloc, number, /* isUnsigned = */ true));
+  };
+  MDefinition* start = widen(index);
+  MDefinition* end =
+      add(MAdd::NewWasm(alloc, start, widen(count), MIRType::Int64));
+  MDefinition* fits = add(MCompare::NewWasm(alloc, end, widen(length), JSOp::Le,
+                                            MCompare::Compare_UInt64));
+  return NullUnless(mir, block, fits, array);
+}
+
+void PoisonInstanceUnlessRangeFits(MacroAssembler& masm, Register index,
+                                   Register count, Register length,
+                                   Register temp) {
+  if (BeginSite(masm, Mitigation::Index)) {
+    masm.computeEffectiveAddress(BaseIndex(index, count, TimesOne), temp);
+    masm.cmpPtr(temp, length);
+    SPECTRE_POISON_BUFFER(masm, Index, Assembler::Above, InstanceReg);
+  }
 }
 
 }  // namespace js::jit::spectre

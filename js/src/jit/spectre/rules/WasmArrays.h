@@ -46,6 +46,18 @@ MDefinition* MaskFillIndex(MIRGenerator& mir, MBasicBlock* block,
 MDefinition* NullIfEmpty(MIRGenerator& mir, MBasicBlock* block,
                          MDefinition* array, MDefinition* length);
 
+// To follow the check that |array| has |count| elements from |index| on.
+// Returns the array to fill or copy, which is null if it has not.
+MDefinition* NullUnlessRangeFits(MIRGenerator& mir, MBasicBlock* block,
+                                 MDefinition* array, MDefinition* index,
+                                 MDefinition* count, MDefinition* length);
+
+// Likewise in the baseline compiler, which loads the array again through the
+// instance.
+void PoisonInstanceUnlessRangeFits(MacroAssembler& masm, Register index,
+                                   Register count, Register length,
+                                   Register temp);
+
 }  // namespace spectre
 }  // namespace js::jit
 

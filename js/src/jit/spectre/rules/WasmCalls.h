@@ -7,32 +7,82 @@
 // Invariant: a callee's body runs only with arguments of its own signature, and
 // reaches no instance or memory but its own.
 //
-// The signature is checked in the callee's prologue, and a fence follows. No
-// poison would do: the callee would misread its arguments, among them those on
-// the stack and the upper half of an i32, and a caller would misread its
-// results, even after a tail call.
+// Upstream checks the signature in the callee's prologue, and a fence has to
+// follow there. No poison would do: the callee would misread its arguments, and
+// its caller its results. So the caller goes around that check if it can, and
+// leaves it to the calls that trap. Each callee has a label before its checked
+// entry, with its signature and the distance to its unchecked one:
+//
+//     cmovne element, zero              ; if the instances differ
+//     mov    entry, [element]
+//     cmp    [entry - 8], signature
+//     jne    slow
+//     cmovne entry, zero
+//     mov    code, [entry - 4]
+//     add    code, entry
+//     call   code
+//
+// Why it is safe on a mispredicted path: no unchecked entry is computed unless
+// the signatures truly fit. The call's target is predicted from those that it
+// has had, which all fit too.
 
 #ifndef jit_spectre_rules_WasmCalls_h
 #define jit_spectre_rules_WasmCalls_h
 
-#include "jit/spectre/rules/Poison.h"
+#include "jit/spectre/policy/Policy.h"
 
 #ifdef JS_SPECMONKEY_CODEGEN
 
-namespace js::jit::spectre {
+#  include "mozilla/Attributes.h"
 
-// To begin the path for a callee of the caller's own instance, with the flags
-// of their compare.
-//
-// Why it is safe on a mispredicted path: the callee reaches its globals, tables
-// and memories only through these two registers, and so does the caller once it
-// returns. Both are used with large offsets, so null would not do.
-inline void PoisonOtherInstance(MacroAssembler& masm) {
-  SPECTRE_POISON_BUFFER(masm, Object, Assembler::NotEqual, InstanceReg);
-  SPECTRE_POISON_BUFFER(masm, Object, Assembler::NotEqual, HeapReg);
+#  include <stdint.h>
+
+#  include "jit/Registers.h"
+
+namespace js::wasm {
+class CallIndirectId;
 }
 
-}  // namespace js::jit::spectre
+namespace js::jit {
+
+class Label;
+class MacroAssembler;
+
+namespace spectre {
+
+// To be made just before a function's checked entry.
+class MOZ_STACK_CLASS CalleeLabel {
+  MacroAssembler& masm_;
+  uint32_t checkedEntry_ = 0;
+
+ public:
+  CalleeLabel(MacroAssembler& masm, const wasm::CallIndirectId& signature);
+  void setUncheckedEntry(uint32_t offset);
+};
+
+// To begin the path for a callee of the caller's own instance, with the flags
+// of their compare. |callee| is what the code's address is loaded from.
+void PoisonCalleeOfOtherInstance(MacroAssembler& masm, Register callee);
+
+// On that path, replaces the table's |element| with its unchecked entry, or
+// jumps to the other path. False if upstream's load is to be used.
+[[nodiscard]] bool TryLoadUncheckedEntry(MacroAssembler& masm,
+                                         const wasm::CallIndirectId& signature,
+                                         Register element, Register temp,
+                                         Label* slowPath);
+
+// On the other path, once the callee's instance is set. Replaces the checked
+// entry in |code| with the unchecked one, if the callee's type fits.
+void SkipCheckIfSignatureFits(MacroAssembler& masm,
+                              const wasm::CallIndirectId& signature,
+                              Register code, Register temp1, Register temp2);
+
+// For a tail call that leaves its caller to go on with the callee's instance,
+// with the flags of the test for that.
+void PoisonOtherInstance(MacroAssembler& masm);
+
+}  // namespace spectre
+}  // namespace js::jit
 
 #endif  // JS_SPECMONKEY_CODEGEN
 

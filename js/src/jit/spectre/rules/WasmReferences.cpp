@@ -14,28 +14,12 @@
 
 namespace js::jit::spectre {
 
-AutoFenceWasmCast::~AutoFenceWasmCast() { SPECTRE_FENCE(masm_, Object); }
-
-bool NeedsFenceForDroppedCast(MIRGenerator& mir, MBasicBlock* block) {
-  if (!BeginSite(mir, Mitigation::Object)) {
-    return false;
-  }
-  if (block->numPredecessors() != 1) {
-    return true;
-  }
-  MControlInstruction* branch = block->getPredecessor(0)->lastIns();
-  if (!branch->isTest() || branch->toTest()->ifTrue() != block) {
-    return true;
-  }
-  MDefinition* test = branch->toTest()->input();
-  return !(test->isWasmRefTestAbstract() || test->isWasmRefTestConcrete()) ||
-         !test->isEmittedAtUses();
-}
-
 MDefinition* NullUnless(MIRGenerator& mir, MBasicBlock* block,
                         MDefinition* condition, MDefinition* reference) {
   auto* null = MWasmNullConstant::New(mir.alloc(), wasm::MaybeRefType());
   auto* select = MWasmSelect::New(mir.alloc(), reference, null, condition);
+  // Before its check it would be null on the right path too.
+  select->setNotMovable();
   block->add(null);
   block->add(select);
   return select;

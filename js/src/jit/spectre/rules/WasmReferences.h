@@ -2,43 +2,29 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-// What wasm code learns about a reference from a branch.
+// What wasm code learns about a reference from a branch, other than by a cast.
 //
-// Invariant: no field is read as that of a type or tag if the branch that said
-// so was mispredicted.
+// Invariant: no field is read as that of a tag if the branch that said so was
+// mispredicted.
 
 #ifndef jit_spectre_rules_WasmReferences_h
 #define jit_spectre_rules_WasmReferences_h
 
-#include "jit/spectre/rules/MatchFallsThrough.h"
+#include "jit/spectre/policy/Policy.h"
 
 #ifdef JS_SPECMONKEY_CODEGEN
 
-#  include "mozilla/Attributes.h"
+#  include "jit/Registers.h"
 
 namespace js::jit {
 
+struct Address;
+class MacroAssembler;
 class MBasicBlock;
 class MDefinition;
 class MIRGenerator;
 
 namespace spectre {
-
-// While it lives, a cast leaves by a fence if it succeeds. Its result has
-// copies in other registers and blocks, which no poison here would reach.
-class MOZ_RAII AutoFenceWasmCast {
-  MacroAssembler& masm_;
-  AutoMatchFallsThrough match_;
-
- public:
-  AutoFenceWasmCast(MacroAssembler& masm, bool* jumpsOnSuccess, Label** label)
-      : masm_(masm), match_(masm, jumpsOnSuccess, label) {}
-  ~AutoFenceWasmCast();
-};
-
-// Ion drops a cast that a branch on |ref.test| has decided. The test's fence
-// follows that branch only if lowering has fused the two.
-bool NeedsFenceForDroppedCast(MIRGenerator& mir, MBasicBlock* block);
 
 // Yields |reference|, or null if the i32 |condition| is zero, with no branch.
 MDefinition* NullUnless(MIRGenerator& mir, MBasicBlock* block,

@@ -284,8 +284,8 @@ std::pair<const Routine*, const Operation*> CodeMap::owners(uint64_t address) {
   const auto& operations = code->notes.operations;
   auto after = std::ranges::upper_bound(operations, address - code->begin, {},
                                         &Operation::offset);
-  // A wasm function notes its prologue before it aligns its entry.
-  size_t padding = routine->kind == Routine::Kind::Wasm ? CodeAlignment - 1 : 0;
+  // A wasm function notes its prologue before its label and its padding.
+  size_t padding = routine->kind == Routine::Kind::Wasm ? 3 * CodeAlignment : 0;
   bool hasOperation = after != operations.begin() &&
                       code->begin + after[-1].offset + padding >= routineBegin;
   return {routine, hasOperation ? &after[-1] : nullptr};

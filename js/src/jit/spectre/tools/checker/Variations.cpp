@@ -331,23 +331,32 @@ bool VariationFinder::varyWasmCall(const Node& test) {
   std::string_view op = branch_->operation ? branch_->operation->name : "";
   bool isCall = (op.find("call") != op.npos || op.find("Call") != op.npos) &&
                 branch_->ins->condition == Condition::Equal &&
-                !branch_->ins->isNegated;
-  if (isCall && ins.effect == Effect::Compare &&
+                ins.effect == Effect::Compare;
+  if (isCall && !branch_->ins->isNegated &&
       ins.first.reg == cpu::WasmInstance && ins.second.reg != NoReg) {
     addBeforeTest("a callee of another instance", ins.second.reg, decoyZone_,
                   SetOf(cpu::WasmInstance) | SetOf(cpu::WasmMemoryBase),
                   forgedAddress_);
     return true;
   }
-  if (ins.first.reg == cpu::WasmSignature && !ins.writes && op == "Prologue") {
-    // A signature of numbers alone is an odd number, and no pointer.
-    for (uint64_t argument : {forgedAddress_, uint64_t(1) << 35}) {
-      addBeforeTest("a callee with another signature", cpu::WasmSignature,
-                    FarIndex | 1, cpu::WasmArguments, argument);
-    }
-    return true;
+
+  // The callee compares a register, and a caller the label before its code.
+  const Node& label = dataflow_[test.inputs[0]];
+  bool isOfLabel = isCall && label.kind == Node::Kind::Loaded &&
+                   ins.displacement < 0 && ins.memoryWidth == sizeof(uint32_t);
+  if (!isOfLabel &&
+      (ins.first.reg != cpu::WasmSignature || ins.writes || op != "Prologue")) {
+    return false;
   }
-  return false;
+  // A signature of numbers alone is an odd number, and no pointer.
+  for (uint64_t argument : {forgedAddress_, uint64_t(1) << 35}) {
+    addBeforeTest("a callee with another signature",
+                  isOfLabel ? NoReg : cpu::WasmSignature, FarIndex | 1,
+                  cpu::WasmArguments, argument);
+    variations.back().address = isOfLabel ? label.address : 0;
+    variations.back().width = isOfLabel ? ins.memoryWidth : 0;
+  }
+  return true;
 }
 
 // The low bits of a reference say whether it is an object, a string or an i31.
