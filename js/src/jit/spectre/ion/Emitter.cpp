@@ -20,6 +20,8 @@ bool spectre::Emitter::tryEmit(LInstruction* ins) {
   switch (ins->op()) {
     case LNode::Opcode::Box:
       return tryEmitBox(ins->toBox());
+    case LNode::Opcode::CallGeneric:
+      return tryEmitScriptedCall(ins->toCallGeneric());
     case LNode::Opcode::GuardShape:
       return emitIf(Mitigation::Object, &Emitter::emitShapeGuard,
                     ins->toGuardShape());

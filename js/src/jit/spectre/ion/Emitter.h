@@ -17,6 +17,7 @@ namespace js::jit {
 
 class CodeGenerator;
 class LBox;
+class LCallGeneric;
 class LGuardShape;
 class LGuardShapeList;
 class LGuardShapeListToOffset;
@@ -53,6 +54,9 @@ class Emitter {
 
   // Boxes.cpp
   bool tryEmitBox(LBox* box);
+
+  // Calls.cpp
+  bool tryEmitScriptedCall(LCallGeneric* call);
 
   // WasmBoundsChecks.cpp
   void emitWasmBoundsCheck(LInstruction* lir);

@@ -7,7 +7,9 @@
 // Invariant: a callee finds only values where it looks for its arguments, or
 // has a stack pointer that faults, whichever way any branch was predicted.
 //
-// To poison the callee would not do. Its address is predicted, so it would run.
+// To poison the callee would not do in general. Its address is predicted, so it
+// would run. That is harmless only at a call which has a fixed count of
+// arguments, and has never had a target with more formals than that.
 
 #ifndef jit_spectre_rules_Frames_h
 #define jit_spectre_rules_Frames_h
@@ -15,6 +17,8 @@
 #include "jit/spectre/rules/Poison.h"
 
 #ifdef JS_SPECMONKEY_CODEGEN
+
+#  include "jit/CacheIR.h"
 
 namespace js::jit::spectre {
 
@@ -37,6 +41,19 @@ void PoisonUnlessArgumentsObject(MacroAssembler& masm, Register object);
 void PoisonDestinationIfMovedAll(MacroAssembler& masm, Register source,
                                  Register last, Register destination);
 void PoisonUnlessAllMoved(MacroAssembler& masm, Register source, Register last);
+
+// Jumps if |callee| has more formals than |argc|, for AboveOrEqual; or else if
+// it has not, for Below.
+void BranchOnFormals(MacroAssembler& masm, Assembler::Condition condition,
+                     Register callee, uint32_t argc, Label* label);
+
+// An inline cache's call of a scripted function. The first is for the edge that
+// pads no arguments. The second makes the call, unless it returns false.
+void PoisonUnpaddedCall(MacroAssembler& masm, CallFlags flags,
+                        uint32_t argcFixed, Register callee);
+[[nodiscard]] bool TryCallByFormals(MacroAssembler& masm, CallFlags flags,
+                                    uint32_t argcFixed, Register callee,
+                                    Register code);
 
 // For the generic call, just before it loads the code of |callee|.
 void PoisonUnlessJitEntry(MacroAssembler& masm, Register callee);

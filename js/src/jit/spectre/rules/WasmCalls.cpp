@@ -97,8 +97,10 @@ bool TryLoadUncheckedEntry(MacroAssembler& masm,
 
 // Sets the flags to Equal if the labelled |code| has the type in the
 // signature's register, or a subtype. It may jump to |differs| instead.
-static void CompareWithSupertypes(MacroAssembler& masm, Register code,
-                                  Register type, Label* differs) {
+static void CompareWithSupertypes(MacroAssembler& masm,
+                                  const wasm::CallIndirectId& signature,
+                                  Register code, Register type,
+                                  Label* differs) {
   using Vector = wasm::SuperTypeVector;
   masm.load32(Address(code, SignatureOffset), type);
   masm.branchTest32(Assembler::NonZero, type, Imm32(1), differs);
@@ -109,33 +111,35 @@ static void CompareWithSupertypes(MacroAssembler& masm, Register code,
   SPECTRE_POISON(masm, Object, Assembler::NonZero, type);
   masm.loadPtr(Address(type, 0), type);
 
-  arch::Scratch depth(masm);
-  masm.load32(Address(WasmTableCallSigReg, Vector::offsetOfSubTypingDepth()),
-              depth);
-  masm.branch32(Assembler::BelowOrEqual,
-                Address(type, Vector::offsetOfLength()), depth, differs);
-  SPECTRE_POISON(masm, Object, Assembler::BelowOrEqual, type);
-  masm.loadPtr(
-      BaseIndex(type, depth, ScalePointer, Vector::offsetOfSTVInVector(0)),
-      type);
-  masm.cmpPtr(type, WasmTableCallSigReg);
+  if (signature.hasSuperType()) {
+    arch::Scratch depth(masm);
+    masm.load32(Address(WasmTableCallSigReg, Vector::offsetOfSubTypingDepth()),
+                depth);
+    masm.branch32(Assembler::BelowOrEqual,
+                  Address(type, Vector::offsetOfLength()), depth, differs);
+    masm.computeEffectiveAddress(BaseIndex(type, depth, ScalePointer), type);
+    SPECTRE_POISON(masm, Object, Assembler::BelowOrEqual, type);
+  }
+  masm.cmpPtr(Address(type, Vector::offsetOfSTVInVector(0)),
+              WasmTableCallSigReg);
 }
 
-// Each branch that is taken keeps the checked entry, and each that wrongly
-// falls through poisons what the last compare needs.
+// Why it is safe on a mispredicted path: a branch that is taken keeps the
+// checked entry, and one that wrongly falls through poisons what the last
+// compare needs. The first has no poison: it is only ever taken for a module
+// that was compiled with no protection.
 void SkipCheckIfSignatureFits(MacroAssembler& masm,
                               const wasm::CallIndirectId& signature,
                               Register code, Register temp1, Register temp2) {
   mozilla::Maybe<uint32_t> number = NumberOf(signature);
-  if (!number || !BeginSite(masm, Mitigation::Object)) {
+  if (!number || !masm.spectrePolicy().closesGapsIn(Mitigation::Object)) {
     return;
   }
   Label done;
   masm.branchTest32(Assembler::Zero, code, Imm32(LabelSize), &done);
-  SPECTRE_POISON_BUFFER(masm, Object, Assembler::Zero, code);
   LoadUncheckedEntry(masm, code, temp1);
   if (signature.isGlobal()) {
-    CompareWithSupertypes(masm, code, temp2, &done);
+    CompareWithSupertypes(masm, signature, code, temp2, &done);
   } else {
     masm.cmp32(Address(code, SignatureOffset), Imm32(int32_t(*number)));
   }

@@ -330,9 +330,8 @@ bool VariationFinder::varyWasmCall(const Node& test) {
   // itself jumps if they are equal.
   std::string_view op = branch_->operation ? branch_->operation->name : "";
   bool isCall = (op.find("call") != op.npos || op.find("Call") != op.npos) &&
-                branch_->ins->condition == Condition::Equal &&
-                ins.effect == Effect::Compare;
-  if (isCall && !branch_->ins->isNegated &&
+                branch_->ins->condition == Condition::Equal;
+  if (isCall && ins.effect == Effect::Compare && !branch_->ins->isNegated &&
       ins.first.reg == cpu::WasmInstance && ins.second.reg != NoReg) {
     addBeforeTest("a callee of another instance", ins.second.reg, decoyZone_,
                   SetOf(cpu::WasmInstance) | SetOf(cpu::WasmMemoryBase),
@@ -343,7 +342,8 @@ bool VariationFinder::varyWasmCall(const Node& test) {
   // The callee compares a register, and a caller the label before its code.
   const Node& label = dataflow_[test.inputs[0]];
   bool isOfLabel = isCall && label.kind == Node::Kind::Loaded &&
-                   ins.displacement < 0 && ins.memoryWidth == sizeof(uint32_t);
+                   label.spot->ins->displacement < 0 &&
+                   label.width == sizeof(uint32_t);
   if (!isOfLabel &&
       (ins.first.reg != cpu::WasmSignature || ins.writes || op != "Prologue")) {
     return false;
@@ -354,7 +354,7 @@ bool VariationFinder::varyWasmCall(const Node& test) {
                   isOfLabel ? NoReg : cpu::WasmSignature, FarIndex | 1,
                   cpu::WasmArguments, argument);
     variations.back().address = isOfLabel ? label.address : 0;
-    variations.back().width = isOfLabel ? ins.memoryWidth : 0;
+    variations.back().width = isOfLabel ? label.width : 0;
   }
   return true;
 }
