@@ -4,9 +4,12 @@
 
 #include "jit/spectre/tools/Callers.h"
 
+#include <utility>
+
 #include "jit/JitFrames.h"
 #include "jit/ScriptFromCalleeToken.h"
 #include "jit/spectre/tools/Cpu.h"
+#include "vm/JSContext.h"
 #include "vm/JSScript.h"
 
 namespace js::jit::spectre::tools {
@@ -60,7 +63,19 @@ Callers::Id Callers::markOf(uint64_t frame) {
   return mark.id;
 }
 
+// A stale mark may match what a dead frame has left on the stack. Its callee
+// can be read only as long as nothing has moved or been freed.
+void Callers::forgetCalleesAfterCollection() {
+  uint64_t collections = TlsContext.get()->runtime()->gc.gcNumber();
+  if (std::exchange(collections_, collections) != collections) {
+    for (CallerMark& mark : marks_) {
+      mark.pc = nullptr;
+    }
+  }
+}
+
 Callers::Id Callers::current(uint64_t frame) {
+  forgetCalleesAfterCollection();
   constexpr int FramesToSearch = 16;
   for (int i = 0; i < FramesToSearch && frame; i++) {
     uint64_t outer;

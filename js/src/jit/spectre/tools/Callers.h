@@ -58,6 +58,9 @@ class Callers {
   std::map<Op, Id> ids_;
   std::vector<Op> ops_{Op()};
 
+  uint64_t collections_ = 0;
+
+  void forgetCalleesAfterCollection();
   Id idOf(JSScript* script, uint32_t offset);
   Id markOf(uint64_t frame);
 };
