@@ -73,6 +73,18 @@ void FillFixedElements(MacroAssembler& masm, Register array, uint32_t capacity,
   }
 }
 
+// Why the other branches need none: a shared buffer only grows, so all of it
+// from the view's start on is there, whether or not the view tracks it.
+void PoisonBufferUnlessShared(MacroAssembler& masm, Register view,
+                              Register buffer, Register temp) {
+  if (BeginSite(masm, Mitigation::Index)) {
+    masm.loadPtr(Address(view, NativeObject::offsetOfElements()), temp);
+    masm.test32(Address(temp, ObjectElements::offsetOfFlags()),
+                Imm32(ObjectElements::SHARED_MEMORY));
+    SPECTRE_POISON(masm, Index, Assembler::Zero, buffer);
+  }
+}
+
 // Why it is safe on a mispredicted path: it has no branch. The classes lie in
 // the order of their types, and a constant holds the shift for each.
 bool TryCountElements(MacroAssembler& masm, Register array, Register bytes,

@@ -50,6 +50,10 @@ void CutToInt32(MacroAssembler& masm, Register index);
 void FillFixedElements(MacroAssembler& masm, Register array, uint32_t capacity,
                        Register temp);
 
+// For the |buffer| of a resizable |view| that is taken to track a shared one.
+void PoisonBufferUnlessShared(MacroAssembler& masm, Register view,
+                              Register buffer, Register temp);
+
 // Turns the |bytes| of a resizable typed |array| into its length. False if
 // upstream's branches on the class are to be used.
 [[nodiscard]] bool TryCountElements(MacroAssembler& masm, Register array,

@@ -66,32 +66,29 @@ void CalleeLabel::setUncheckedEntry(uint32_t offset) {
   }
 }
 
-// Why it is safe on a mispredicted path: the target has no address. One that is
-// predicted is of this module, and so can run with this instance.
-void PoisonCalleeOfOtherInstance(MacroAssembler& masm, Register callee) {
-  SPECTRE_POISON(masm, Object, Assembler::NotEqual, callee);
-}
-
-static void LoadUncheckedEntry(MacroAssembler& masm, Register checked,
-                               Register unchecked) {
-  masm.load32(Address(checked, DistanceOffset), unchecked);
-  masm.addPtr(checked, unchecked);
-}
-
 // All the functions of an instance have the policy of its module, and so their
-// labels.
+// labels. The poisons come last, as a call that is mispredicted waits for its
+// target.
 bool TryLoadUncheckedEntry(MacroAssembler& masm,
                            const wasm::CallIndirectId& signature,
-                           Register element, Register temp, Label* slowPath) {
-  mozilla::Maybe<uint32_t> number = NumberOf(signature);
-  if (!number || !BeginSite(masm, Mitigation::Object)) {
+                           Register element, Register instance, Register temp,
+                           Label* slowPath) {
+  if (!BeginSite(masm, Mitigation::Object)) {
     return false;
   }
-  masm.loadPtr(Address(element, offsetof(wasm::FunctionTableElem, code)), temp);
-  masm.branch32(Assembler::NotEqual, Address(temp, SignatureOffset),
-                Imm32(int32_t(*number)), slowPath);
-  SPECTRE_POISON_BUFFER(masm, Object, Assembler::NotEqual, temp);
-  LoadUncheckedEntry(masm, temp, element);
+  Register entry = temp, code = element;
+  masm.loadPtr(Address(element, offsetof(wasm::FunctionTableElem, code)),
+               entry);
+  {
+    arch::Scratch distance(masm);
+    masm.load32(Address(entry, DistanceOffset), distance);
+    masm.branch32(Assembler::NotEqual, Address(entry, SignatureOffset),
+                  Imm32(int32_t(NumberOf(signature).value())), slowPath);
+    masm.computeEffectiveAddress(BaseIndex(entry, distance, TimesOne), code);
+  }
+  SPECTRE_POISON(masm, Object, Assembler::NotEqual, code);
+  masm.cmpPtr(InstanceReg, instance);
+  SPECTRE_POISON(masm, Object, Assembler::NotEqual, code);
   return true;
 }
 
@@ -137,7 +134,8 @@ void SkipCheckIfSignatureFits(MacroAssembler& masm,
   }
   Label done;
   masm.branchTest32(Assembler::Zero, code, Imm32(LabelSize), &done);
-  LoadUncheckedEntry(masm, code, temp1);
+  masm.load32(Address(code, DistanceOffset), temp1);
+  masm.addPtr(code, temp1);
   if (signature.isGlobal()) {
     CompareWithSupertypes(masm, signature, code, temp2, &done);
   } else {

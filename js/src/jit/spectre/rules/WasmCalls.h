@@ -13,18 +13,19 @@
 // leaves it to the calls that trap. Each callee has a label before its checked
 // entry, with its signature and the distance to its unchecked one:
 //
-//     cmovne element, zero              ; if the instances differ
 //     mov    entry, [element]
+//     mov    distance, [entry - 4]
 //     cmp    [entry - 8], signature
 //     jne    slow
-//     cmovne entry, zero
-//     mov    code, [entry - 4]
-//     add    code, entry
+//     lea    code, [entry + distance]
+//     cmovne code, zero
+//     cmp    instance, callee's instance
+//     cmovne code, zero
 //     call   code
 //
-// Why it is safe on a mispredicted path: no unchecked entry is computed unless
-// the signatures truly fit. The call's target is predicted from those that it
-// has had, which all fit too.
+// Why it is safe on a mispredicted path: the call has no target unless the
+// signatures truly fit, and so do the instances. A target is predicted from
+// those that it has had, which all fit too, and are of this module.
 
 #ifndef jit_spectre_rules_WasmCalls_h
 #define jit_spectre_rules_WasmCalls_h
@@ -60,16 +61,13 @@ class MOZ_STACK_CLASS CalleeLabel {
   void setUncheckedEntry(uint32_t offset);
 };
 
-// To begin the path for a callee of the caller's own instance, with the flags
-// of their compare. |callee| is what the code's address is loaded from.
-void PoisonCalleeOfOtherInstance(MacroAssembler& masm, Register callee);
-
-// On that path, replaces the table's |element| with its unchecked entry, or
-// jumps to the other path. False if upstream's load is to be used.
+// On the path for a callee of the caller's own instance. Replaces the table's
+// |element| with its unchecked entry, or jumps to the other path. False if
+// upstream's load is to be used.
 [[nodiscard]] bool TryLoadUncheckedEntry(MacroAssembler& masm,
                                          const wasm::CallIndirectId& signature,
-                                         Register element, Register temp,
-                                         Label* slowPath);
+                                         Register element, Register instance,
+                                         Register temp, Label* slowPath);
 
 // On the other path, once the callee's instance is set. Replaces the checked
 // entry in |code| with the unchecked one, if the callee's type fits.
