@@ -5,6 +5,8 @@ function opaque() { with ({}) {} }
 
 class Counter { n = 1; one() { return 1; } }
 const point = { x: 1, y: 2 };
+const callees = Array.from({ length: 20 }, (_, i) => Function("x", `return x + ${i};`));
+let turn = 0;
 
 // name: [function, its arguments]
 const scripts = {
@@ -31,7 +33,19 @@ const scripts = {
   ],
   boxedResult: [x => x * 1.5, [0.5]],
   chars: [(s, i) => s.charCodeAt(i), ["latin", 1]],
+  anyCallee: [(callees, x) => callees[turn++ % callees.length](x), [callees, 1]],
 };
+
+const wasm = new WebAssembly.Instance(new WebAssembly.Module(wasmTextToBinary(`(module
+  (type $final (struct (field i32)))
+  (type $open (sub (struct (field i32))))
+  (table 2 2 funcref)
+  (func (export "finalCast") (param anyref) (result i32)
+    (struct.get $final 0 (ref.cast (ref $final) (local.get 0))))
+  (func (export "openCast") (param anyref) (result i32)
+    (struct.get $open 0 (ref.cast (ref $open) (local.get 0))))
+  (func (export "tableCall") (param i32) (result i32)
+    (call_indirect (result i32) (local.get 0))))`))).exports;
 
 with ({}) {}
 const code = {};
@@ -41,5 +55,10 @@ for (const [name, [fun, args]] of Object.entries(scripts)) {
   }
   code[name] = disnative(fun);
   assertEq(code[name].startsWith("; backend=ion\n"), true, name);
+}
+for (const [name, fun] of Object.entries(wasm)) {
+  // The body begins at the second frame: the first is that of the checked entry.
+  const listing = wasmDis(fun, { tier: "ion", asString: true });
+  code[name] = listing.slice(listing.lastIndexOf("push %rbp"));
 }
 print(JSON.stringify(code));

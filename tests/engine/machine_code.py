@@ -44,7 +44,8 @@ def functions(shell, compiler, *flags):
 @cache
 def forms(shell, *flags):
     """Likewise for forms.js, in Ion and with all the CPU's features."""
-    result = js_shell.run(shell, *flags, "--no-threads", "--fast-warmup", FORMS)
+    in_ion = ("--no-threads", "--fast-warmup", "--wasm-compiler=optimizing")
+    result = js_shell.run(shell, *flags, *in_ion, FORMS)
     assert result.returncode == 0, result.stderr[-2000:]
     return {name: _normalise(text) for name, text in json.loads(result.stdout).items()}
 

@@ -80,6 +80,64 @@ EXPECTED = {
     ),
     "boxedNumber": ("addsd <_>, <_>\n...\nvmovq <_>, <_>\njmp <_>", 0, 1),
     "boxedResult": ("vpminudx POOL, <_>, %xmm15\nvmovq %xmm15, <_>", 1, 1),
+    "anyCallee": (
+        """
+        cmpl $0x20000, 0x18(<callee>)
+        jnb <_>
+        cmovnbq POOL, <callee>
+        ...
+        movq 0x28(<callee>), <code>
+        movq (<code>), <code>
+        push <callee>
+        push $0x40
+        call <code>
+        """,
+        5,
+        3,
+    ),
+    "finalCast": (
+        """
+        cmp $0x20, <_>
+        jnz <_>
+        movq 0x08(<reference>), <type>
+        cmp <_>, <type>
+        jnz <_>
+        cmovnzq POOL, <reference>
+        movl 0x10(<reference>), <_>
+        """,
+        2,
+        0,
+    ),
+    "openCast": (
+        """
+        cmovnzq POOL, <reference>
+        movq 0x08(<reference>), <type>
+        cmp <wanted>, <type>
+        jz <done>
+        movq 0x10(<type>), <type>
+        cmp <wanted>, <type>
+        jnz <_>
+        <done>:
+        cmovnzq POOL, <reference>
+        movl 0x10(<reference>), <_>
+        """,
+        3,
+        0,
+    ),
+    "tableCall": (
+        """
+        movl -0x04(<entry>), %r11d
+        cmpl $0x03, -0x08(<entry>)
+        jnz <_>
+        lea (<entry>,%r11,1), <code>
+        cmovnzq POOL, <code>
+        cmp <_>, %r14
+        cmovnzq POOL, <code>
+        call <code>
+        """,
+        4,
+        0,
+    ),
 }
 
 pytestmark = [

@@ -1,4 +1,4 @@
-"""The suite `constructs`: its loops check themselves, keep their tiers, and run every fence."""
+"""The suite `constructs`: its loops check themselves, keep their tiers, and run no fence."""
 
 import json
 import re
@@ -19,19 +19,17 @@ SUITE = bundled_suites()["constructs"]
 FOLDER = SUITE.driver.parent
 SAMPLE = ["array-load", "await", "baseline-calls", "regexp-scan", "wasm-cast"]
 
-SELF_HOSTED = "only the Baseline code of a self-hosted function has it, and that moves on to Ion"
-# By its function or its row in a table, each fence that no hot loop runs, with the reason.
-EXEMPT = {
-    "JitRuntime::generateBaselineInterpreterEntryTrampoline": "only a flag for profilers emits it",
-    "BaselineInterpreterCodeGen::initEnvironmentChain": "only the Baseline interpreter has it",
-    "BaselineInterpreterCodeGen::emitFormalArgAccess": "only the Baseline interpreter has it",
-    "BaselineCodeGen<Handler>::emit_GetActualArg": SELF_HOSTED,
-    "IsTypedArrayResult": SELF_HOSTED,
-    "SmallObjectVariableKeyHasOwnResult": SELF_HOSTED,
-    "BaseCompiler::throwFrom": "it follows a trap, so only a wrong path gets there",
-}
+# Each fence of `hardened` by its function, with the reason why no hot loop can run it.
+FENCES = [
+    ("JitRuntime::generateBaselineInterpreterEntryTrampoline", "only profilers have it"),
+    ("BaselineInterpreterCodeGen::initEnvironmentChain", "only the Baseline interpreter has it"),
+    ("BaselineInterpreterCodeGen::emitFormalArgAccess", "only the Baseline interpreter has it"),
+    ("BaseCompiler::throwFrom", "it follows a trap, so only a wrong path gets there"),
+    ("wasm::GenerateFunctionPrologue", "a caller skips it if the signature is the same"),
+    ("wasm::GenerateFunctionPrologue", "a caller skips it if the signature is a subtype"),
+]
 
-FENCE_SITES = r"\b(SPECTRE_FENCE(_\w+)?|FENCE)\("
+FENCE_SITES = r"\bSPECTRE_FENCE\("
 # Fewer runs in a step are those of the driver, or of code on its way to Ion.
 HOT = 500
 
@@ -102,17 +100,13 @@ def fences_run(shell, tests, preset):
     return set().union(*counts), hot
 
 
-def name_of(site):
-    row = re.match(r"FENCE\((\w+)", site.text)
-    return row[1] if row else site.function
-
-
-def test_every_fence_of_hardened_is_hot_in_some_loop(shell, source_tree):
+def test_no_loop_runs_a_fence_of_hardened(shell, source_tree):
     sites = places_of(source_tree, FENCE_SITES)
     ran, hot = fences_run(shell, SUITE.tests, "hardened")
     assert ran <= {site.place for site in sites}, "FENCE_SITES misses a way to emit a fence"
-    cold = sorted(name_of(site) for site in sites if site.place not in hot)
-    assert cold == sorted(EXEMPT), "Add a loop for each new fence; drop the exemption of one gone"
+    assert not hot
+    explained = sorted(function for function, _ in FENCES)
+    assert sorted(site.function for site in sites) == explained, "Use a poison, or give a reason"
 
 
 def test_a_fence_is_seen_only_if_a_loop_runs_it(shell, source_tree):

@@ -16,7 +16,7 @@ EXEMPT = {
     "CodeGenerator::visitInlineArgumentsSlice": "a slice's start is constant only if its count is",
 }
 
-ASKS = r"SPECTRE_(POLICY|POISON\w*|FENCE(_\w+)?)\(|(Begin|Note)Site\(|^ +(FENCE|POISON\w*)\("
+ASKS = r"SPECTRE_(POLICY|POISON\w*|FENCE)\(|(Begin|Note)Site\(|^ +POISON\w*\("
 
 
 @pytest.fixture(scope="module")

@@ -14,6 +14,7 @@ CASES = {
     "OnlyLeftAsReceiver": "property-fixed-load",
     "IndexIsBounded": "dense-load",
     "OffsetIsSmall": "dense-pop",
+    "TypeIsOnlyCompared": "wasm-cast-host-object",
 }
 # The check after lowering finds these lost poisons at this guard, with no wrong path.
 GUARDS_IN_ION = {
