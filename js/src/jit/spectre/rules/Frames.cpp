@@ -26,6 +26,8 @@ void PoisonUnlessArray(MacroAssembler& masm, Register object) {
   PoisonUnlessClass(masm, object, {&ArrayObject::class_});
 }
 
+// A hole may pass, as may a forwarded slot of an arguments object. Both are
+// values that lie in bounds and point to nothing.
 void PoisonUnlessFilled(MacroAssembler& masm, Register elements) {
   if (BeginSite(masm, Mitigation::Index)) {
     {
@@ -60,6 +62,10 @@ void PoisonUnlessAllMoved(MacroAssembler& masm, Register source,
     SPECTRE_POISON_BUFFER(masm, Index, Assembler::NotEqual,
                           arch::StackRegister);
   }
+}
+
+bool AlwaysMovesNewTarget(MacroAssembler& masm) {
+  return BeginSite(masm, Mitigation::Index);
 }
 
 void BranchOnFormals(MacroAssembler& masm, Assembler::Condition condition,
@@ -110,12 +116,14 @@ bool TryCallByFormals(MacroAssembler& masm, CallFlags flags, uint32_t argcFixed,
 }
 
 // The branch has tested the same. But a poison there would delay the count of
-// formals, which every function has, and the stack pointer waits for that.
+// formals, which every function has. The stack pointer is poisoned too: the
+// frame fits this function, and the jump may be predicted to reach any other.
 void PoisonUnlessJitEntry(MacroAssembler& masm, Register callee) {
   if (BeginSite(masm, Mitigation::Object)) {
     masm.test32(Address(callee, JSFunction::offsetOfFlagsAndArgCount()),
                 Imm32(FunctionFlags::HasJitEntryFlags()));
     SPECTRE_POISON(masm, Object, Assembler::Zero, callee);
+    SPECTRE_POISON_BUFFER(masm, Object, Assembler::Zero, arch::StackRegister);
   }
 }
 

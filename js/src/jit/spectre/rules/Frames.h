@@ -42,6 +42,10 @@ void PoisonDestinationIfMovedAll(MacroAssembler& masm, Register source,
                                  Register last, Register destination);
 void PoisonUnlessAllMoved(MacroAssembler& masm, Register source, Register last);
 
+// True if |new.target| is to be moved with no branch on the padding. A needless
+// copy lands where the padding then overwrites it.
+bool AlwaysMovesNewTarget(MacroAssembler& masm);
+
 // Jumps if |callee| has more formals than |argc|, for AboveOrEqual; or else if
 // it has not, for Below.
 void BranchOnFormals(MacroAssembler& masm, Assembler::Condition condition,

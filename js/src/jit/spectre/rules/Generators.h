@@ -7,9 +7,9 @@
 // Invariant: the generator's code finds the frame that it left, or has frame
 // and stack pointers that fault, whichever way any branch was predicted.
 //
-// Each wrong edge nulls the generator, and the last step hands that on to both
-// pointers. To leave it at the generator would not do: the jump into its code
-// is predicted, so that would run.
+// Each edge that wrongly leaves something out nulls the generator, and the last
+// step hands that on to both pointers. To leave it at the generator would not
+// do: the jump into its code is predicted, so that would run.
 
 #ifndef jit_spectre_rules_Generators_h
 #define jit_spectre_rules_Generators_h

@@ -73,14 +73,17 @@ void FillFixedElements(MacroAssembler& masm, Register array, uint32_t capacity,
   }
 }
 
-// Why the other branches need none: a shared buffer only grows, so all of it
-// from the view's start on is there, whether or not the view tracks it.
-void PoisonBufferUnlessShared(MacroAssembler& masm, Register view,
-                              Register buffer, Register temp) {
+// Why the branch on the stored length needs none: a view that tracks a shared
+// buffer stores zero.
+void PoisonBufferUnlessTracked(MacroAssembler& masm, Register view,
+                               Register buffer, Register temp) {
   if (BeginSite(masm, Mitigation::Index)) {
     masm.loadPtr(Address(view, NativeObject::offsetOfElements()), temp);
     masm.test32(Address(temp, ObjectElements::offsetOfFlags()),
                 Imm32(ObjectElements::SHARED_MEMORY));
+    SPECTRE_POISON(masm, Index, Assembler::Zero, buffer);
+    masm.test32(Address(view, ArrayBufferViewObject::autoLengthOffset()),
+                Imm32(1));
     SPECTRE_POISON(masm, Index, Assembler::Zero, buffer);
   }
 }

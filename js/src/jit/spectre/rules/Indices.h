@@ -51,8 +51,8 @@ void FillFixedElements(MacroAssembler& masm, Register array, uint32_t capacity,
                        Register temp);
 
 // For the |buffer| of a resizable |view| that is taken to track a shared one.
-void PoisonBufferUnlessShared(MacroAssembler& masm, Register view,
-                              Register buffer, Register temp);
+void PoisonBufferUnlessTracked(MacroAssembler& masm, Register view,
+                               Register buffer, Register temp);
 
 // Turns the |bytes| of a resizable typed |array| into its length. False if
 // upstream's branches on the class are to be used.

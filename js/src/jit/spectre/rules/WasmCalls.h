@@ -25,7 +25,9 @@
 //
 // Why it is safe on a mispredicted path: the call has no target unless the
 // signatures truly fit, and so do the instances. A target is predicted from
-// those that it has had, which all fit too, and are of this module.
+// those that it has had, which all fit too, and are of this module. A call of
+// another instance has had targets of other modules. To predict one of those
+// is Spectre V2, and needs a retpoline, as it does in upstream.
 
 #ifndef jit_spectre_rules_WasmCalls_h
 #define jit_spectre_rules_WasmCalls_h

@@ -2,7 +2,7 @@
 # License, v. 2.0. If a copy of the MPL was not distributed with this
 # file, You can obtain one at http://mozilla.org/MPL/2.0/.
 
-"""Reads and validates the tables of verdicts beside this file. docs/contribute/engine.md explains them.
+"""Reads and validates the tables of verdicts beside this file; see docs/contribute/engine.md.
 
 The files here run in Firefox's build, so they need only the standard library of Python 3.9.
 """

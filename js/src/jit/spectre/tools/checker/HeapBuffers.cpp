@@ -178,6 +178,13 @@ Extent Heap::bufferOfObject(uint64_t object, size_t offset, uint64_t pointer) {
                           std::max(bytesOfView(object, size), least), 1);
   }
 
+  // Its length is the engine's, and so is not varied as if it were an index.
+  if (clasp == &GrowableSharedArrayBufferObject::class_ &&
+      offset == SharedArrayBufferObject::rawBufferOffset()) {
+    return Extent::buffer(Extent::Kind::Other, pointer, 1,
+                          sizeof(SharedArrayRawBuffer));
+  }
+
   if ((clasp == &MappedArgumentsObject::class_ ||
        clasp == &UnmappedArgumentsObject::class_) &&
       offset == ArgumentsObject::getDataSlotOffset()) {
