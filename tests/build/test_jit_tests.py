@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from specmonkey.build import jit_tests
 from specmonkey.build.jit_tests import Selection
+from specmonkey.catalogue import PRESETS
 from specmonkey.errors import UserError
 
 TESTS = {
@@ -124,3 +125,9 @@ def test_a_slice_is_a_repeatable_sample(count, seed):
     chosen = Selection([], count, seed).among(tests)
     assert len(set(chosen) & set(tests)) == len(chosen) == min(count, 200)
     assert chosen == Selection([], count, seed).among(tests)
+
+
+def test_a_kept_cast_is_excused_only_under_our_object_guards():
+    excused = {name: list(jit_tests.exempt(prefs)) for name, prefs in PRESETS.items()}
+    kept = ["wasm/gc/ref-gvn.js"]
+    assert excused == {"off": [], "upstream": [], "hardened": kept, "strict": kept}

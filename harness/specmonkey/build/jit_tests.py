@@ -119,8 +119,13 @@ def time_limit(prefs: Prefs) -> int:
 
 
 def exempt(prefs: Prefs) -> dict[str, str]:
-    reason = "it expects exact assembly, with no fences"
-    return dict.fromkeys(_EXACT_ASSEMBLY, reason) if prefs[catalogue.FENCES] else {}
+    tests: dict[str, str] = {}
+    if prefs[catalogue.FENCES]:
+        tests |= dict.fromkeys(_EXACT_ASSEMBLY, "it expects exact assembly, with no fences")
+    guards_objects = prefs[catalogue.MITIGATIONS["object_mitigations"].pref]
+    if guards_objects and not prefs[catalogue.UPSTREAM_CODEGEN]:
+        tests["wasm/gc/ref-gvn.js"] = "it expects Ion to drop a cast that a branch has decided"
+    return tests
 
 
 def judge(
