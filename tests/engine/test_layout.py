@@ -18,7 +18,8 @@ CPU_FOLDERS = {"x64", "arm64"}
 OF_A_CPU = re.compile(
     r"""\b(
         \w*(?:X86|x86|X64|Zydis|ZYDIS|ZYAN|vixl|ARMRegister)\w*(?<!JS_SPECMONKEY_X64)
-        | Scratch(?:Reg|RegisterScope|Simd128Scope) | Operand(?=\() | (?<!cpu::)(?<!Reg\ )StackPointer
+        | Scratch(?:Reg|RegisterScope|Simd128Scope) | Operand(?=\()
+        | (?<!cpu::)(?<!Reg\ )StackPointer
         | ConstantOperands | SPECTRE_FENCER | asm(?=\ volatile) | __asm__ | __cpuid
         | r[a-d]x | r[sd]i | r[sbi]p | r(?:8|9|1[0-5]) | xmm\d+ | REG_R\w+
     )\b""",

@@ -55,6 +55,10 @@ def test_each_engine_has_its_costs_and_the_report_their_difference(tmp_path, eng
     titles = [workload["title"] for workload in json.loads(compared.stdout)["workloads"]]
     assert titles == ["Ours in the shell “old”", "Ours in the shell “new”"]
 
+    specmonkey("measure", suite, "--engine", engines[0], *options, "--out=alone", cwd=tmp_path)
+    compared = specmonkey("compare", "run", "alone", "--out=both", cwd=tmp_path)
+    assert "matched by name" in compared.stdout
+
 
 def test_a_stop_between_two_engines_lines_runs_that_test_again(tmp_path, engines):
     def interrupt(run, line):

@@ -40,7 +40,8 @@ class ProgressLines:
         if line is None:
             for job in run.manifest.jobs:
                 self.say(
-                    f"{host}Measuring {job.name} on {job.engine.title}: {len(job.plan.arms)} arms, "
+                    f"{host}Measuring {job.name} with {job.engine.title}: "
+                    f"{len(job.plan.arms)} arms, "
                     f"{len(job.workload.tests)} of its tests, {job.schedule}"
                 )
                 for test, why in job.workload.skipped.items():

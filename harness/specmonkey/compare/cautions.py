@@ -39,7 +39,10 @@ def about_runs(entries: Sequence[Entry], left_out: Sequence[str]) -> Iterator[st
     for workload, members in by_workload.items():
         yield from _about_workload(workload, members)
     if len({entry.run for entry in entries}) > 1 and len(by_workload) == len(entries):
-        yield "No two runs share a workload, so none of their figures are of the same work."
+        if any(entry.job.group for entry in entries):
+            yield "Engines that took turns are matched by name, and no two runs have a match."
+        else:
+            yield "No two runs share a workload, so none of their figures are of the same work."
 
 
 def _about_workload(workload: str, members: Sequence[Entry]) -> Iterator[str]:
