@@ -224,3 +224,9 @@ def test_bad_input_is_named(tmp_path, arguments, message):
 def test_a_state_that_no_script_can_reach_is_not_tried(verify, source_tree, name):
     runs = results(verify(source_tree / "js/src/jit-test/tests" / name, "--json"))
     assert {(each["failure"], bool(each["findings"])) for each in runs} == {(None, False)}
+
+
+def test_a_tail_call_that_wrongly_adds_a_frame_leaks_only_under_upstream(verify, source_tree):
+    script = source_tree / "js/src/jit-test/tests/wasm/tail-calls/litmus5.js"
+    assert verify(script).returncode == 0
+    assert verify(script, "--preset=upstream").returncode == 1
