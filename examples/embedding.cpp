@@ -3,7 +3,8 @@
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
 // Runs a script under a Spectre policy, then prints its value and the policy
-// in force, each as a line of JSON. docs/harden/shipping.md shows how to build it.
+// in force, each as a line of JSON. docs/harden/shipping.md shows how to build
+// it.
 
 #include <js/CompilationAndEvaluation.h>
 #include <js/Exception.h>

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from specmonkey.build import jit_tests
 from specmonkey.build.jit_tests import Selection
-from specmonkey.catalogue import PRESETS
+from specmonkey.catalogue import PRESETS, preset_prefs
 from specmonkey.errors import UserError
 
 TESTS = {
@@ -128,6 +128,6 @@ def test_a_slice_is_a_repeatable_sample(count, seed):
 
 
 def test_a_kept_cast_is_excused_only_under_our_object_guards():
-    excused = {name: list(jit_tests.exempt(prefs)) for name, prefs in PRESETS.items()}
+    excused = {name: list(jit_tests.exempt(preset_prefs(name))) for name in PRESETS}
     kept = ["wasm/gc/ref-gvn.js"]
     assert excused == {"off": [], "upstream": [], "hardened": kept, "strict": kept}

@@ -65,7 +65,7 @@ def test_every_use_is_priced_or_has_a_reason(measured):
         ("index.upstream", "SpectreMaskIndex"),
         ("index.hardened", "SpectreMaskIndex"),
         ("shape.upstream", "GuardShape"),
-        ("shape.hardened", "SpectreGuardObject"),
+        ("shape.hardened", "SpectreSelectingLoad"),
         ("shape_twice.upstream", "GuardShape"),
         ("shape_twice.hardened", "GuardShape"),
         ("string.upstream", "CharCodeAt"),
@@ -178,8 +178,8 @@ def test_only_the_timed_work_is_counted_and_set_against_all_of_its_time(shell, m
     executed = count_executed(opened, micro_run, shell.absolute(), None)
     suite, script = (next(iter(job.tests.values())) for job in executed.jobs)
     assert executed.warnings == []
-    assert suite.poisons["hardened"]["SpectreGuardObject"] == pytest.approx(200_000, abs=10)
-    assert script.poisons["hardened"]["SpectreGuardObject"] == pytest.approx(99_000, abs=1000)
+    assert suite.poisons["hardened"]["SpectreSelectingLoad"] == pytest.approx(200_000, abs=10)
+    assert script.poisons["hardened"]["SpectreSelectingLoad"] == pytest.approx(99_000, abs=1000)
     times = [line.samples for line in run.measurements if line.test == "gets"]
     iterations = [samples[arm].time for samples in times for arm in ("off", "control")]
     assert min(iterations) <= suite.nanoseconds / 4e6 <= max(iterations)

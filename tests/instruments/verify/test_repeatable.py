@@ -210,4 +210,6 @@ def test_ops_are_named_by_their_family(check):
 def test_only_the_poisons_and_fences_that_ran_are_listed(check):
     unprotected = summary(check(case("generator-resume"))[0])
     assert (unprotected["poisoned_ops"], unprotected["fenced_ops"]) == ([], [])
-    assert summary(check(case("generator-resume"), preset="strict")[0])["fenced_ops"]
+    assert summary(check(case("generator-resume"), preset="hardened")[0])[
+        "fenced_ops"
+    ]

@@ -1,4 +1,4 @@
-// |jit-test| test-also=--wasm-compiler=baseline; test-also=--wasm-compiler=optimizing; include:wasm.js
+// |jit-test| test-also=--wasm-compiler=baseline; test-also=--wasm-compiler=optimizing
 
 // A call through a table succeeds just if the callee's type is a subtype of the
 // expected one, whichever module it is from, and under whatever policy each of
@@ -23,7 +23,7 @@ const fits = (callee, expected) =>
 function instantiate(padding) {
   const each = text => NAMES.map(text).join('\n');
   const result = name => name == 'otherNumbers' ? 'i64' : 'i32';
-  return wasmEvalText(`(module
+  const bytes = wasmTextToBinary(`(module
     ${'(type (struct))'.repeat(padding)}
     ${each(name => `(type $${name} ${TYPES[name]})`)}
     (table (export "table") 1 funcref)
@@ -32,7 +32,16 @@ function instantiate(padding) {
       (func (export "call ${name}") (result ${result(name)})
         (call_indirect (type $${name}) (i32.const 1) (i32.const 0)))
       (func (export "tail ${name}") (result ${result(name)})
-        (return_call_indirect (type $${name}) (i32.const 1) (i32.const 0)))`)})`).exports;
+        (return_call_indirect (type $${name}) (i32.const 1) (i32.const 0)))`)})`);
+  return new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports;
+}
+
+function errorOf(call) {
+  try {
+    call();
+  } catch (error) {
+    return String(error);
+  }
 }
 
 const instances = [1, 1, 0, 0].map((isOn, padding) => {
@@ -49,7 +58,7 @@ for (const caller of instances) {
           if (fits(callee, expected)) {
             assertEq(Number(call()), NAMES.indexOf(callee));
           } else {
-            assertErrorMessage(call, WebAssembly.RuntimeError, /signature mismatch/);
+            assertEq(errorOf(call), 'RuntimeError: indirect call signature mismatch');
           }
         }
       }

@@ -1,6 +1,7 @@
 // A cast to a type with more supertypes than every list has room for
 // tiers: wasm-baseline wasm-ion
-// upstream: gap
+// upstream: holds
+// needs: none
 
 const bytes = wasmTextToBinary(`(module
   (type $t0 (sub (struct (field i32))))
