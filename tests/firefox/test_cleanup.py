@@ -13,7 +13,7 @@ import pytest
 HARNESS = """
 import sys, time
 from pathlib import Path
-from specmonkey.plan import Arm
+from specmonkey.plan.model import Arm
 from specmonkey.runners.workspace import open_workspace
 from specmonkey.runners.firefox import FirefoxRunner
 from specmonkey.suites.workload import Workload

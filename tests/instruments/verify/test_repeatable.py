@@ -10,7 +10,7 @@ from collections import Counter
 import pytest
 
 from engine import js_shell
-from specmonkey.catalogue import PRESETS, shell_flags
+from specmonkey.catalogue import preset_prefs, shell_flags
 from specmonkey.instruments.launcher import WARM_UP_FLAGS
 from specmonkey.instruments.verify.corpus import choose
 
@@ -44,7 +44,7 @@ for (let i = 0; i < 100; i++) access([1, 2, 3], i % 3);
 
 def flags(log, preset):
     return [
-        *shell_flags(PRESETS[preset]),
+        *shell_flags(preset_prefs(preset)),
         *WARM_UP_FLAGS,
         *("--no-threads", "--write-protect-code=off", f"--spectre-check={log}"),
     ]
@@ -210,6 +210,6 @@ def test_ops_are_named_by_their_family(check):
 def test_only_the_poisons_and_fences_that_ran_are_listed(check):
     unprotected = summary(check(case("generator-resume"))[0])
     assert (unprotected["poisoned_ops"], unprotected["fenced_ops"]) == ([], [])
-    assert summary(check(case("generator-resume"), preset="hardened")[0])[
+    assert summary(check(case("generator-resume"), preset="hardened+jit_to_cxx_calls")[0])[
         "fenced_ops"
     ]
