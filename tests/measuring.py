@@ -47,7 +47,9 @@ def specmonkey_in_process(*arguments, cwd="."):
     with (
         mock.patch.object(sys, "argv", argv),
         # It would set this process's signal handlers and streams.
-        mock.patch.object(cli, "terminal"),
+        mock.patch.multiple(
+            cli.terminal, catch_interrupts=mock.DEFAULT, print_any_name=mock.DEFAULT
+        ),
         contextlib.chdir(cwd),
         contextlib.redirect_stdout(io.StringIO()) as out,
         contextlib.redirect_stderr(io.StringIO()) as err,
