@@ -26,6 +26,7 @@ GIB = 2**30
         checks.memory(8 * GIB),
         checks.disk(3 * GIB, is_unpacked=True),
         checks.tools([]),
+        checks.platform("x86_64"),
         checks.jit_options({"MY_JIT_OPTION_x": "1"}),
     ],
     ids=lambda finding: finding.check,
@@ -47,6 +48,7 @@ def test_a_good_condition_has_no_warning(finding):
         (checks.memory(3 * GIB), "3.0 GiB", "8 GiB"),
         (checks.disk(3 * GIB, is_unpacked=False), "3.0 GiB", "9 GiB"),
         (checks.tools([Tool("m4", ("m4",))]), "missing m4", "nstall"),
+        (checks.platform("aarch64"), "aarch64, where `hardened` is only upstream's", "x86_64"),
     ],
 )
 def test_a_warning_gives_what_was_seen_and_a_remedy(finding, seen, remedy):
@@ -74,7 +76,7 @@ def test_the_command_reports_each_check_and_changes_nothing(tmp_path):
     found = findings(env=env)
     assert list(found) == [
         *("load", "governor", "smt", "virtual_machine", "ssbd"),
-        *("memory", "disk", "tools", "jit_options", "release"),
+        *("memory", "disk", "tools", "jit_options", "platform", "release"),
     ]
     stray = found["jit_options"]
     assert (stray["ok"], stray["seen"]) == (False, "JIT_OPTION_ion=false")

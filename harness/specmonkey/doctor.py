@@ -46,6 +46,7 @@ def examine() -> list[Diagnosis]:
         disk(resources.free_disk(build_dir()), is_unpacked=trees.find_tree().is_ready()),
         tools(packages.missing([*mach.REQUIREMENTS, packages.FIREFOX])),
         jit_options(os.environ),
+        platform(host.architecture),
         newest_release(),
     ]
 
@@ -158,6 +159,16 @@ def jit_options(environment: Mapping[str, str]) -> Diagnosis:
         "jit_options",
         ", ".join(f"{name}={environment[name]}" for name in stray),
         f"These change the engine's settings. Run: unset {' '.join(stray)}",
+    )
+
+
+def platform(cpu: str) -> Diagnosis:
+    if cpu == "x86_64":
+        return Diagnosis("platform", "Linux on x86_64, where `hardened` has our sequences")
+    return Diagnosis(
+        "platform",
+        f"Linux on {cpu}, where `hardened` is only upstream's code, gaps included",
+        "For our sequences and the checker, use Linux on x86_64.",
     )
 
 
