@@ -62,7 +62,7 @@ def test_json_has_stdout_to_itself(tmp_path):
         ({"design": "solo", "by_tier": True}, "Index masking (Ion)"),
         ({"design": "leave-one-out", "scored": False}, "do not add up"),
         ({"by_tier": True}, "Cost by tier"),
-        ({"mitigations": (), "tests": ["a.js"]}, "; the hardened preset "),
+        ({"mitigations": (), "tests": ["a.js"]}, "; the upstream preset "),
         ({"mitigations": (), "custom": {"mine": {"spectre.ssbd": True}}}, "mine sets spectre.ssbd"),
         ({"rounds": 0}, "is inconclusive"),
         ({"tests": ["a.js"], "failing": ["a.js"]}, "threw TypeError"),

@@ -32,20 +32,22 @@ def bars(example):
     [
         (
             job(),
+            "the default preset, hardened, adds 6.0% to the run time (95% interval 5.5 to 6.5); "
             "turning on 6 mitigations adds 29.7% to the run time (95% interval 28.5 to 30.9), "
             "and the largest cost is that of SSBD",
         ),
         (
-            job(shares={"ssbd": 3.0, "index_masking": 2.5}),
+            job(shares={"ssbd": 3.0, "index_masking": 2.5}, arms={}),
             "turning on 2 mitigations adds 5.5% to the run time (95% interval 4.3 to 6.7)",
         ),
         (
             job(shares={"ssbd": 0.25}, arms={"upstream": 5.0, "mine": 0.25}),
+            "the upstream preset adds 5.0% to the run time (95% interval 4.5 to 5.5); "
             "turning on SSBD has no detectable cost (under 1.5%); "
             "mine has no detectable cost (under 0.8%)",
         ),
         (
-            job(shares={"ssbd": 1.0, "index_masking": -0.25}),
+            job(shares={"ssbd": 1.0, "index_masking": -0.25}, arms={}),
             "turning on 2 mitigations has no detectable cost (under 2.0%), "
             "though a cost shows for SSBD",
         ),
@@ -58,6 +60,14 @@ def bars(example):
 )
 def test_opens_with_the_answer(example, claim):
     assert text(example).splitlines()[0] == f"On Octane 2 in the patched shell, {claim}."
+
+
+def test_the_default_preset_leads_the_chart_and_the_tables():
+    first = next(iter(bars(job()).values()))
+    assert (first.label, first.strong) == ("Preset hardened", True)
+    chapter = compose(*run(job())).chapters[0]
+    assert chapter.digest[0].rows[0].label == "Preset hardened"
+    assert chapter.sections[0].title == "Hardened beside upstream"
 
 
 def test_tables_hold_the_estimates():
@@ -133,7 +143,7 @@ def test_what_cannot_be_measured_has_a_reason_and_no_bar():
     assert "| SSBD | not measurable here: the kernel refuses |" in text(example)
     assert "| Preset hardened | not measurable here: no patches |" in text(example)
     assert "| Split by tier | not measurable here: no switch |" in text(example)
-    assert list(bars(example)) == ["Index masking", "SSBD", "Preset upstream", "Preset hardened"]
+    assert list(bars(example)) == ["Preset upstream", "Preset hardened", "Index masking", "SSBD"]
     assert (bars(example)["SSBD"].text, bars(example)["SSBD"].segments) == (
         "not measurable here",
         {},

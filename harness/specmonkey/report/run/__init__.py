@@ -40,9 +40,9 @@ def _chapter(result: JobResult) -> Chapter:
     sections = (
         versus.ratios(result),
         versus.by_test(result),
+        costs.by_arm(result),
         costs.by_mitigation(result),
         costs.by_tier(result),
-        costs.by_arm(result),
         branches,
         fences,
         suite.heat_map(result),

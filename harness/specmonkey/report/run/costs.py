@@ -1,6 +1,7 @@
 """Costs over a whole workload: by mitigation, by tier and by arm, and the control's."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from specmonkey import catalogue
@@ -71,8 +72,20 @@ def _table(subject: str, costs: list[LineItem]) -> Table:
     return Table((subject, *_COLUMNS), [_row(cost) for cost in costs])
 
 
+def default_preset(result: JobResult) -> str | None:
+    """The one whose cost users would pay. A stock engine has only upstream's."""
+    return next((name for name in ("hardened", "upstream") if name in result.estimates.arms), None)
+
+
+def leading_arms(result: JobResult) -> list[LineItem]:
+    """The arms, with the default preset first and set off as a total is."""
+    default = default_preset(result)
+    first = [replace(arm, is_total=True) for arm in result.arms if arm.name == default]
+    return first + [arm for arm in result.arms if arm.name != default]
+
+
 def digest(result: JobResult) -> Table | None:
-    costs = [*result.mitigations, *result.total, *result.tiers, *result.arms]
+    costs = [*leading_arms(result), *result.mitigations, *result.total, *result.tiers]
     rows = [_row(cost) for cost in costs]
     if control := result.estimates.control:
         cells = (f"{wording.signed(control.value)}%", wording.bounds(control))
@@ -120,7 +133,7 @@ def by_arm(result: JobResult) -> Section | None:
     comparison = result.estimates.comparison
     blocks: list[Element] = [Paragraph(_comparison(comparison))] if comparison else []
     blocks += over_hardened(result)
-    blocks.append(_table("Arm", result.arms))
+    blocks.append(_table("Arm", leading_arms(result)))
     if meanings := list(_meanings(result)):
         blocks.append(Bullets(meanings))
     return Section("Hardened beside upstream" if comparison else "Presets and arms", blocks)

@@ -18,37 +18,41 @@ def sentence(result: JobResult) -> str:
     estimates = result.estimates
     if estimates.inconclusive:
         return f"{result.title} is inconclusive: {wording.inconclusive(estimates)}."
-    clauses, arms = [], estimates.arms
+    clauses, arms = [], dict(estimates.arms)
     if estimates.versus:
         clauses.append(versus.claim(result))
-    elif estimates.total and result.shares:
+    elif preset := costs.default_preset(result):
+        clauses.append(claim(_arm(preset), arms.pop(preset)))
+    if estimates.total and result.shares:
         clauses.append(_total(result, estimates.total))
-    if clauses:
+    if estimates.versus or result.shares:
         # The user asked about their own arms, whereas presets come along by default.
         arms = {name: cost for name, cost in arms.items() if name not in catalogue.PRESETS}
-    clauses += (_claim(_arm(name), cost) for name, cost in arms.items())
+    clauses += (claim(_arm(name), cost) for name, cost in arms.items())
     return f"On {result.title}, {'; '.join(clauses) or 'nothing could be compared'}."
 
 
 def _arm(name: str) -> str:
+    if name == "hardened":
+        return "the default preset, hardened,"
     return f"the {name} preset" if name in catalogue.PRESETS else name
 
 
 def _total(result: JobResult, total: Interval) -> str:
     mitigations = list(dict.fromkeys(map(wording.without_tier, result.shares)))
     if len(mitigations) == 1:
-        return _claim(f"turning on {catalogue.title(mitigations[0])}", total)
-    claim = _claim(f"turning on {len(mitigations)} mitigations", total)
+        return claim(f"turning on {catalogue.title(mitigations[0])}", total)
+    of_all = claim(f"turning on {len(mitigations)} mitigations", total)
     leader = _clear_leader(result.shares)
     if leader and total.low > 0:
-        return f"{claim}, and the largest cost is that of {catalogue.title(leader)}"
+        return f"{of_all}, and the largest cost is that of {catalogue.title(leader)}"
     costly = [catalogue.title(name) for name, share in result.shares.items() if share.low > 0]
     if costly and not total.excludes_zero:
-        return f"{claim}, though a cost shows for {' and '.join(costly)}"
-    return claim
+        return f"{of_all}, though a cost shows for {' and '.join(costly)}"
+    return of_all
 
 
-def _claim(subject: str, cost: Interval) -> str:
+def claim(subject: str, cost: Interval) -> str:
     if not cost.excludes_zero:
         return f"{subject} has {wording.cost(cost)}"
     size = wording.amount(cost.value)
@@ -115,5 +119,5 @@ def _panel(manifest: Manifest, result: JobResult) -> Panel:
     stack = {name: share.value for name, share in result.shares.items()}
     total = [costs.bar(cost, stack if result.adds_up else None) for cost in result.total]
     mitigations = [costs.bar(cost) for cost in result.mitigations]
-    arms = [costs.bar(cost) for cost in result.arms]
-    return Panel([total + mitigations, arms], result.title, subtitles)
+    arms = [costs.bar(cost) for cost in costs.leading_arms(result)]
+    return Panel([arms, total + mitigations], result.title, subtitles)
