@@ -47,12 +47,16 @@ def require_supported(version: str, origin: Path) -> None:
 
 def read_version(folder: Path, origin: Path) -> str:
     """The version of the source in `folder`, which came from `origin`, if it is supported."""
+    version = read_any_version(folder, origin)
+    require_supported(version, origin)
+    return version
+
+
+def read_any_version(folder: Path, origin: Path) -> str:
     version_file = folder / VERSION_FILE
     if not (version_file.is_file() and (folder / "mach").is_file()):
         raise UserError(
             f"{origin} is not Firefox's source: it lacks mach or {VERSION_FILE}.",
             "Give the folder that holds mach, or a tar archive of that one folder.",
         )
-    version = version_file.read_text().strip()
-    require_supported(version, origin)
-    return version
+    return version_file.read_text().strip()

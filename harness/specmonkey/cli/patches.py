@@ -1,26 +1,30 @@
 """`specmonkey patches`: maintains the series."""
 
 import shlex
+import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from specmonkey.build.patches import applying, commits
+from specmonkey.build.patches import applying, commits, fitting
 from specmonkey.build.patches.checkout import Checkout
 from specmonkey.build.patches.export import export as export_series
-from specmonkey.build.patches.module import Module
+from specmonkey.build.patches.module import PATCH_FOLDER, Module
 from specmonkey.build.patches.refresh import refresh as refresh_series
 from specmonkey.build.source.trees import ensure_tree
 from specmonkey.cli.options import SourceOption, epilog
 from specmonkey.errors import UserError
 from specmonkey.paths import project_dir
+from specmonkey.printable import printable
 
 app = typer.Typer(
     help="Apply, refresh, check, import and export the patches.",
     no_args_is_help=True,
     epilog=epilog(
         "patches check",
+        "patches check ../firefox-next",
         "patches import ../firefox",
         "patches refresh --from ../firefox",
         "patches export ../specmonkey-patches",
@@ -94,10 +98,26 @@ def refresh(
 
 
 @app.command()
-def check(source: SourceOption = None) -> None:
+def check(
+    other: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[SOURCE]",
+            help="A folder or archive of any Firefox: list each patch that fails there and each "
+            "op without a verdict, and exit with 1 if there is one. It is only read.",
+            show_default=False,
+        ),
+    ] = None,
+    source: SourceOption = None,
+) -> None:
     """Check that the series applies with no fuzz and has no stray file."""
-    tree = ensure_tree(source)
     module = Module.load(project_dir())
+    if other:
+        _refuse("with SOURCE", source=source)
+        fit = fitting.examine(other, module)
+        typer.echo("\n".join(map(printable, _lines_of(fit, len(module.patches)))))
+        raise typer.Exit(0 if fit.is_clean else 1)
+    tree = ensure_tree(source)
     changes = applying.check(tree, project_dir(), module)
     added = sum(change.added for change in changes)
     removed = sum(change.removed for change in changes)
@@ -106,6 +126,32 @@ def check(source: SourceOption = None) -> None:
         f"Patches: {len(module.patches)}. Upstream files changed: {len(changes)}. "
         f"Upstream lines changed: {added + removed} (+{added} -{removed})."
     )
+
+
+def _lines_of(fit: fitting.Fit, patches: int) -> Iterator[str]:
+    for name, faults in fit.failed.items():
+        yield f"{PATCH_FOLDER}/{name} fails:"
+        yield from (f"  {fault}" for fault in faults)
+    for heading, by_table in (
+        ("Ops without a verdict", fit.unjudged),
+        ("Verdicts without an op", fit.stale),
+    ):
+        for table, ops in by_table.items():
+            yield f"{heading} in {table} ({len(ops)}):"
+            yield from textwrap.wrap(
+                ", ".join(ops), 100, initial_indent="  ", subsequent_indent="  "
+            )
+    yield from fit.other_faults
+    unjudged, stale = (sum(map(len, each.values())) for each in (fit.unjudged, fit.stale))
+    yield (
+        f"Firefox {fit.version}. Patches that fail: {len(fit.failed)} of {patches}. "
+        f"Ops without a verdict: {unjudged}. Verdicts without an op: {stale}. "
+        f"Other faults: {len(fit.other_faults)}."
+    )
+    if fit.is_clean:
+        yield "The series fits. Only `specmonkey verify` can tell whether it still protects."
+    else:
+        yield "A fault may only follow from an earlier one. To mend them, see `patches import`."
 
 
 @app.command("import")

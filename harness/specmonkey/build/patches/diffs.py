@@ -56,6 +56,27 @@ def apply(patch: Patch, before: Files) -> Files:
         return {**before, **{path: files.read(folder / path) for path in touched}}
 
 
+def apply_what_fits(patch: Patch, before: Files) -> tuple[Files, list[str]]:
+    """As `apply`, but leaves out each hunk that fails, and says for each file what failed."""
+    touched = {change.path: before[change.path] for change in changes(patch)}
+    if not touched:
+        return before, []
+    with _scratch(touched) as folder:
+        result = _git(folder, "apply", "--reject", "--whitespace=nowarn", stdin=patch.diff)
+        said = result.stderr.decode(errors="replace")
+        faults = []
+        for path in touched:
+            if rejected := files.read(folder / f"{path}.rej"):
+                lines = re.findall(r"^@@ -(\d+)", rejected.decode(errors="replace"), re.M)
+                hunks = "hunk at line" if len(lines) == 1 else "hunks at lines"
+                faults.append(f"{path}: no place for the {hunks} {', '.join(lines)}")
+            else:
+                faults += re.findall(rf"^error: ({re.escape(path)}: .*)", said, re.M)
+        if result.returncode and not faults:
+            faults = [said.strip()]
+        return {**before, **{path: files.read(folder / path) for path in touched}}, faults
+
+
 def diff(before: Files, after: Files) -> bytes:
     """`git diff` less its `index` lines, which change with each unrelated edit of the file."""
     changed = [path for path in before if before[path] != after[path]]
