@@ -21,6 +21,12 @@ DebugOption = Annotated[
 
 EXAMPLES = ["build shell", "build lib --prefix ~/mozjs", "build firefox", "path shell"]
 
+_KEY_OPTION = b"--with-google-safebrowsing-api-keyfile"
+_NO_SAFE_BROWSING = (
+    "warning: it has no key for Google's Safe Browsing, so it gets no lists and warns of no "
+    "phishing or malware site. To supply yours, see docs/harden/shipping.md#safe-browsing"
+)
+
 
 class Target(StrEnum):
     SHELL = "shell"
@@ -52,6 +58,8 @@ def build(
     else:
         built = building.install(recipe, source, prefix, update=True)
     typer.echo(f"The {built.title} of Firefox {built.version} is ready: {built.path}")
+    if recipe is recipes.BROWSER and _KEY_OPTION not in recipe.mozconfig():
+        typer.echo(_NO_SAFE_BROWSING, err=True)
 
 
 def path(

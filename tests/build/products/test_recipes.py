@@ -7,8 +7,9 @@ from dataclasses import replace
 import pytest
 
 from specmonkey.build import ensure_shell, require_browser, resources
-from specmonkey.build.products import building
+from specmonkey.build.products import building, recipes
 from specmonkey.build.products.recipes import BROWSER, LIBRARY
+from specmonkey.cli import build as build_command
 from specmonkey.errors import UserError
 
 # What mach's own targets for installing and packaging leave behind.
@@ -82,6 +83,18 @@ def test_a_bad_option_is_refused_before_any_build(box, arguments, word):
     assert result.returncode == 2
     assert word in result.stderr
     assert not (box.cache / "trees").exists()
+
+
+def test_a_browser_without_a_key_for_safe_browsing_says_so(box, monkeypatch, capsys):
+    monkeypatch.setattr(
+        recipes, "BROWSER", replace(BROWSER, requirements=(), disk=0, largest_job=0)
+    )
+    build_command.build(build_command.Target.FIREFOX)
+    assert "no key for Google's Safe Browsing" in capsys.readouterr().err
+    key = "ac_add_options --with-google-safebrowsing-api-keyfile=/key\n"
+    box.write_project({"tools/mozconfigs/firefox": key})
+    build_command.build(build_command.Target.FIREFOX)
+    assert "Safe Browsing" not in capsys.readouterr().err
 
 
 def test_the_browser_is_built_in_a_tree_of_its_own(box):
