@@ -13,6 +13,7 @@ from specmonkey.errors import UserError
 
 # Each lives in the module of its name, as a Typer `app`, or as that function with `EXAMPLES`.
 _COMMANDS = (
+    "advise",
     "measure",
     "report",
     "compare",

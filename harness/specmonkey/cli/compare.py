@@ -68,11 +68,11 @@ def compare(
     printed = json.dumps(fields, indent=2) if as_json else None
     terminal.show_report(compose(comparison), out.expanduser() / PAGE, printed)
     if gate:
-        _print_gate(gate, err=as_json)
+        print_gate(gate, err=as_json)
         raise typer.Exit(0 if gate.passed else 1)
 
 
-def _print_gate(gate: "Gate", *, err: bool) -> None:
+def print_gate(gate: "Gate", *, err: bool) -> None:
     failed = [check for check in gate.checks if check.verdict != "within"]
     lines = [f"{check.verdict}: {check.subject}: {check.detail}" for check in failed]
     lines += [text for kind, text in _REMEDIES.items() if any(c.verdict == kind for c in failed)]

@@ -1,13 +1,20 @@
 """`specmonkey report`: analyses a run folder again, and redraws its report."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 from specmonkey.cli import terminal
 from specmonkey.records import Run, load_run, versioned
+from specmonkey.records.checks import load_checks
 from specmonkey.records.matrix import load_matrix
+
+# SciPy and Altair take seconds to import, which no other command should pay.
+if TYPE_CHECKING:
+    from specmonkey.advice.choice import Advice
+    from specmonkey.analysis import Estimates
+    from specmonkey.report.document import Report
 
 # The run folder's copy of the matrix.
 _VERIFIED = "verified.json"
@@ -17,7 +24,7 @@ EXAMPLES = ["report runs/first"]
 
 def report(
     folder: Annotated[
-        Path, typer.Argument(metavar="DIR", help="A folder that `specmonkey measure` wrote.")
+        Path, typer.Argument(metavar="DIR", help="A folder that `measure` or `advise` wrote.")
     ],
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the estimates as JSON, in place of the table.")
@@ -34,18 +41,35 @@ def report(
 def present(folder: Path, *, as_json: bool, verified: Path | None = None) -> Run:
     """Writes the report's files into `folder`, and prints the tables or the JSON."""
     run = load_run(folder)
-    kept = folder / _VERIFIED
     if verified:
-        versioned.save(kept, load_matrix(verified))
-    matrix = load_matrix(kept) if kept.exists() else None
+        versioned.save(folder / _VERIFIED, load_matrix(verified))
+    drawn = draw(folder, run)
+    json = drawn.estimates.model_dump_json(indent=2) if as_json else None
+    terminal.show_report(drawn.document, drawn.page, json)
+    return run
 
-    # SciPy and Altair take seconds to import, which no other command should pay.
+
+class Drawn(NamedTuple):
+    document: "Report"
+    page: Path
+    estimates: "Estimates"
+    # For a run of `advise`.
+    advice: "Advice | None"
+
+
+def draw(folder: Path, run: Run) -> Drawn:
+    matrix = load_matrix(folder / _VERIFIED) if (folder / _VERIFIED).exists() else None
+    checks = load_checks(folder)
+
+    from specmonkey.advice.choice import choose
     from specmonkey.analysis import analyse
+    from specmonkey.report import advice as advice_report
     from specmonkey.report.run import compose
     from specmonkey.report.writer import write_report
 
     estimates = analyse(run)
-    document = compose(run.manifest, estimates, matrix)
-    page = write_report(folder, document)
-    terminal.show_report(document, page, estimates.model_dump_json(indent=2) if as_json else None)
-    return run
+    document, advice = compose(run.manifest, estimates, matrix), None
+    if checks:
+        advice = choose(run.manifest, estimates, checks)
+        document = advice_report.compose(document, run.manifest, checks, advice)
+    return Drawn(document, write_report(folder, document), estimates, advice)

@@ -1,4 +1,4 @@
-"""What is stored: run folders, `micro`'s results and the checker's matrix.
+"""What is stored: run folders, `micro`'s results, and the checker's matrix and findings.
 
 Nothing else passes from measuring to analysis.
 """
