@@ -36,6 +36,12 @@ async function runSuite(harness) {
     startTest();
   });
 
+  // Between steps the suite sets up and tears down pages, which it does not time.
+  const marks = performance.getEntriesByType("mark");
+  const [starts, ends] = ["-start", "-async-end"].map(suffix =>
+    marks.filter(({ name }) => name.endsWith(suffix))
+  );
+  starts.forEach(({ startTime }, step) => harness.timed(startTime, ends[step].startTime));
   const iterations = client._measuredValuesList;
   reportScores(harness, iterations, client._computeResults(iterations, "runs/min").mean);
 }

@@ -30,6 +30,12 @@ async function runSuite(harness) {
     client.start();
   });
 
+  // Between steps the suite sets up and tears down pages, which it does not time.
+  for (const { name, startTime, duration } of performance.getEntriesByType("measure")) {
+    if (/-a?sync$/.test(name)) {
+      harness.timed(startTime, startTime + duration);
+    }
+  }
   const iterations = client._measuredValuesList;
   reportScores(harness, iterations, client._computeResults(iterations, "score").mean);
 }

@@ -19,14 +19,20 @@ def test_the_readmes_run_is_among_them():
 def test_a_recorded_run_gives_its_published_figures(folder):
     with (folder / "estimates.csv").open(encoding="utf-8-sig", newline="") as file:
         published = {
-            (row["job"], row["name"]): [float(row[key]) for key in ("value", "low", "high")]
+            (row["job"], row["name"], row["quantity"] == "jit_time"): [
+                float(row[key]) for key in ("value", "low", "high")
+            ]
             for row in csv.DictReader(file)
-            if row["quantity"] in ("share", "arm")
+            if row["quantity"] in ("share", "arm", "jit_time")
         }
     now = {
-        (job.job, name): pytest.approx([cost.value, cost.low, cost.high], rel=1e-4)
+        (job.job, name, is_profiled): pytest.approx([cost.value, cost.low, cost.high], rel=1e-4)
         for job in analyse(load_run(folder)).jobs
-        for name, cost in {**job.shares, **job.arms}.items()
+        for is_profiled, costs in (
+            (False, job.shares | job.arms),
+            (True, job.jit_time.arms if job.jit_time else {}),
+        )
+        for name, cost in costs.items()
     }
     assert published
     assert published == now

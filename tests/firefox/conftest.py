@@ -61,11 +61,25 @@ def eventually():
 @pytest.fixture(scope="session")
 def launch(firefox):
     @contextlib.contextmanager
-    def launch(root, *, kind="suite", driver=None, options=None, prefs=None, interleaved=True):
+    def launch(
+        root,
+        *,
+        kind="suite",
+        driver=None,
+        options=None,
+        prefs=None,
+        interleaved=True,
+        profiles=False,
+        quick=False,
+    ):
         identity = WorkloadIdentity(name="trial", title="Trial", digest="", tests=[])
         workload = Workload(identity, kind, root, driver, options or {})
         with open_workspace() as workspace:
-            runner = FirefoxRunner(firefox, workload, workspace, interleaved=interleaved)
+            runner = FirefoxRunner(
+                firefox, workload, workspace, interleaved=interleaved, quick=quick
+            )
+            if profiles:
+                runner.profile_too()
             with runner.launch(Arm(name="trial", prefs=prefs or {}), 0) as worker:
                 worker.begin([])
                 yield Session(worker, workspace)

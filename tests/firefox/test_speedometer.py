@@ -7,6 +7,7 @@ import pytest
 
 from specmonkey import paths
 from specmonkey.runners.protocol import WorkloadFailure
+from specmonkey.suites.description import read_description
 
 # Two quick sub-suites of three steps, and the product of a score and its time.
 SUITES = {
@@ -49,3 +50,18 @@ def test_scores_combine_to_the_suites_own(launch, source_tree, tmp_path, name, i
     assert list(samples) == tests
     assert statistics.geometric_mean(s.score for s in samples.values()) == pytest.approx(own.score)
     assert [s.score * s.time for s in samples.values()] == pytest.approx([scale, scale])
+
+
+@pytest.mark.parametrize(
+    ("name", "test"),
+    [("speedometer-3.1", "TodoMVC-Preact-Complex-DOM"), ("speedometer-2.1", "Preact-TodoMVC")],
+)
+def test_a_profile_covers_only_what_the_suite_times(launch, source_tree, name, test):
+    suite = read_description(paths.project_dir() / "benchmarks" / name)
+    root = source_tree / suite.source.tree
+    with launch(root, driver=suite.driver, options=suite.options, profiles=True) as session:
+        session.run(test)
+        profile = session.worker.samples[test].profile
+    # Four in a millisecond, and one more in each half of each step.
+    assert profile.tiers
+    assert profile.outside + sum(profile.tiers.values()) <= 4 * profile.time + 12

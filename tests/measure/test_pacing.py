@@ -1,6 +1,6 @@
 import pytest
 
-from simulated import simulated_run
+from simulated import simulated_browser_run, simulated_run
 from specmonkey.measure import pacing
 from specmonkey.measure.request import Limits
 from specmonkey.records import Failure, Run
@@ -46,6 +46,20 @@ def test_time_left():
     assert pacing.seconds_left(run_of(2), Limits(rounds=5)) == pytest.approx(300)
     assert pacing.seconds_left(run_of(2), Limits(budget=1000)) == pytest.approx(800)
     assert pacing.seconds_left(run_of(2), Limits(precision=1)) is None
+
+
+@pytest.mark.parametrize(("round_seconds", "rounds"), [(1, 20), (30, 3), (500, 2)])
+def test_a_quick_page_gets_the_rounds_that_fit_and_an_estimate_from_the_start(
+    round_seconds, rounds
+):
+    limits = Limits(fewest_rounds=True)
+    whole = simulated_browser_run(rounds=25, tests=["a.html"], mitigations=[])
+    run = Run(whole.manifest, [], [])
+    assert pacing.seconds_left(run, limits) == pacing.QUICK_PAGE_SECONDS
+    while pacing.next_round(run, limits):
+        line = whole.measurements[len(run.measurements)]
+        run.measurements.append(line.model_copy(update={"seconds": round_seconds}))
+    assert len(run.measurements) == rounds
 
 
 def test_a_failed_test_is_not_waited_for():

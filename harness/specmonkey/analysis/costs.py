@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from specmonkey.analysis.attribution import Attribution
+from specmonkey.analysis.estimates import BesideUpstream
 from specmonkey.analysis.fit import fit
 from specmonkey.analysis.intervals import Bounded, Quantity, extra_time, ratio, score_lost
 from specmonkey.analysis.regression import Array
@@ -21,6 +22,11 @@ class PairCosts:
     hardened: Quantity
     difference: Quantity
     ratio: Bounded
+
+    def comparison(self) -> BesideUpstream:
+        """Of the first column."""
+        quotient = None if np.isnan(self.ratio.value[0]) else self.ratio.interval()
+        return BesideUpstream(difference=self.difference.interval(), ratio=quotient)
 
 
 class Costs:
@@ -52,6 +58,10 @@ class Costs:
         )
         return PairCosts(upstream, hardened, difference, ratio(hardened, upstream, difference))
 
+    def beside_upstream(self) -> BesideUpstream | None:
+        has_presets = self.arms.keys() >= {"hardened", "upstream"}
+        return self.of_pair(Pair()).comparison() if has_presets else None
+
     def hardened_over_upstream(self, pair: Pair, *, among: int) -> Quantity:
         """Extra time in percent of upstream's whole time, as one of `among` joint intervals."""
         completion = self.weights.completion_over(pair.upstream)
@@ -68,3 +78,8 @@ class Costs:
     def are_precise(self, half_width: float) -> NDArray[np.bool_]:
         """The stopping rule. It looks at the widths of intervals, never at where they lie."""
         return np.asarray(np.all([each.is_settled(half_width) for each in self.watched()], axis=0))
+
+
+def suite_costs(plan: Plan, blocks: Sequence[int], logs: Array) -> Costs:
+    """The first column is the suite's geometric mean, and the tests follow."""
+    return Costs(plan, blocks, np.column_stack([logs.mean(axis=1), logs]))

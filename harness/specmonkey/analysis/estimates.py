@@ -64,12 +64,42 @@ class Outlier(BaseModel, frozen=True):
 
 
 class Need(BaseModel, frozen=True):
-    """What a job that has too few samples needs for its first estimates."""
+    """What a job that has too few samples needs."""
 
     # In all.
     rounds: int
     # Further wall time, at its pace so far. None if it has not begun.
     seconds: float | None
+
+
+class Narrowing(Need, frozen=True):
+    """What it takes to bring the main intervals within ± `half_width` points."""
+
+    half_width: float
+
+
+class JitTime(BaseModel, frozen=True):
+    """From profiles: extra time in JIT code, in percent of all the main thread's work."""
+
+    # Why there is none. All else is then empty.
+    missing: str | None = None
+    # As in a job.
+    total: Interval | None = None
+    shares: dict[str, Interval] = {}
+    arms: dict[str, Interval] = {}
+    control: Interval | None = None
+    comparison: BesideUpstream | None = None
+    # By test, then by factor or featured arm.
+    by_test: dict[str, dict[str, JudgedInterval]] = {}
+    # By tier or by one of the hottest functions, then by featured arm.
+    by_tier: dict[str, dict[str, JudgedInterval]] = {}
+    by_function: dict[str, dict[str, JudgedInterval]] = {}
+    # The baseline's time in each of those functions, and in all tiers, in percent of the whole.
+    function_times: dict[str, float] = {}
+    jit_share: float | None = None
+    # In a suite: the baseline's extra time under the profiler, and how much more an arm's is.
+    profiler_slowdown: float | None = None
+    profiler_effect: dict[str, Interval] = {}
 
 
 class JobEstimates(BaseModel, frozen=True):
@@ -122,6 +152,10 @@ class JobEstimates(BaseModel, frozen=True):
     outliers: list[Outlier] = []
     # How many times as long as a timed run the slowest warm-up took.
     first_run_slowdown: float | None = None
+    # In Firefox, if no cost can be told from zero.
+    narrowing: Narrowing | None = None
+    # For a job that was profiled.
+    jit_time: JitTime | None = None
 
 
 class EngineDifference(BaseModel, frozen=True):

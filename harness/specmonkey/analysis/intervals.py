@@ -117,13 +117,15 @@ def holm(p_values: Array) -> NDArray[np.bool_]:
     return np.asarray(p_values <= ranked[stands].max(initial=-1))
 
 
-def findings(named: dict[str, Quantity], tests: list[str]) -> dict[str, dict[str, JudgedInterval]]:
-    """By test, then by name. The tests are the columns after the first."""
-    stands = holm(np.array([cost.p_values()[1:] for cost in named.values()]))
+def findings(
+    named: dict[str, Quantity], tests: list[str], first: int = 1
+) -> dict[str, dict[str, JudgedInterval]]:
+    """By test, then by name. The tests are the columns from `first` on."""
+    stands = holm(np.array([cost.p_values()[first:] for cost in named.values()]))
     return {
         test: {
             name: JudgedInterval(
-                **cost.interval(1 + place).model_dump(), significant=bool(row[place])
+                **cost.interval(first + place).model_dump(), significant=bool(row[place])
             )
             for (name, cost), row in zip(named.items(), stands, strict=True)
         }

@@ -1,18 +1,19 @@
 """Gathers each job's estimates from its samples."""
 
 import itertools
+import math
 import statistics
 
 import numpy as np
 
-from specmonkey.analysis.costs import Costs, PairCosts
+from specmonkey.analysis.costs import Costs, PairCosts, suite_costs
 from specmonkey.analysis.engines import difference
 from specmonkey.analysis.estimates import (
     TOLERATED_SLOWDOWN,
-    BesideUpstream,
     Estimates,
     JobEstimates,
     JudgedInterval,
+    Narrowing,
     Need,
     ScoreLost,
     Spread,
@@ -20,8 +21,8 @@ from specmonkey.analysis.estimates import (
 )
 from specmonkey.analysis.fit import TooFewSamples, fit, minimum_rounds
 from specmonkey.analysis.intervals import NO_TIME, Quantity, findings
+from specmonkey.analysis.jit_time import jit_time
 from specmonkey.analysis.outliers import first_run_slowdown, outliers
-from specmonkey.analysis.regression import Array
 from specmonkey.analysis.table import SampleTable, tabulate
 from specmonkey.catalogue import DIRECT_BRANCHES, ON_REQUEST, complete
 from specmonkey.plan.model import BASELINE, PRESETS_PAIR, Pair, Plan
@@ -29,6 +30,10 @@ from specmonkey.records import Interval, Job, Run
 
 # The first column is the suite's geometric mean, and the tests follow.
 _SUITE = 0
+# Standard errors in half an interval, after a few dozen rounds.
+_USUAL_T = 2
+# Half-widths in points. Within the first, even "no detectable cost" is an answer.
+_AIMS = (1, 2, 5, 10)
 
 
 def analyse(run: Run) -> Estimates:
@@ -45,7 +50,9 @@ def is_precise(run: Run, job_name: str, half_width: float) -> bool:
     job = next(job for job in run.manifest.jobs if job.name == job_name)
     table = tabulate(run, job)
     try:
-        return bool(_costs(job.plan, table, table.log_times()).are_precise(half_width)[_SUITE])
+        return bool(
+            suite_costs(job.plan, table.blocks, table.log_times()).are_precise(half_width)[_SUITE]
+        )
     except TooFewSamples:
         return False
 
@@ -53,10 +60,6 @@ def is_precise(run: Run, job_name: str, half_width: float) -> bool:
 def can_show_a_cost(run: Run, job: Job) -> bool:
     """False once every test has failed, or has times that no further round would make count."""
     return not tabulate(run, job).has_no_test
-
-
-def _costs(plan: Plan, table: SampleTable, logs: Array) -> Costs:
-    return Costs(plan, table.blocks, np.column_stack([logs.mean(axis=1), logs]))
 
 
 def _estimates(job: Job, table: SampleTable) -> JobEstimates:
@@ -69,7 +72,7 @@ def _estimates(job: Job, table: SampleTable) -> JobEstimates:
     )
     try:
         logs = table.log_times()
-        costs = _costs(job.plan, table, logs)
+        costs = suite_costs(job.plan, table.blocks, logs)
     except TooFewSamples as reason:
         return known.model_copy(update={"inconclusive": str(reason), "need": _need(job, table)})
     if any(share.value[_SUITE] < NO_TIME for share in costs.shares.values()):
@@ -77,7 +80,6 @@ def _estimates(job: Job, table: SampleTable) -> JobEstimates:
         return known.model_copy(update={"inconclusive": wild})
     named = {name: cost.possible() for name, cost in (costs.shares | costs.arms).items()}
     interaction = costs.weights.interaction()
-    has_presets = costs.arms.keys() >= {"hardened", "upstream"}
     widest = np.max([each.half_width[_SUITE] for each in costs.watched()])
     return JobEstimates(
         **known.model_dump(exclude_unset=True),
@@ -90,7 +92,7 @@ def _estimates(job: Job, table: SampleTable) -> JobEstimates:
         interaction=None if interaction is None else costs.extra_time(interaction).interval(),
         control=costs.control.interval(),
         arms={name: cost.interval() for name, cost in costs.arms.items()},
-        comparison=_comparison(costs.of_pair(Pair())) if has_presets else None,
+        comparison=costs.beside_upstream(),
         over_hardened=_over_hardened(costs),
         randpoline_over_retpoline=_randpoline_over_retpoline(costs),
         direct_branch_gains=_direct_branch_gains(costs, job.plan),
@@ -104,6 +106,10 @@ def _estimates(job: Job, table: SampleTable) -> JobEstimates:
         score_lost=_score_lost(costs),
         outliers=outliers(job.plan, table, logs),
         first_run_slowdown=first_run_slowdown(table),
+        narrowing=_narrowing(table, costs)
+        if job.venue == "firefox" and not job.plan.pairs
+        else None,
+        jit_time=jit_time(job.plan, table) if job.profiled else None,
     )
 
 
@@ -118,9 +124,21 @@ def _need(job: Job, table: SampleTable) -> Need | None:
     return Need(rounds=rounds, seconds=to_come * statistics.fmean(table.seconds))
 
 
-def _comparison(pair: PairCosts) -> BesideUpstream:
-    ratio = None if np.isnan(pair.ratio.value[_SUITE]) else pair.ratio.interval()
-    return BesideUpstream(difference=pair.difference.interval(), ratio=ratio)
+def _narrowing(table: SampleTable, costs: Costs) -> Narrowing | None:
+    """The finest aim that an hour reaches. Errors shrink with the root of the rounds."""
+    shown = [cost for cost in (costs.total, *costs.shares.values(), *costs.arms.values()) if cost]
+    if not (shown and table.rounds) or any(cost.interval().excludes_zero for cost in shown):
+        return None
+    widest = max(cost.half_width[_SUITE] for cost in shown)
+    error = max(cost.error[_SUITE] for cost in (*shown, costs.control))
+    narrowing = None
+    for aim in (aim for aim in _AIMS if aim < widest):
+        rounds = max(math.ceil(table.rounds * (_USUAL_T * error / aim) ** 2), table.rounds + 1)
+        seconds = sum(table.seconds) * (rounds / table.rounds - 1)
+        narrowing = Narrowing(half_width=aim, rounds=rounds, seconds=seconds)
+        if seconds <= 3600:
+            break
+    return narrowing
 
 
 def _over_hardened(costs: Costs) -> dict[str, Interval]:
@@ -134,7 +152,7 @@ def _over_hardened(costs: Costs) -> dict[str, Interval]:
 def _randpoline_over_retpoline(costs: Costs) -> Interval | None:
     if not costs.arms.keys() >= {"retpoline", "randpoline"}:
         return None
-    return _comparison(costs.of_pair(Pair(upstream="retpoline", hardened="randpoline"))).ratio
+    return costs.of_pair(Pair(upstream="retpoline", hardened="randpoline")).comparison().ratio
 
 
 def _direct_branch_gains(costs: Costs, plan: Plan) -> dict[str, Interval]:
@@ -149,7 +167,7 @@ def _direct_branch_gains(costs: Costs, plan: Plan) -> dict[str, Interval]:
 
 def _versus(pair: PairCosts) -> Versus:
     return Versus(
-        **_comparison(pair).model_dump(),
+        **pair.comparison().model_dump(),
         upstream=pair.upstream.interval(),
         hardened=pair.hardened.interval(),
     )

@@ -48,7 +48,7 @@ def _run(request: MeasureRequest, folder: Path, *, resume: bool) -> None:
     go_on = f"specmonkey measure --resume {shlex.quote(str(folder))}"
     with contextlib.closing(ProgressBar(request.limits)) as progress:
         try:
-            rounds.measure(request, folder, progress, resume=resume)
+            rounds.measure(request, folder, progress, resume=resume, turn_listener=progress.turn)
         except KeyboardInterrupt:
             if progress.started:
                 print(f"\nStopped. To go on: {go_on}", file=sys.stderr)

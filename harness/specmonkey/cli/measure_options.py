@@ -103,6 +103,16 @@ class MeasureOptions:
     schedule: Annotated[
         str | None, option(_ARMS, "interleaved, sequential, or official for a suite's own score.")
     ] = None
+    profile: Annotated[
+        bool | None,
+        option(
+            _ARMS,
+            "In Firefox, also run each test under the profiler, for a narrower estimate and the "
+            "functions that pay. It leaves out SSBD. Default: for a page or Speedometer, with up "
+            "to four arms.",
+            "--profile/--no-profile",
+        ),
+    ] = None
     seed: Annotated[int | None, option(_ARMS, "Repeats a run's order and placement.")] = None
     quick: Annotated[bool, option(_LENGTH, "Less work, fewest rounds.", "--quick")] = False
     rounds: Annotated[
@@ -155,6 +165,7 @@ class MeasureOptions:
             arms=parse_arms(self.arm or [], own_engine=bool(self.engine)),
             schedule=_one_of(schedule, get_args(Schedule), "schedule") if schedule else None,
             quick=self.quick,
+            profile=self.profile,
             engines=[path for _, path in engines],
             engine_names=[name for name, _ in engines],
             source=self.source and _absolute(self.source),
@@ -177,6 +188,7 @@ class MeasureOptions:
     def check_resumable(self) -> None:
         # A count of 0 was given, although it equals False.
         given = {name for name, value in vars(self).items() if value or type(value) is int}
+        given |= set() if self.profile is None else {"profile"}
         if given - _ALLOWED_WITH_RESUME or self.context.meta["command"]:
             raise UserError(
                 "A resumed run keeps the workloads and options that it began with.",

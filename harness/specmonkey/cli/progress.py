@@ -11,7 +11,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 from specmonkey.measure import pacing
 from specmonkey.measure.request import Limits
 from specmonkey.printable import one_line
-from specmonkey.records import Failure, Measurement, Run
+from specmonkey.records import Failure, Job, Measurement, Run
 
 _SECONDS_BETWEEN_DRAWS = 0.25
 _SECONDS_BETWEEN_LINES = 20
@@ -49,11 +49,18 @@ class ProgressLines:
             return
         if isinstance(line, Failure):
             self.say(f"{host}{line.job}: {line.test} failed in arm {line.arm}: {line.reason}")
+        self._show(label, run, f"{line.job}, round {line.round + 1}, {line.test}")
+
+    def _show(self, label: str, run: Run, place: str, since_line: float = 0) -> None:
         if time.monotonic() - self._shown_at.get(label, -math.inf) >= self._pause:
             self._shown_at[label] = time.monotonic()
             spent, left = pacing.seconds_spent(run), pacing.seconds_left(run, self._limits)
+            spent += since_line
+            if left is not None and since_line:
+                # Past the estimate, nothing is known.
+                left = left - since_line if left > since_line else None
             clock = f"{_clock(spent)} spent" if left is None else f"about {_clock(left)} left"
-            text = f"{host}{clock}: {line.job}, round {line.round + 1}, {line.test}"
+            text = ": ".join(filter(None, [label, clock, place]))
             self._show_position(text, spent, None if left is None else spent + left)
 
     def _show_position(self, text: str, spent: float, total: float | None) -> None:
@@ -79,12 +86,17 @@ class ProgressBar(ProgressLines):
         if self._console.is_terminal:
             self._pause = _SECONDS_BETWEEN_DRAWS
         self.has_samples = False
+        self._line_at = time.monotonic()
 
     def __call__(self, run: Run, line: Measurement | Failure | None) -> None:
         self.has_samples = bool(run.measurements)
+        self._line_at = time.monotonic()
         self.advance("", run, line)
         if line is None:
             self._bar.start()
+
+    def turn(self, run: Run, job: Job, round: int) -> None:
+        self._show("", run, f"{job.name}, round {round + 1}", time.monotonic() - self._line_at)
 
     def say(self, text: str) -> None:
         self._console.print(text, soft_wrap=True)

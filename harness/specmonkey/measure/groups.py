@@ -31,6 +31,7 @@ class Group:
         step: tuple[int, int, list[str]],
         timeout: float,
         on_state: Callable[[str, str, Prefs], None],
+        on_turn: Callable[[], None],
     ) -> Generator[Sequence[Measurement | Failure], None, None]:
         """`step` is a round, a block and tests. For each test it gives every job's line."""
 
@@ -41,7 +42,7 @@ class Group:
         number, index, tests = step
         plan = joint_plan([job.plan for job in self._jobs])
         as_one = self._jobs[0].model_copy(update={"plan": plan})
-        block = Block(as_one, self, number, index, timeout, note_state)
+        block = Block(as_one, self, number, index, timeout, note_state, on_turn)
         with contextlib.closing(block.run(tests)) as lines:
             for line in lines:
                 yield self._failures(line) if isinstance(line, Failure) else self._shares(line)

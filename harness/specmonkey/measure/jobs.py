@@ -9,12 +9,13 @@ from specmonkey import build
 from specmonkey.build.products import building, recipes
 from specmonkey.errors import UserError
 from specmonkey.measure.engines import KeptEngines, own_engines
-from specmonkey.measure.planning import plan_job
+from specmonkey.measure.planning import for_quick_page, plan_job
 from specmonkey.measure.request import MeasureRequest
+from specmonkey.plan.model import Plan
 from specmonkey.printable import readable
 from specmonkey.records import Job, Schedule, Venue
 from specmonkey.runners.command import CommandRunner, UntimedRuns
-from specmonkey.runners.firefox import FirefoxRunner, application
+from specmonkey.runners.firefox import MAX_PROFILED_ARMS, FirefoxRunner, application
 from specmonkey.runners.native import NativeRunner
 from specmonkey.runners.protocol import Runner
 from specmonkey.runners.shell.engine import probe_shell
@@ -75,6 +76,11 @@ def _check_before_building(
     request: MeasureRequest, venues: list[Venue], engines: Mapping[Venue, dict[str, Path]]
 ) -> None:
     """All that can be refused before the long download and build is refused here."""
+    if request.profile and ("firefox" not in venues or request.schedule == "official"):
+        raise UserError(
+            "--profile needs a workload in Firefox, and a schedule other than official.",
+            "Add --in firefox, or leave out --profile or --schedule.",
+        )
     for venue in dict.fromkeys(venues):
         kinds = [venue == "shell"]
         if venue == "firefox":
@@ -113,8 +119,11 @@ def _ready_jobs(
             shell = probe_shell(path, workspace.environment)
             runners[engine] = ShellRunner(shell, workload, workspace, official=official)
     elif venue == "firefox":
+        request = request if spec.suite else for_quick_page(request)
         for engine, path in engines_for(venue).items():
-            runners[engine] = FirefoxRunner(path, workload, workspace, interleaved=interleaved)
+            runners[engine] = FirefoxRunner(
+                path, workload, workspace, interleaved=interleaved, quick=request.quick
+            )
     elif spec.suite:
         program = build.ensure_program(spec.name, spec.suite.driver_files())
         runners[""] = NativeRunner(program, workload, workspace)
@@ -127,12 +136,23 @@ def _ready_jobs(
         if request.prepare:
             identity = identity.model_copy(update={"prepare": readable(request.prepare)})
 
+    def plan_for(runner: Runner) -> tuple[Plan, dict[str, str]]:
+        room = _room_for_each(runner, len(runners))
+        return plan_job(request, venue, patched=runner.engine.patched, max_live_arms=room)
+
     ready = []
     for engine, runner in runners.items():
-        room = _room_for_each(runner, len(runners))
-        plan, unmeasurable = plan_job(
-            request, venue, patched=runner.engine.patched, max_live_arms=room
-        )
+        profiled = False
+        if isinstance(runner, FirefoxRunner):
+            profiled = request.profile or (
+                request.profile is None
+                and interleaved
+                and len(runners) == 1
+                and _is_worth_profiling(spec, plan_for(runner)[0])
+            )
+            if profiled:
+                runner.profile_too()
+        plan, unmeasurable = plan_for(runner)
         job = Job(
             name=f"{name} on {engine}" if len(runners) > 1 else name,
             venue=venue,
@@ -143,9 +163,16 @@ def _ready_jobs(
             unmeasurable=unmeasurable,
             engine_name=engine or None,
             group=name if len(runners) > 1 else None,
+            profiled=profiled,
         )
         ready.append(ReadyJob(job, runner))
     return ready
+
+
+def _is_worth_profiling(spec: WorkloadSpec, plan: Plan) -> bool:
+    """Unasked, it changes no plan. A script or a JS suite has little time outside JIT code."""
+    has_clock = spec.suite.profile if spec.suite else spec.kind == "page"
+    return has_clock and len(plan.arms) <= MAX_PROFILED_ARMS and not plan.has_kernel_control
 
 
 def _room_for_each(runner: Runner, engines: int) -> int:

@@ -12,6 +12,8 @@ from specmonkey.records import Job, Run
 DEFAULT_SECONDS = 19 * 60
 DEFAULT_ROUNDS = 20
 MAX_ROUNDS = 1000
+# A first look at a page, which with its report is to take under two minutes.
+QUICK_PAGE_SECONDS = 108
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,15 @@ def _least_rounds(job: Job, limits: Limits) -> int:
     return 1 if limits.rounds or limits.budget else analysis.minimum_rounds(job.plan)
 
 
-def _most_rounds(job: Job, limits: Limits) -> int:
+def _is_quick_page(job: Job, limits: Limits) -> bool:
+    return limits == Limits(fewest_rounds=True) and job.venue == "firefox" and not job.is_suite
+
+
+def _most_rounds(standing: Standing, limits: Limits) -> int:
+    job = standing.job
+    if _is_quick_page(job, limits) and standing.round_seconds:
+        fitting = min(int(QUICK_PAGE_SECONDS / standing.round_seconds), DEFAULT_ROUNDS)
+        return max(fitting, analysis.minimum_rounds(job.plan), math.ceil(standing.rounds))
     if limits.rounds:
         return limits.rounds
     if limits.precision or limits.budget:
@@ -110,7 +120,7 @@ def next_round(run: Run, limits: Limits) -> Standing | None:
             return standing
         group = _of_group(jobs, run, standing.job)
         if (
-            standing.rounds < _most_rounds(standing.job, limits)
+            standing.rounds < _most_rounds(standing, limits)
             and sum(each.round_seconds or 0 for each in group) <= _seconds_to_spend(run, limits)
             and (limits.rounds or analysis.can_show_a_cost(run, standing.job))
             and not (
@@ -126,11 +136,14 @@ def seconds_left(run: Run, limits: Limits) -> float | None:
     to_spend = max(_seconds_to_spend(run, limits), 0)
     must = may = 0.0
     for standing in standings(run):
+        if standing.round_seconds is None and _is_quick_page(standing.job, limits):
+            may += QUICK_PAGE_SECONDS
+            continue
         # A block's first test carries its start-up, and says little about the rest.
         early = len(standing.done) < len(standing.tests) and to_spend < math.inf
         if standing.round_seconds is None or early or (limits.precision and not limits.rounds):
             return None if to_spend == math.inf else to_spend
         least = max(math.ceil(standing.rounds), _least_rounds(standing.job, limits))
         must += (least - standing.rounds) * standing.round_seconds
-        may += (_most_rounds(standing.job, limits) - standing.rounds) * standing.round_seconds
+        may += (_most_rounds(standing, limits) - standing.rounds) * standing.round_seconds
     return min(may, to_spend if limits.budget else max(must, to_spend))

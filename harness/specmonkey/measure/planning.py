@@ -24,6 +24,9 @@ def plan_job(
     if request.design == "versus":
         _check_versus(request, venue, patched)
         by_default = list(VERSUS_MITIGATIONS)
+    must_profile = request.profile and venue == "firefox"
+    if must_profile:
+        by_default = [name for name in by_default if not catalogue.MITIGATIONS[name].kernel_control]
     asked = by_default if request.mitigations is None else request.mitigations
     unmeasurable: dict[str, str] = {}
     for mitigation in (catalogue.MITIGATIONS[name] for name in asked):
@@ -62,9 +65,22 @@ def plan_job(
         max_live_arms=max_live_arms,
         seed=request.seed,
     )
+    if must_profile and made.has_kernel_control:
+        raise UserError(
+            "--profile cannot price SSBD, which also slows the C++ that serves as its clock.",
+            "Measure SSBD in a run of its own, without --profile.",
+        )
     if request.by_tier and not patched:
         unmeasurable["tiers"] = "only the patched engine has a switch for each tier"
     return made, unmeasurable
+
+
+def for_quick_page(request: MeasureRequest) -> MeasureRequest:
+    """Each arm is a browser to start, so a first look has the presets alone, unless asked."""
+    asks_for_shares = request.design != "factorial" or request.by_tier or request.codegen
+    if request.quick and request.mitigations is None and not asks_for_shares:
+        return request.model_copy(update={"mitigations": []})
+    return request
 
 
 def _check_versus(request: MeasureRequest, venue: Venue, patched: bool) -> None:

@@ -57,6 +57,8 @@ class MeasureRequest(BaseModel, frozen=True):
     arms: dict[str, Prefs] = {}
     schedule: Schedule | None = None
     quick: bool = False
+    # None leaves it to the workload and the plan.
+    profile: bool | None = None
     engines: list[_Place] = []
     # One for each of them, empty where it has none; or none at all.
     engine_names: list[str] = []

@@ -1,6 +1,7 @@
 """Runs rounds until the limits are met, writing each result to disk as it comes."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -11,15 +12,22 @@ from specmonkey.measure.groups import Group
 from specmonkey.measure.jobs import set_up
 from specmonkey.measure.request import MeasureRequest
 from specmonkey.measure.run_folder import Journal
-from specmonkey.records import Failure, Measurement, Run, store, versioned
+from specmonkey.records import Failure, Job, Measurement, Run, store, versioned
 from specmonkey.runners.workspace import check_disk_space, open_workspace
 
 # Told of the run so far, and of the line just written; at the start there is none.
 Listener = Callable[[Run, Measurement | Failure | None], None]
+# Told of the job and the round between a browser's turns, since its lines may be minutes apart.
+TurnListener = Callable[[Run, Job, int], None]
 
 
 def measure(
-    request: MeasureRequest, folder: Path, listener: Listener, *, resume: bool = False
+    request: MeasureRequest,
+    folder: Path,
+    listener: Listener,
+    *,
+    resume: bool = False,
+    turn_listener: TurnListener | None = None,
 ) -> None:
     if not resume:
         run_folder.check_unused(folder)
@@ -44,7 +52,8 @@ def measure(
                 members = journal.run.manifest.group_of(standing.job)
                 group = Group([by_name[job.name] for job in members])
                 step = pacing.first_gap_of_group(journal.run, standing.job)
-                results = group.run_block(step, request.timeout, journal.note_state)
+                on_turn = functools.partial(_tell, turn_listener, journal, standing.job, step[0])
+                results = group.run_block(step, request.timeout, journal.note_state, on_turn)
                 with contextlib.closing(results):
                     for lines in results:
                         _record(lines, journal, workspace.scratch, listener)
@@ -54,6 +63,12 @@ def measure(
                             break
             journal.finish()
             marker.unlink()
+
+
+def _tell(listener: TurnListener | None, journal: Journal, job: Job, round: int) -> None:
+    # A shell's turns are so short that drawing between them would cool its caches.
+    if listener and job.venue == "firefox":
+        listener(journal.run, job, round)
 
 
 def _record(

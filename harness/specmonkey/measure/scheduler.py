@@ -34,10 +34,13 @@ class Block:
     # How long one arm may run one test before it counts as hung.
     timeout: float
     on_state: Callable[[str, Prefs], None]
+    # Called between turns, while no arm is being timed.
+    on_turn: Callable[[], None] = lambda: None
 
     def run(self, tests: Sequence[str]) -> Lines:
         self._order = turn_order(self.job.plan, self.round, self.index)
         self._last_line = time.monotonic()
+        self.on_turn()
         if self.job.schedule == "interleaved":
             return self._interleaved(tests)
         return self._one_after_another(tests)
@@ -100,11 +103,13 @@ class Block:
         try:
             for arm in workers:
                 workers[arm].begin(tests)
+                self.on_turn()
             while unfinished:
                 # A new order at each step, so that no arm always runs after the same one.
                 queue = shuffler.sample(unfinished, len(unfinished))
                 while queue:
                     arm = queue.pop(0)
+                    self.on_turn()
                     started = time.monotonic()
                     stop = workers[arm].advance(slice_seconds, time_left[arm])
                     time_left[arm] -= time.monotonic() - started

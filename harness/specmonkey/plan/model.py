@@ -57,6 +57,10 @@ class Plan(BaseModel, frozen=True):
         """False if it has only the baseline and its control, and so measures a time alone."""
         return bool(self.factors or self.featured)
 
+    @property
+    def has_kernel_control(self) -> bool:
+        return any(arm.under_kernel_control for arm in self.arms)
+
     def is_coherent(self) -> bool:
         """One that is read from a run folder may not be."""
         running = {name for block in self.blocks for name in block}

@@ -16,6 +16,9 @@ from specmonkey.records.versioned import Versioned
 Venue = Literal["shell", "firefox", "command"]
 Schedule = Literal["interleaved", "sequential", "official"]
 Seconds = Annotated[float, Field(ge=0, le=1e9)]
+Count = Annotated[int, Field(ge=0, le=10**12)]
+# Where a profile's sample was. `other` is JIT code of no script, and `compiling` is C++.
+Tier = Literal["baseline_interpreter", "baseline", "ion", "wasm", "other", "compiling"]
 
 # The least time of the user's own workload that can show a cost. Under it, much of the time is a
 # process's start and exit, or the browser's loading of any page.
@@ -54,6 +57,8 @@ class Job(BaseModel, frozen=True):
     engine_name: str | None = None
     # Shared by jobs that differ in their engines, and whose blocks of one number ran as one.
     group: str | None = None
+    # Whether each test also ran under Firefox's profiler.
+    profiled: bool = False
 
     @property
     def is_suite(self) -> bool:
@@ -78,6 +83,19 @@ class Manifest(Versioned, frozen=True):
         return [each for each in self.jobs if each.group == job.group] if job.group else [job]
 
 
+@pydantic.dataclasses.dataclass(frozen=True, slots=True)
+class Profile:
+    """A further run of a test, under the profiler. It counts samples of the page's main thread."""
+
+    # At work, and in none of the tiers.
+    outside: Count
+    tiers: dict[Tier, Count]
+    # In JIT code, for the functions that have most.
+    functions: dict[str, Count]
+    # A suite's own time, slowed by the profiler. A page's would include the profiler's thread.
+    time: Positive | None = None
+
+
 # A long run has a million of these, and a BaseModel takes over twice the memory.
 @pydantic.dataclasses.dataclass(frozen=True, slots=True)
 class Sample:
@@ -97,6 +115,9 @@ class Sample:
     doubt: str | None = None
     # The times of the runs just before this one, which warmed it up and do not count.
     warmups: list[Positive] | None = None
+    profile: Profile | None = None
+    # Why a profiled job has none here, as a clause that follows the test's name.
+    unprofiled: str | None = None
 
 
 class Measurement(BaseModel, frozen=True):

@@ -42,6 +42,8 @@ class Description(BaseModel, extra="forbid"):
     # A file by which a copy of the suite can be recognised.
     landmark: str | None = None
     shell_flags: list[str] = []
+    # Whether it is worth profiling unasked, since much of its time is outside JIT code.
+    profile: bool = False
     # For the driver; `quick` and `official` override them.
     options: dict[str, JsonValue] = {}
     quick: dict[str, JsonValue] = {}

@@ -7,7 +7,7 @@ from specmonkey.records import Manifest
 from specmonkey.records.matrix import Matrix
 from specmonkey.report import host
 from specmonkey.report.document import Chapter, Paragraph, Report, Table
-from specmonkey.report.run import alerts, costs, headline, published, setup, suite, versus
+from specmonkey.report.run import alerts, costs, headline, jit_time, published, setup, suite, versus
 from specmonkey.report.run.engines import EnginePair
 from specmonkey.report.run.sheet import sheet
 
@@ -43,6 +43,8 @@ def _chapter(result: JobResult) -> Chapter:
         costs.by_arm(result),
         costs.by_mitigation(result),
         costs.by_tier(result),
+        jit_time.estimate(result),
+        jit_time.where_it_goes(result),
         branches,
         fences,
         suite.heat_map(result),
@@ -57,6 +59,7 @@ def _chapter(result: JobResult) -> Chapter:
         *filter(None, [costs.digest(result)]),
         *costs.over_hardened(result),
         *versus.digest(result),
+        *jit_time.digest(result),
         *(block for block in (fences.blocks if fences else ()) if isinstance(block, Table)),
         *(block for block in (branches.blocks if branches else ()) if isinstance(block, Paragraph)),
     ]

@@ -66,6 +66,12 @@ def _about_job(manifest: Manifest, result: JobResult) -> Iterator[str]:
     if manifest.precision is not None and (shortfall := _shortfall(estimates, manifest.precision)):
         unit = "in the ratios" if result.job.plan.pairs else "points"
         yield f"the precision of ±{manifest.precision:g} {unit} was not reached. {shortfall}"
+    if manifest.precision is None and (need := estimates.narrowing) and need.seconds:
+        yield (
+            f"the direct figure cannot tell a cost from zero. For ±{need.half_width:g}% it "
+            f"needs about {wording.duration(need.seconds)} more, or {need.rounds} rounds in all: "
+            f"measure with --precision {need.half_width:g}."
+        )
     if estimates.rounds == 1 and "ssbd" in estimates.shares:
         yield (
             "one round cannot tell how SSBD's cost moves with the host. Its interval and the "

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from specmonkey.analysis.estimates import EngineDifference, JobEstimates
+from specmonkey.analysis.estimates import EngineDifference, JitTime, JobEstimates
 from specmonkey.analysis.job_result import JobResult
 from specmonkey.analysis.wording import NO_RATIO, inconclusive
 from specmonkey.plan.model import PRESETS_PAIR
@@ -76,6 +76,28 @@ def _estimated(job: JobEstimates) -> Iterator[SheetRow]:
     for outlier in job.outliers:
         place = {"name": outlier.arm, "test": outlier.test, "note": f"round {outlier.round + 1}"}
         yield {"quantity": "outlier", **place, "value": outlier.time, "unit": "ms"}
+    if job.jit_time:
+        yield from _jit_time(job.jit_time)
+
+
+def _jit_time(jit: JitTime) -> Iterator[SheetRow]:
+    if jit.missing:
+        yield {"quantity": "not_measurable", "name": "jit_time", "note": jit.missing}
+    yield from _rows_of("jit_time", _EXTRA_TIME, jit.arms)
+    yield from _rows_of("jit_time_share", _EXTRA_TIME, jit.shares)
+    yield from _rows_of("jit_time_total", _EXTRA_TIME, {"": jit.total})
+    yield from _rows_of("jit_time_control", _EXTRA_TIME, {"": jit.control})
+    if jit.comparison:
+        yield from _rows_of("jit_time_difference", "points", {"": jit.comparison.difference})
+        yield from _rows_of("jit_time_ratio", "ratio", {"": jit.comparison.ratio})
+    for quantity, column, parts in (
+        ("jit_time_test", "test", jit.by_test),
+        ("jit_time_tier", "note", jit.by_tier),
+        ("jit_time_function", "note", jit.by_function),
+    ):
+        for part, costs in parts.items():
+            yield from ({**row, column: part} for row in _rows_of(quantity, _EXTRA_TIME, costs))
+    yield from _rows_of("profiler_effect", _EXTRA_TIME, jit.profiler_effect)
 
 
 def _between_engines(difference: EngineDifference) -> Iterator[SheetRow]:

@@ -8,12 +8,16 @@ from pathlib import Path
 from specmonkey.plan.model import Arm
 from specmonkey.runners.firefox import application, prefs
 from specmonkey.runners.firefox.browser import Browser
-from specmonkey.runners.firefox.page_worker import PageTraits, PageWorker
+from specmonkey.runners.firefox.page_worker import PageProfiler, PageTraits, PageWorker
+from specmonkey.runners.firefox.profiled_worker import ProfiledWorker
 from specmonkey.runners.firefox.server import serve
 from specmonkey.runners.firefox.suite_worker import SuiteWorker
 from specmonkey.runners.protocol import Worker
 from specmonkey.runners.workspace import Workspace
 from specmonkey.suites.workload import Workload
+
+# In a suite, each has two browsers.
+MAX_PROFILED_ARMS = 4
 
 
 class FirefoxRunner:
@@ -21,7 +25,13 @@ class FirefoxRunner:
     max_live_arms = 7
 
     def __init__(
-        self, executable: Path, workload: Workload, workspace: Workspace, *, interleaved: bool
+        self,
+        executable: Path,
+        workload: Workload,
+        workspace: Workspace,
+        *,
+        interleaved: bool,
+        quick: bool = False,
     ) -> None:
         installed = executable.resolve()
         self.engine = application.identify(installed)
@@ -30,22 +40,47 @@ class FirefoxRunner:
         self._workload = workload
         self._workspace = workspace
         self._interleaved = interleaved
+        self._quick = quick
+        self._profiles = False
         self._traits: dict[str, PageTraits] = {}
 
     @contextlib.contextmanager
     def launch(self, arm: Arm, placement_seed: int) -> Iterator[Worker]:
+        with contextlib.ExitStack() as alive:
+            browser = alive.enter_context(self._browser(arm, placement_seed))
+            worker: Worker
+            if self._workload.kind == "suite":
+                worker = SuiteWorker(browser, self._workload, interleaved=self._interleaved)
+                if self._profiles:
+                    # A process that had run the test before would compile it in another way.
+                    twin = alive.enter_context(self._browser(arm, placement_seed))
+                    second = SuiteWorker(
+                        twin, self._workload, interleaved=self._interleaved, profiles=True
+                    )
+                    worker = ProfiledWorker(worker, second)
+            else:
+                worker = PageWorker(browser, self._workload, self._traits, quick=self._quick)
+                if self._profiles:
+                    profiler = PageProfiler(browser, self._workload, self._traits)
+                    worker = ProfiledWorker(worker, profiler)
+            yield worker
+
+    def profile_too(self) -> None:
+        """From here on, each test also runs under the profiler."""
+        self._profiles = True
+        if self._workload.kind == "suite":
+            self.max_live_arms = MAX_PROFILED_ARMS
+
+    @contextlib.contextmanager
+    def _browser(self, arm: Arm, placement_seed: int) -> Iterator[Browser]:
         settings = (
             prefs.for_patched(arm, placement_seed) if self.engine.patched else prefs.for_stock(arm)
         )
-        is_suite = self._workload.kind == "suite"
+        times_loads = self._workload.kind != "suite"
         with serve(self._workload.root) as server:
             browser = Browser(
-                self._application, settings, server, self._workspace, times_loads=not is_suite
+                self._application, settings, server, self._workspace, times_loads=times_loads
             )
             with contextlib.closing(browser):
                 browser.start()
-                yield (
-                    SuiteWorker(browser, self._workload, interleaved=self._interleaved)
-                    if is_suite
-                    else PageWorker(browser, self._workload, self._traits)
-                )
+                yield browser

@@ -72,7 +72,7 @@ def copy_with_probe(executable: Path, folder: Path) -> Application:
     shutil.copy(ASSETS / "enable-autoconfig.js", folder / "defaults/pref/specmonkey.js")
     write_autoconfig(folder, ASSETS / "autoconfig.js")
     (folder / "specmonkey").mkdir()
-    for name in ("probe.js", "watch-workers.js"):
+    for name in ("probe.js", "profiler.js", "watch-workers.js"):
         shutil.copy(ASSETS / name, folder / "specmonkey")
     return Application(folder / executable.name, executable.parent)
 

@@ -9,6 +9,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal
 
 import psutil
 
@@ -17,6 +18,7 @@ from specmonkey.errors import UserError
 from specmonkey.runners.firefox import page_load, prefs
 from specmonkey.runners.firefox.application import Application
 from specmonkey.runners.firefox.processes import Processes
+from specmonkey.runners.firefox.profiles import Recording
 from specmonkey.runners.firefox.server import HOST, Message, Server
 from specmonkey.runners.protocol import WorkloadFailure
 from specmonkey.runners.workspace import Workspace
@@ -27,6 +29,10 @@ _LAUNCH_SECONDS = 180
 _LEAVE_SECONDS = 5
 _CRASH_POLL_SECONDS = 0.25
 _CRASHED = "crashed the browser or the page's process"
+
+# What one of our own pages tells the probe, by its name. Up to our next one, pages get
+# `watch-workers.js` after `watch`, and are profiled after `profile-next`. `profile` is so itself.
+Order = Literal["plain", "watch", "profile", "profile-next", "read-profile"]
 
 
 class Browser:
@@ -49,6 +55,7 @@ class Browser:
         self._times_loads = times_loads
         self._cleanup = contextlib.ExitStack()
         self._page = ""
+        self._has_run_worker = False
         # Messages that overtook their page's read-back.
         self._early: deque[Message] = deque()
 
@@ -84,6 +91,7 @@ class Browser:
         """Makes it ready for a test, even if its page failed in the last, and gives its state."""
         if is_busy:
             self._abandon_page()
+        self._has_run_worker = False
         self._wait_until_ready()
         return self.state
 
@@ -108,15 +116,22 @@ class Browser:
         finally:
             self.processes.freeze()
 
-    def open_empty_page(self, deadline: float, *, watch_workers: bool = False) -> None:
-        """With `watch_workers`, the pages up to our next one get `watch-workers.js`."""
-        self.open_own_page(
-            EMPTY_PAGE.encode(), deadline, ".watch.html" if watch_workers else ".html"
-        )
+    def open_empty_page(self, deadline: float, order: Order = "plain") -> None:
+        self.open_own_page(EMPTY_PAGE.encode(), deadline, order)
 
-    def open_own_page(self, html: bytes, deadline: float, suffix: str = ".html") -> None:
+    def read_profile(self, deadline: float) -> Recording:
+        """Leaves the page that is being profiled."""
+        self.open_empty_page(deadline, "read-profile")
+        while (message := self.receive(deadline)).kind != "profile":
+            if message.kind == "no-profile":
+                raise WorkloadFailure(f"could not be sampled: {message.body}")
+        if self._has_run_worker:
+            raise WorkloadFailure("runs workers, and only the main thread is sampled")
+        return Recording.model_validate(message.body)
+
+    def open_own_page(self, html: bytes, deadline: float, order: Order = "plain") -> None:
         """From here on, what earlier pages sent is ignored."""
-        self._page = self.server.publish(html, suffix)
+        self._page = self.server.publish(html, f".{order}.html")
         self._early.clear()
         self.open(self._page, deadline)
 
@@ -143,6 +158,8 @@ class Browser:
                     self._check(prefs.Reading.model_validate(message.body))
                 elif message.kind == "guest":
                     self._check_guest(prefs.Reading.model_validate(message.body))
+                elif message.kind == "worker":
+                    self._has_run_worker = True
                 return message
         raise TimeoutError
 

@@ -9,14 +9,16 @@ from urllib.parse import quote
 
 from specmonkey.catalogue import Prefs
 from specmonkey.records import SHORTEST_MS, Sample
-from specmonkey.runners.firefox.browser import EMPTY_PAGE, Browser
+from specmonkey.runners.firefox.browser import EMPTY_PAGE, Browser, Order
 from specmonkey.runners.firefox.page_load import Load, Pulse
+from specmonkey.runners.firefox.profiles import Place, count
 from specmonkey.runners.fixed_duration import DOUBT, SHRUNK
 from specmonkey.runners.protocol import Stop, WorkloadFailure, parse_sample
 from specmonkey.suites.workload import Workload
 
 # One more comes first and is not counted: it fills the browser's caches.
-_TIMED_LOADS = 5
+_TIMED_LOADS, _QUICK_TIMED_LOADS = 5, 2
+_PROFILED_LOADS = 2
 _TICK_MS = 1
 
 
@@ -29,13 +31,21 @@ class PageTraits:
 
 
 class PageWorker:
-    def __init__(self, browser: Browser, workload: Workload, traits: dict[str, PageTraits]) -> None:
+    def __init__(
+        self,
+        browser: Browser,
+        workload: Workload,
+        traits: dict[str, PageTraits],
+        *,
+        quick: bool = False,
+    ) -> None:
         self.state: Prefs = {}
         self.samples: dict[str, Sample] = {}
         self._browser = browser
         self._server = browser.server
         self._workload = workload
         self._traits = traits
+        self._is_quick = quick
         self._waiting: list[str] = []
         self._loads: list[Load] = []
         self._under_way = False
@@ -58,11 +68,11 @@ class PageWorker:
         return Stop.CHECKPOINT if self._waiting else Stop.FINISHED
 
     def _take_turn(self, test: str, deadline: float) -> None:
-        load = self._load(test, deadline, is_timed=bool(self._loads))
+        load = self._load(test, deadline, order="plain" if self._loads else "watch")
         self._loads.append(load)
         traits = self._traits.setdefault(test, PageTraits(load.patience_needed))
         timed = self._loads[1:]
-        if len(timed) < _TIMED_LOADS:
+        if len(timed) < (_QUICK_TIMED_LOADS if self._is_quick else _TIMED_LOADS):
             return
         if traits.runs_for_set_time is None:
             traits.runs_for_set_time = self._runs_for_set_time(test, timed, deadline)
@@ -86,7 +96,7 @@ class PageWorker:
         )
 
     def _load(
-        self, test: str, deadline: float, *, is_timed: bool = True, starve_seconds: float = 0
+        self, test: str, deadline: float, *, order: Order = "plain", starve_seconds: float = 0
     ) -> Load:
         if not self._server.has_file(self._server.root / test):
             raise WorkloadFailure(
@@ -94,7 +104,7 @@ class PageWorker:
                 "or has a name or folder that starts with a dot"
             )
         # There the probe collects the last load's garbage, so that this one does not pay for it.
-        self._browser.open_empty_page(deadline, watch_workers=not is_timed)
+        self._browser.open_empty_page(deadline, order)
         while self._browser.receive(deadline).kind != "collected":
             pass
         processes = self._browser.processes
@@ -112,9 +122,12 @@ class PageWorker:
             if message.kind == "uncaught":
                 raise WorkloadFailure(message.body)
             if message.kind == "pulse" and load.ends_with(
-                Pulse.model_validate(message.body), is_being_served=bool(self._server.sending)
+                self._pulse(message.body), is_being_served=bool(self._server.sending)
             ):
                 return
+
+    def _pulse(self, sent: object) -> Pulse:
+        return Pulse.model_validate(sent)
 
     def _path(self, test: str) -> str:
         path = "/" + quote(test, errors="surrogateescape")
@@ -125,3 +138,30 @@ class PageWorker:
         page = f"{EMPTY_PAGE}<script>print = () => {{}};</script><body>"
         page += f'<script type="{kind}" src="{path}"></script>'
         return self._server.publish(page.encode(), ".html", own=False)
+
+
+class PageProfiler(PageWorker):
+    """Loads a page under the profiler, in a browser that has just timed it."""
+
+    _places: list[Place]
+    _cpu_before: float
+
+    def _take_turn(self, test: str, deadline: float) -> None:
+        if not self._loads:
+            self._places = []
+        load = self._load(test, deadline, order="profile-next")
+        self._loads.append(load)
+        recording = self._browser.read_profile(deadline)
+        self._places += recording.within([recording.start, recording.start + load.duration])
+        if len(self._loads) == _PROFILED_LOADS:
+            self.samples[self._waiting.pop(0)] = Sample(load.duration, profile=count(self._places))
+            self._loads = []
+
+    def _follow(self, load: Load, deadline: float) -> None:
+        self._cpu_before = self._browser.processes.main_thread_ms()
+        super()._follow(load, deadline)
+
+    def _pulse(self, sent: object) -> Pulse:
+        """The profiler's own thread never rests, so only the main one counts."""
+        before, self._cpu_before = self._cpu_before, self._browser.processes.main_thread_ms()
+        return super()._pulse(sent).model_copy(update={"used": round(self._cpu_before - before)})

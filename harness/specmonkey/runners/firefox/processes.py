@@ -83,6 +83,14 @@ class Processes:
         """Used so far by the page's process and by Firefox's main one."""
         return sum(map(libc.cpu_seconds, self._watched))
 
+    def main_thread_ms(self) -> float:
+        """The CPU time of the page's main thread, or 0 if it is gone or the kernel keeps none."""
+        try:
+            nanoseconds = Path(f"/proc/{self._watched[-1]}/schedstat").read_text().split()[0]
+        except OSError:
+            return 0
+        return int(nanoseconds) / 1e6
+
     def settle(self, quiet_seconds: float, limit_seconds: float) -> None:
         """Waits until the browser has been idle for `quiet_seconds`, or for the limit."""
         deadline = time.monotonic() + limit_seconds

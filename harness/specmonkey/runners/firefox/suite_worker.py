@@ -3,12 +3,14 @@
 import json
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 
 from specmonkey.catalogue import Prefs
 from specmonkey.records import Sample
 from specmonkey.runners.firefox.application import ASSETS
-from specmonkey.runners.firefox.browser import EMPTY_PAGE, Browser
+from specmonkey.runners.firefox.browser import EMPTY_PAGE, Browser, Order
 from specmonkey.runners.firefox.processes import IDLE_SHARE
+from specmonkey.runners.firefox.profiles import count
 from specmonkey.runners.firefox.server import Message
 from specmonkey.runners.protocol import Stop, WorkloadFailure, parse_sample
 from specmonkey.suites.workload import Workload
@@ -18,7 +20,9 @@ _STALL_SECONDS = 2
 
 
 class SuiteWorker:
-    def __init__(self, browser: Browser, workload: Workload, *, interleaved: bool) -> None:
+    def __init__(
+        self, browser: Browser, workload: Workload, *, interleaved: bool, profiles: bool = False
+    ) -> None:
         assert workload.driver
         self.state: Prefs = {}
         self.samples: dict[str, Sample] = {}
@@ -31,6 +35,7 @@ class SuiteWorker:
             "options": workload.options,
             "interleaved": interleaved,
         }
+        self._profiles = profiles
         self._tests: list[str] = []
         self._under_way = False
 
@@ -50,7 +55,8 @@ class SuiteWorker:
                     self._server.release()
                 else:
                     self._under_way = True
-                    self._browser.open_own_page(self._host_page(), deadline)
+                    order: Order = "profile" if self._profiles else "plain"
+                    self._browser.open_own_page(self._host_page(), deadline, order)
                 return self._run(deadline)
             except TimeoutError:
                 return Stop.SLICE_ENDED
@@ -79,8 +85,17 @@ class SuiteWorker:
                 case "finished":
                     if any(test not in self.samples for test in self._tests):
                         raise WorkloadFailure("ended without reporting a time")
+                    if self._profiles:
+                        self._add_profile(message.body, deadline)
                     self._under_way = False
                     return Stop.FINISHED
+
+    def _add_profile(self, edges: list[float], deadline: float) -> None:
+        if not edges:
+            raise WorkloadFailure("has no checkpoint to tell where its work begins")
+        places = self._browser.read_profile(deadline).within(edges)
+        for test, sample in self.samples.items():
+            self.samples[test] = replace(sample, profile=count(places, sample.time))
 
     def _receive(self, deadline: float, uncaught: str | None) -> Message:
         """Suites throw harmless errors too, so one counts only if the page stalls after it."""

@@ -43,6 +43,13 @@
   };
   const tick = measureTick();
 
+  // When each step began and ended. A step lasts from one checkpoint to the next, or to a report.
+  const edges = [];
+  const beginStep = () => edges.push(performance.now());
+  const endStep = () => edges.length % 2 && edges.push(performance.now());
+  // The same, from a driver that knows them better.
+  const timedEdges = [];
+
   const load = path =>
     new Promise((resolve, reject) => {
       const script = document.createElement("script");
@@ -70,21 +77,30 @@
     options: settings.options,
     load,
     now: () => performance.now(),
-    report: (test, sample) => send("sample", { test, sample: tick > 1 ? { tick, ...sample } : sample }),
+    timed: (start, end) => timedEdges.push(start, end),
+
+    report(test, sample) {
+      endStep();
+      send("sample", { test, sample: tick > 1 ? { tick, ...sample } : sample });
+    },
 
     checkpoint() {
+      endStep();
       if (settings.interleaved) {
         send("checkpoint");
         outlastReply();
       }
+      beginStep();
     },
 
     // A checkpoint that leaves the event loop running, and ends in an animation frame.
     async pause() {
+      endStep();
       if (settings.interleaved) {
         await fetch(settings.mailbox, { method: "POST", body: encode("checkpoint") });
         await new Promise(resolve => requestAnimationFrame(resolve));
       }
+      beginStep();
     },
   };
 
@@ -92,7 +108,7 @@
     try {
       await load(settings.driver);
       await runSuite(harness);
-      send("finished");
+      send("finished", timedEdges.length ? timedEdges : edges);
     } catch (error) {
       send("failed", String(error));
     }

@@ -11,13 +11,16 @@
   const WATCHER = "resource://specmonkey/watch-workers.js";
   const WATCHERS_MARK = "Fault: ";
 
+  const load = (url, scope = {}) => (Services.scriptloader.loadSubScript(url, scope), scope);
   const settings = Services.cpmm.initialProcessData.specmonkey;
   const timer = Cc["@mozilla.org/timer;1"].createInstance(Ci.nsITimer);
   const timers = Cc["@mozilla.org/timer-manager;1"].getService(Ci.nsITimerManager);
   const workers = Cc["@mozilla.org/dom/workers/workerdebuggermanager;1"].getService(
     Ci.nsIWorkerDebuggerManager
   );
+  const { profiler } = load("resource://specmonkey/profiler.js");
   let topDocument = null;
+  let profilesNextPage = false;
   let lastPulse = null;
 
   const after = (delay, action) => timer.initWithCallback(action, delay, timer.TYPE_ONE_SHOT);
@@ -136,6 +139,7 @@
       if (worker.isChrome) {
         return;
       }
+      send("worker");
       if (isWatchingWorkers()) {
         worker.initialize(WATCHER);
       }
@@ -153,12 +157,31 @@
     },
   };
 
+  // The name of one of our own pages tells what to do with the profiler.
+  const steerProfiler = (window, path, isOwn) => {
+    try {
+      if (isOwn) {
+        if (path.endsWith(".read-profile.html")) {
+          send("profile", profiler.read());
+        }
+        profiler.stop();
+        profilesNextPage = path.endsWith(".profile-next.html");
+      }
+      if (isOwn ? path.endsWith(".profile.html") : profilesNextPage) {
+        profiler.start(window);
+      }
+    } catch (error) {
+      send("no-profile", String(error));
+    }
+  };
+
   const onTop = window => {
     topDocument = window.document;
     const path = window.location.pathname;
     const isOwn = path.startsWith(`${settings.prefix}-`);
     watchErrors(window);
     send("state", readState(), isOwn ? path : undefined);
+    steerProfiler(window, path, isOwn);
     if (!isOwn) {
       startPulses();
     } else if (settings.timesLoads) {
@@ -172,7 +195,7 @@
       onTop(window);
     }
     if (window && topDocument && isWatchingWorkers()) {
-      Services.scriptloader.loadSubScript(WATCHER, window.wrappedJSObject);
+      load(WATCHER, window.wrappedJSObject);
     }
   };
 

@@ -1,0 +1,79 @@
+// Part of the probe: runs Firefox's own profiler in this process alone, and says of each sample of
+// the main thread where it was. docs/measure/jit-time.md tells why.
+"use strict";
+
+var profiler = (() => {
+  const INTERVAL_MS = 0.25;
+  // Of eight bytes each, which are taken only as they are needed.
+  const ENTRIES = 2 ** 27;
+  // Without "stackwalk", each stack ends in the address at which the thread was stopped.
+  const FEATURES = ["js", "cpu", "nomarkerstacks"];
+  // By the profiler's name for the kind of the innermost frame.
+  const TIERS = {
+    "JIT (baseline-interpreter)": "baseline_interpreter",
+    "JIT (baseline)": "baseline",
+    "JIT (ion)": "ion",
+    "Wasm (baseline)": "wasm",
+    "Wasm (ion)": "wasm",
+    "Wasm (other)": "wasm",
+  };
+  const NO_WORK = ["Idle", "Profiler"];
+  // The profiler's clock and the page's, at the start.
+  let start = null;
+
+  // A frame's kind tells who called, so only the address tells JIT code from the C++ that it calls.
+  const placeFinder = ({ libs, meta }, { stackTable, frameTable, stringTable }) => {
+    const frameOf = stack => {
+      const row = frameTable.data[stackTable.data[stack][stackTable.schema.frame]];
+      const { location, category, subcategory } = frameTable.schema;
+      const group = meta.categories[row[category]];
+      const kind = group?.subcategories[row[subcategory]];
+      return { text: stringTable[row[location]], group: group?.name, kind };
+    };
+    return stack => {
+      const address = Number(frameOf(stack).text);
+      if (Number.isNaN(address)) {
+        return null;
+      }
+      const { text, group, kind } = frameOf(stackTable.data[stack][stackTable.schema.prefix]);
+      if (!libs.some(({ start, end }) => start <= address && address < end)) {
+        return kind in TIERS ? { tier: TIERS[kind], function: text } : { tier: "other" };
+      }
+      if (NO_WORK.includes(group)) {
+        return null;
+      }
+      return kind?.startsWith("JIT Compile") ? { tier: "compiling" } : {};
+    };
+  };
+
+  return {
+    start(window) {
+      if (!start) {
+        Services.profiler.StartProfiler(ENTRIES, INTERVAL_MS, FEATURES, ["GeckoMain"]);
+        start = { own: Services.profiler.getElapsedTime(), page: window.performance.now() };
+      }
+    },
+
+    stop() {
+      if (start) {
+        start = null;
+        Services.profiler.StopProfiler();
+      }
+    },
+
+    // Times are by the page's clock.
+    read() {
+      Services.profiler.Pause();
+      const profile = Services.profiler.getProfileData();
+      const [thread] = profile.threads;
+      const placeOf = placeFinder(profile, thread);
+      const { schema, data } = thread.samples;
+      const samples = data
+        // Where the thread has not run since the last sample, that one is repeated.
+        .filter(row => row[schema.threadCPUDelta])
+        .map(row => [row[schema.time] - start.own + start.page, placeOf(row[schema.stack])])
+        .filter(([, place]) => place);
+      return { start: start.page, samples };
+    },
+  };
+})();

@@ -1,0 +1,114 @@
+"""What the profiler makes of work whose place is known, in a real browser."""
+
+import pytest
+
+from specmonkey.runners.firefox.profiles import Place, Recording, count, function_name
+
+WORK = """
+function hot(n) { let s = 0; for (let i = 0; i < n; i++) s = (s << 5 ^ s) + i | 0; return s; }
+function early(n) { let s = 1; for (let i = 0; i < n; i++) s = (s << 3 ^ s) + i | 0; return s; }
+const text = "ab".repeat(1e6);
+function native() { let s = 0; for (let i = 0; i < 20; i++) s += JSON.stringify(text).length; }
+"""
+DRIVER = """
+// One function, which counts its argument down to zero.
+const COUNTDOWN = "0061736d0100000001050160017f00030201000705010166"
+  + "00000a10010e000340200041016b22000d000b0b";
+const steps = {
+  jit: () => hot(5e7),
+  native,
+  wasm() {
+    const module = new WebAssembly.Module(Uint8Array.fromHex(COUNTDOWN));
+    new WebAssembly.Instance(module).exports.f(2e8);
+  },
+  waits: () => new Promise(done => setTimeout(done, 300)),
+  worker: () => new Promise(done => (new Worker("worker.js").onmessage = done)),
+  shy() { if (location.pathname.includes("profile")) throw new Error("seen"); },
+};
+async function runSuite(harness) {
+  const [test] = harness.tests;
+  early(2e7);
+  await harness.pause();
+  await steps[test]();
+  harness.report(test, { time: location.pathname.includes("profile") ? 2 : 1 });
+}"""
+
+
+@pytest.fixture(scope="module")
+def sample_of(launch, tmp_path_factory):
+    root = tmp_path_factory.mktemp("suite")
+    (root / "driver.js").write_text(WORK + DRIVER)
+    (root / "worker.js").write_text("postMessage(0)")
+    with launch(root, driver=root / "driver.js", profiles=True) as session:
+
+        def sample_of(test):
+            session.run(test)
+            return session.worker.samples[test]
+
+        yield sample_of
+
+
+def test_jit_code_is_counted_by_tier_and_function_from_the_first_checkpoint_on(sample_of):
+    sample = sample_of("jit")
+    assert (sample.time, sample.profile.time) == (1, 2)
+    tiers, functions = sample.profile.tiers, sample.profile.functions
+    assert tiers["ion"] > 2 * sample.profile.outside
+    assert max(functions, key=functions.get) == "hot (harness.js:2:13)"
+    assert not any("early" in name for name in functions)
+
+
+def test_cxx_that_jit_code_calls_is_outside(sample_of):
+    profile = sample_of("native").profile
+    assert profile.outside > 10 * sum(profile.tiers.values())
+
+
+def test_wasm_is_a_tier(sample_of):
+    profile = sample_of("wasm").profile
+    assert profile.tiers["wasm"] > 2 * profile.outside
+
+
+def test_waiting_is_not_sampled(sample_of):
+    waits, works = sample_of("waits"), sample_of("jit")
+    assert waits.profile.outside < works.profile.tiers["ion"] / 2
+
+
+@pytest.mark.parametrize(("test", "reason"), [("worker", "runs workers"), ("shy", "seen")])
+def test_what_cannot_be_profiled_keeps_its_time(sample_of, test, reason):
+    sample = sample_of(test)
+    assert (sample.time, sample.profile) == (1, None)
+    assert reason in sample.unprofiled
+    assert sample_of("native").profile
+
+
+def test_a_page_is_profiled_up_to_its_late_work(launch, tmp_path):
+    (tmp_path / "é").mkdir()
+    (tmp_path / "é/my work.js").write_text(WORK)
+    (tmp_path / "a.html").write_text(
+        '<meta charset="utf-8"><script src="é/my work.js"></script>'
+        "<script>setTimeout(() => hot(2e7), 300)</script>"
+    )
+    with launch(tmp_path, kind="page", profiles=True, quick=True) as session:
+        session.run("a.html")
+        functions = session.worker.samples["a.html"].profile.functions
+    assert max(functions, key=functions.get) == "hot (my work.js:2:13)"
+
+
+@pytest.mark.parametrize(
+    ("label", "name"),
+    [
+        ("a/b< (http://127.0.0.1:35415/dist/app.js:9:998)[58]", "a/b< (app.js:9:998)"),
+        ("http://127.0.0.1:1/app.js?v=a/b:1:2[3]", "app.js?v=a/b:1:2"),
+        ("[Symbol.split] (self-hosted:3602:21)[16]", "[Symbol.split] (self-hosted:3602:21)"),
+    ],
+)
+def test_a_function_has_one_name_in_every_browser(label, name):
+    assert function_name(label) == name
+
+
+def test_only_samples_inside_a_step_count():
+    ion = Place(tier="ion", function="f[1]")
+    places = [ion, Place(), ion, ion, Place(tier="baseline", function="f[2]"), Place()]
+    recording = Recording(start=0, samples=list(enumerate(places)))
+    profile = count(recording.within([0.5, 2.5, 3.5, 4.5]), time=1)
+    assert (profile.outside, profile.tiers) == (1, {"ion": 1, "baseline": 1})
+    assert profile.functions == {"f": 2}
