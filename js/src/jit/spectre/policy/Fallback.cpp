@@ -46,7 +46,7 @@ static void ReplaceRetpoline() {
   }
 }
 
-static void DropWhatThisCpuLacks() {
+static void DropWhatThisPlatformLacks() {
   JS::Prefs::setAtStartup_spectre_randpoline(false);
   JS::Prefs::setAtStartup_spectre_fences(false);
   JS::Prefs::setAtStartup_spectre_ssbd(false);
@@ -55,7 +55,7 @@ static void DropWhatThisCpuLacks() {
 
 void FallBack(const char* (*refuse)()) {
   for (auto step : {ResetMeasuringPrefs, KeepRetpolineAlone, ResetPad,
-                    ReplaceRetpoline, DropWhatThisCpuLacks}) {
+                    ReplaceRetpoline, DropWhatThisPlatformLacks}) {
     if (refuse()) {
       step();
     }

@@ -46,7 +46,7 @@ static const char* Refuse(const HeavyOptions& options) {
 #else
   if (options.any()) {
     return "spectre.fences, spectre.retpoline and spectre.randpoline need the "
-           "x86-64 JIT; leave them at false";
+           "x86-64 JIT on Linux; leave them at false";
   }
 #endif
   return nullptr;

@@ -44,11 +44,25 @@ static JSObject* NewStateObject(JSContext* cx) {
   if (!JS_DefineProperty(cx, state, key, value, JSPROP_ENUMERATE)) { \
     return nullptr;                                                  \
   }
+#define REPORT_TEXT(key, text)                                          \
+  {                                                                     \
+    JS::Rooted<JSString*> string(cx, JS_NewStringCopyZ(cx, text));      \
+    if (!string ||                                                      \
+        !JS_DefineProperty(cx, state, key, string, JSPROP_ENUMERATE)) { \
+      return nullptr;                                                   \
+    }                                                                   \
+  }
 #define REPORT_GLOBAL(name, field) REPORT(#name, JitOptions.field)
 #define REPORT_TIER(tierName, TierName, name, field) \
   REPORT(#tierName "." #name, Policy::snapshot(Tier::TierName).field)
 #define REPORT_HEAVY(name) REPORT(#name, gHeavy.name)
 
+#ifndef JS_SPECMONKEY_CODEGEN
+  // First, since the rows below look like those of a hardened engine.
+  REPORT_TEXT("hardening_unavailable",
+              "this build has upstream's code, gaps included; specmonkey "
+              "hardens only the x86-64 JIT on Linux")
+#endif
   FOR_EACH_SPECTRE_MITIGATION(REPORT_GLOBAL)
   FOR_EACH_SPECTRE_TIER_PREF(REPORT_TIER)
   REPORT("unbox_masking", Policy::snapshot(Tier::Shared).unboxMasking)
@@ -70,17 +84,13 @@ static JSObject* NewStateObject(JSContext* cx) {
     REPORT("ssbd_refused", true)
   }
   if (gFallback.prefsRefusal) {
-    JS::Rooted<JSString*> why(cx,
-                              JS_NewStringCopyZ(cx, gFallback.prefsRefusal));
-    if (!why ||
-        !JS_DefineProperty(cx, state, "prefs_refused", why, JSPROP_ENUMERATE)) {
-      return nullptr;
-    }
+    REPORT_TEXT("prefs_refused", gFallback.prefsRefusal)
   }
 
 #undef REPORT_HEAVY
 #undef REPORT_TIER
 #undef REPORT_GLOBAL
+#undef REPORT_TEXT
 #undef REPORT
 
   return state;

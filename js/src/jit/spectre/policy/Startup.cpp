@@ -38,23 +38,25 @@ static const char* RefuseConflicts() {
   return nullptr;
 }
 
-static const char* RefuseOnOtherCpus() {
+static const char* RefuseOnOtherPlatforms() {
 #ifndef JS_SPECMONKEY_CODEGEN
-#  define REFUSE(tierName, TierName, name, field)       \
-    if (!JS::Prefs::spectre_##tierName##_##name()) {    \
-      return "spectre." #tierName "." #name             \
-             " needs the x86-64 JIT; leave it at true"; \
+#  define REFUSE(tierName, TierName, name, field)                \
+    if (!JS::Prefs::spectre_##tierName##_##name()) {             \
+      return "spectre." #tierName "." #name                      \
+             " needs the x86-64 JIT on Linux; leave it at true"; \
     }
   FOR_EACH_SPECTRE_TIER_PREF(REFUSE)
 #  undef REFUSE
   if (JS::Prefs::spectre_unbox_masking()) {
-    return "spectre.unbox_masking needs the x86-64 JIT; leave it at false";
+    return "spectre.unbox_masking needs the x86-64 JIT on Linux; leave it at "
+           "false";
   }
   if (JS::Prefs::spectre_ssbd()) {
-    return "spectre.ssbd needs the x86-64 JIT; leave it at false";
+    return "spectre.ssbd needs the x86-64 JIT on Linux; leave it at false";
   }
   if (JS::Prefs::spectre_placement_seed() != 0) {
-    return "spectre.placement_seed needs the x86-64 JIT; leave it at 0";
+    return "spectre.placement_seed needs the x86-64 JIT on Linux; leave it at "
+           "0";
   }
 #endif
   return nullptr;
@@ -68,7 +70,7 @@ void ClearMitigationPrefs() {
 }
 
 static const char* CheckPrefs() {
-  for (auto step : {RefuseOnOtherCpus, RefuseConflicts, ApplyHeavyPrefs}) {
+  for (auto step : {RefuseOnOtherPlatforms, RefuseConflicts, ApplyHeavyPrefs}) {
     if (const char* reason = step()) {
       return reason;
     }
