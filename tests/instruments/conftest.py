@@ -12,6 +12,7 @@ from specmonkey.instruments.verify.checker import result_of
 from specmonkey.instruments.verify.corpus import choose
 from specmonkey.instruments.verify.results import Verification
 from specmonkey.records import versioned
+from specmonkey.runners.shell.launch import ON_MAIN_THREAD
 
 
 @pytest.fixture(scope="session")
@@ -58,7 +59,7 @@ def check_case(shell, tmp_path_factory):
             shell,
             *shell_flags(PRESETS["hardened"]),
             *WARM_UP_FLAGS,
-            *("--no-threads", "--write-protect-code=off", f"--spectre-check={log}"),
+            *(*ON_MAIN_THREAD, "--write-protect-code=off", f"--spectre-check={log}"),
             *flags,
             case.path,
         )

@@ -132,3 +132,16 @@ def test_a_suites_flags_reach_the_shell(tmp_path, shell):
         description.write('shell_flags = ["--no-async-stacks"]\n')
     (line,) = run_request(tmp_path, workloads=[name], engines=[shell]).measurements
     assert {sample.time for sample in line.samples.values()} == {1}
+
+
+def test_a_long_function_reaches_ion_as_it_does_in_a_browser(tmp_path, shell):
+    body = """
+        const long = Function("x", `${"x = (x * 3 + 1) | 0;".repeat(300)} return inIon() === true`);
+        let calls = 0;
+        while (!long(calls) && ++calls < 100000);
+        harness.report(test, { time: 1, score: calls });
+    """
+    suite = write_suite(tmp_path / "mine", ["long"], body)
+    run = run_request(tmp_path, workloads=[suite], engines=[shell])
+    calls = [sample.score for line in run.measurements for sample in line.samples.values()]
+    assert calls and max(calls) < 100000

@@ -19,7 +19,7 @@ from specmonkey.errors import UserError
 from specmonkey.runners.child import wait_for_an_end
 from specmonkey.runners.shell.engine import Shell, probe_shell, usage_of
 from specmonkey.runners.shell.host_messages import Span
-from specmonkey.runners.shell.launch import Launch
+from specmonkey.runners.shell.launch import ON_MAIN_THREAD, Launch
 from specmonkey.runners.shell.process import ShellProcess
 from specmonkey.runners.shell.script import WASM_FLAGS, Script
 from specmonkey.runners.workspace import Workspace, open_workspace
@@ -34,8 +34,6 @@ WARM_UP_FLAGS = (
     "--ion-warmup-threshold=30",
     "--inlining-entry-threshold=10",
     "--trial-inlining-warmup-threshold=15",
-    # With no helper threads, Ion would refuse large functions that it compiles in a browser.
-    "--ion-limit-script-size=off",
 )
 
 _NOT_STARTED = "was not started before the interruption"
@@ -201,7 +199,11 @@ class _LiveRun:
             shell.path,
             script,
             first_flags=instrument.default_flags,
-            last_flags=["--no-threads", f"{instrument.flag}={self._log_file}", *script.fixed_flags],
+            last_flags=[
+                *ON_MAIN_THREAD,
+                f"{instrument.flag}={self._log_file}",
+                *script.fixed_flags,
+            ],
             clock="steady" if instrument.has_steady_clock else "wall",
             is_logged=True,
         )

@@ -16,14 +16,14 @@ from specmonkey.paths import project_dir
 from specmonkey.plan.model import Arm
 from specmonkey.runners.child import Child, check_kernel_state, controls_for
 from specmonkey.runners.shell.engine import Shell
-from specmonkey.runners.shell.launch import MARKER, Launch
+from specmonkey.runners.shell.launch import MARKER, ON_MAIN_THREAD, Launch
 from specmonkey.runners.shell.process import ShellProcess
 from specmonkey.runners.shell.script import Script
 from specmonkey.runners.workspace import Workspace
 
 _KERNELS = project_dir() / "benchmarks/micro"
 # Without entry in mid-loop, a kernel that ends in Ion has run there from its start.
-_SHELL_FLAGS = ("--no-threads", "--fast-warmup", "--ion-osr=off", "--ion-limit-script-size=off")
+_SHELL_FLAGS = (*ON_MAIN_THREAD, "--fast-warmup", "--ion-osr=off")
 _ANSWER_SECONDS = 30
 _REMEDY = "Use the shell that `specmonkey build shell` makes, on a machine that is not overloaded."
 

@@ -13,6 +13,7 @@ from engine import js_shell
 from specmonkey.catalogue import preset_prefs, shell_flags
 from specmonkey.instruments.launcher import WARM_UP_FLAGS
 from specmonkey.instruments.verify.corpus import choose
+from specmonkey.runners.shell.launch import ON_MAIN_THREAD
 
 # It takes its paths from hash keys, addresses, Math.random and the collector's timing.
 CHANCY = """
@@ -46,7 +47,7 @@ def flags(log, preset):
     return [
         *shell_flags(preset_prefs(preset)),
         *WARM_UP_FLAGS,
-        *("--no-threads", "--write-protect-code=off", f"--spectre-check={log}"),
+        *(*ON_MAIN_THREAD, "--write-protect-code=off", f"--spectre-check={log}"),
     ]
 
 

@@ -17,6 +17,8 @@ _HOST = Path(__file__).with_name("host.js").read_text()
 _SEE_TO_THE_END = "globalThis[Symbol.for('specmonkey.seeToTheEnd')]()"
 # The same in every run, since it lies in the script's heap.
 MARKER = "\x1especmonkey\x1e"
+# Without helper threads, Ion would refuse functions of over 2,000 bytes, which a browser compiles.
+ON_MAIN_THREAD = ("--no-threads", "--ion-limit-script-size=off")
 
 
 @dataclass(frozen=True)

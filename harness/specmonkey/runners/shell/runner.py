@@ -11,7 +11,7 @@ from specmonkey.records import Sample
 from specmonkey.runners.child import on_one_cpu
 from specmonkey.runners.protocol import Stop, Worker, WorkloadFailure, parse_sample
 from specmonkey.runners.shell.engine import Settings, Shell
-from specmonkey.runners.shell.launch import Launch
+from specmonkey.runners.shell.launch import ON_MAIN_THREAD, Launch
 from specmonkey.runners.shell.process import ShellProcess
 from specmonkey.runners.shell.script import Driver, Script
 from specmonkey.runners.workspace import Workspace
@@ -45,7 +45,7 @@ class ShellRunner:
         if script.refusal:
             raise WorkloadFailure(script.refusal)
         # Compiling and collecting on the main thread makes the work the same in every run.
-        threads = ["--no-threads"] if script.driver and not self.official else []
+        threads = ON_MAIN_THREAD if script.driver and not self.official else ()
         launch = Launch(
             self._shell.path,
             script,
