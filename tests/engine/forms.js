@@ -32,6 +32,12 @@ const scripts = {
     [0.5, 0.25],
   ],
   boxedResult: [x => x * 1.5, [0.5]],
+  layoutInLoop: [o => { for (let i = 0; i < 3; i++) { opaque(); o.x = i; o.y = i; } }, [point]],
+  sharedIndex: [(a, b, n) => { for (let i = 0; i < n; i++) a[i] = b[i]; }, [new Int32Array(2), new Int32Array(3), 2]],
+  objectElement: [(a, i) => a[i].x, [[point, point], 1]],
+  doubleElement: [(a, i) => a[i] > 0.5, [[0.25, 0.75], 1]],
+  computedFloat: [(a, i) => { a[i] *= 1.5; }, [new Float64Array(2), 1]],
+  keptFloat: [(a, i, o) => { o.value = a[i] * 1.5; }, [Float64Array.of(0.5, 0.5), 1, { value: 0.5 }]],
   chars: [(s, i) => s.charCodeAt(i), ["latin", 1]],
   anyCallee: [(callees, x) => callees[turn++ % callees.length](x), [callees, 1]],
 };
@@ -40,6 +46,8 @@ const wasm = new WebAssembly.Instance(new WebAssembly.Module(wasmTextToBinary(`(
   (type $final (struct (field i32)))
   (type $open (sub (struct (field i32))))
   (table 2 2 funcref)
+  (memory i64 1)
+  (func (export "wideLoad") (param i64) (result i32) (i32.load (local.get 0)))
   (func (export "finalCast") (param anyref) (result i32)
     (struct.get $final 0 (ref.cast (ref $final) (local.get 0))))
   (func (export "openCast") (param anyref) (result i32)

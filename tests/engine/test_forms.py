@@ -80,9 +80,59 @@ EXPECTED = {
     ),
     "boxedNumber": ("addsd <_>, <_>\n...\nvmovq <_>, <_>\njmp <_>", 0, 1),
     "boxedResult": ("vpminudx POOL, <_>, %xmm15\nvmovq %xmm15, <_>", 1, 1),
+    "layoutInLoop": (
+        IN_PLACE + "...\n<loop>:" + AGAIN_AFTER_A_CALL + "...\njmp <loop>",
+        1,
+        1,
+    ),
+    "sharedIndex": (
+        """
+        cmovl <_>, <least>
+        ...
+        cmp <least>, <index>
+        cmovnbq POOL, <index>
+        movl (<_>,<index>,4), <element>d
+        movl <element>d, (<_>,<index>,4)
+        """,
+        4,
+        4,
+    ),
+    "objectElement": (
+        """
+        movq (<_>,<_>,8), <value>
+        mov $-0x2000000000000, %r11
+        cmp %r11, <value>
+        jb <_>
+        xor %r11, <value>
+        """,
+        3,
+        3,
+    ),
+    "doubleElement": (
+        """
+        cmpl $-0x78000, 0x04(<data>,<index>,8)
+        jnb <_>
+        vmovsdq (<data>,<index>,8), <_>
+        """,
+        2,
+        2,
+    ),
+    "computedFloat": ("vucomisd %xmm0, %xmm0\njp <_>\n<_>:", 2, 2),
+    "keptFloat": ("vucomisd %xmm0, %xmm0\njp <_>\nmaxsdq POOL, %xmm0", 4, 3),
+    "wideLoad": (
+        """
+        cmp <last>, <index>
+        jnbe <_>
+        and <last>, <index>
+        movl (%r15,<index>,1), <_>
+        """,
+        0,
+        1,
+    ),
     "anyCallee": (
         """
-        cmpl $0x20000, 0x18(<callee>)
+        movl 0x18(<callee>), <formals>d
+        cmp $0x20000, <formals>d
         jnb <_>
         cmovnbq POOL, <callee>
         ...
@@ -156,7 +206,7 @@ def code(shell, name, preset):
 
 
 def poisons(text):
-    return len(re.findall(r"^(cmov|vpminud|lfence)", text, re.M))
+    return len(re.findall(r"^(cmov|maxsd|vpminud|lfence)", text, re.M))
 
 
 @pytest.mark.parametrize("name", EXPECTED)

@@ -13,7 +13,9 @@ CASES = {
     "LoadIsLoweredNext": "property-load-after-break",
     "OnlyLeftAsReceiver": "property-fixed-load",
     "IndexIsBounded": "dense-load",
+    "FirstLengthIsLeast": "loop-shared-index",
     "OffsetIsSmall": "dense-pop",
+    "OnlyComputedWith": "unbox-double-slot",
     "TypeIsOnlyCompared": "wasm-cast-host-object",
 }
 # The check after lowering finds these lost poisons at this guard, with no wrong path.

@@ -48,15 +48,18 @@ static bool IsGuardedAsScripted(MDefinition* callee) {
              FunctionFlags::HasJitEntryFlags();
 }
 
-// The same checks as those, and as the stub's.
+// The same checks as those, and as the stub's. It leaves the word of |flags|
+// and formals, which a load after the last poison would have to wait for.
 static void GuardAsScripted(MacroAssembler& masm, Register callee,
-                            Register temp, Label* other) {
+                            Register flags, Label* other) {
   masm.branchTestObjIsFunctionNoSpectreMitigations(Assembler::NotEqual, callee,
-                                                   temp, other);
+                                                   flags, other);
   SPECTRE_POISON(masm, Object, Assembler::NotEqual, callee);
   masm.branchFunctionKind(Assembler::Equal, FunctionFlags::ClassConstructor,
-                          callee, temp, other);
-  masm.branchIfFunctionHasNoJitEntry(callee, other);
+                          callee, flags, other);
+  masm.load32(Address(callee, JSFunction::offsetOfFlagsAndArgCount()), flags);
+  masm.branchTest32(Assembler::Zero, flags,
+                    Imm32(FunctionFlags::HasJitEntryFlags()), other);
   SPECTRE_POISON(masm, Object, Assembler::Zero, callee);
 }
 
@@ -84,11 +87,13 @@ bool Emitter::tryEmitScriptedCall(LCallGeneric* call) {
   gen_.addOutOfLineCode(generic, call->mir());
 
   masm.checkStackAlignment();
-  if (!IsGuardedAsScripted(call->mir()->getCallee())) {
+  if (IsGuardedAsScripted(call->mir()->getCallee())) {
+    masm.load32(Address(callee, JSFunction::offsetOfFlagsAndArgCount()), temp);
+  } else {
     GuardAsScripted(masm, callee, temp, generic->entry());
   }
-  BranchOnFormals(masm, Assembler::AboveOrEqual, callee, argc,
-                  generic->entry());
+  masm.branch32(Assembler::AboveOrEqual, temp, FirstWithMoreFormals(argc),
+                generic->entry());
   SPECTRE_POISON(masm, Index, Assembler::AboveOrEqual, callee);
 
   bool changesRealm = call->mir()->maybeCrossRealm();

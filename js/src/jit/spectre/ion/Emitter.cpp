@@ -20,6 +20,13 @@ bool spectre::Emitter::tryEmit(LInstruction* ins) {
   switch (ins->op()) {
     case LNode::Opcode::Box:
       return tryEmitBox(ins->toBox());
+    case LNode::Opcode::LoadUnboxedScalar:
+      return tryEmitFloatLoad(ins->toLoadUnboxedScalar());
+    case LNode::Opcode::LoadDynamicSlotAndUnbox:
+    case LNode::Opcode::LoadElementAndUnbox:
+    case LNode::Opcode::LoadFixedSlotAndUnbox:
+    case LNode::Opcode::Unbox:
+      return tryEmitUnbox(ins);
     case LNode::Opcode::CallGeneric:
       return tryEmitScriptedCall(ins->toCallGeneric());
     case LNode::Opcode::GuardShape:

@@ -22,11 +22,13 @@ class LGuardShape;
 class LGuardShapeList;
 class LGuardShapeListToOffset;
 class LInstruction;
+class LLoadUnboxedScalar;
 class LSpectreGuardObject;
 class LSpectreMaskIndex;
 class LSpectreSelectingLoad;
 class MacroAssembler;
 class MDefinition;
+struct Register;
 
 namespace spectre {
 
@@ -52,8 +54,17 @@ class Emitter {
   // IndexMasks.cpp
   void emitMask(LSpectreMaskIndex* lir);
 
-  // Boxes.cpp
+  // Doubles.cpp
   bool tryEmitBox(LBox* box);
+  bool tryEmitFloatLoad(LLoadUnboxedScalar* lir);
+
+  // TypeGuards.cpp
+  bool tryEmitUnbox(LInstruction* lir);
+  template <typename Source>
+  bool tryEmitUnboxFrom(LInstruction* lir, const Source& source);
+  template <typename Source>
+  void emitUnboxNumber(LInstruction* lir, const Source& value);
+  void emitUnbox(LInstruction* lir, Register word);
 
   // Calls.cpp
   bool tryEmitScriptedCall(LCallGeneric* call);

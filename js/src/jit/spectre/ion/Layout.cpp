@@ -87,12 +87,20 @@ static Reliance RelianceOf(MDefinition* user, size_t operand) {
     // These take any object, or check it for themselves.
     case Box:
     case ConstantProto:
-    case GuardShape:
     case GuardShapeList:
     case KeepAliveObject:
     case PostWriteBarrier:
     case PostWriteElementBarrier:
       return Reliance::Nothing;
+    // So does this, but one in a loop is better off if its layout is enforced.
+    case GuardShape: {
+      if (user->block()->loopDepth() <=
+          user->getOperand(0)->block()->loopDepth()) {
+        return Reliance::Nothing;
+      }
+      Reliance inLoop = Reliances(user).strongest;
+      return inLoop <= Reliance::Layout ? inLoop : Reliance::Nothing;
+    }
     case Call: {
       WrappedFunction* target = user->toCall()->getSingleTarget();
       bool isScripted = target && !target->isNativeWithoutJitEntry();

@@ -36,12 +36,20 @@ static bool LeavesPoisonToEarlierGuard(MDefinition* def) {
                                 FollowsOtherGuard(def)));
 }
 
+// A guard that was copied before a loop belongs where the original is.
+static const BytecodeSite* SiteOf(MDefinition* def) {
+  MDefinition* user = def->isGuardShape() ? def->maybeSingleDefUse() : nullptr;
+  bool isCopy = user && user->isGuardShape() &&
+                def->bailoutKind() == BailoutKind::InstructionReordering;
+  return (isCopy ? user : def)->trackedSite();
+}
+
 void NoteInstruction(MacroAssembler& masm, LInstruction* ins) {
   if (!gCodeObserver) {
     return;
   }
   MDefinition* mir = ins->mirRaw();
-  const BytecodeSite* site = mir ? mir->trackedSite() : nullptr;
+  const BytecodeSite* site = mir ? SiteOf(mir) : nullptr;
   JSScript* script = site && site->tree() ? site->script() : nullptr;
   bool isKnown = mir && LeavesPoisonToEarlierGuard(mir);
   gCodeObserver->onOperation(

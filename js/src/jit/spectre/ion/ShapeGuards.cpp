@@ -192,8 +192,8 @@ void Emitter::emitShapeGuard(LGuardShape* guard) {
 void Emitter::emitSelectingLoad(LSpectreSelectingLoad* lir) {
   MDefinition* load = lir->mirRaw();
   Register object = ToRegister(lir->object());
-  AnyRegister output = ToAnyRegister(lir->output());
-  Register word = output.isFloat() ? ToRegister(lir->temp0()) : output.gpr();
+  Register word = ToRegister(load->type() == MIRType::Double ? lir->temp0()
+                                                             : lir->output());
 
   // The register allocator may have put moves after the guard.
   if (load->getOperand(0) != shapeGuard_ || masm.size() != shapeGuardEnd_) {
@@ -208,22 +208,9 @@ void Emitter::emitSelectingLoad(LSpectreSelectingLoad* lir) {
 
   NoteSite(masm);
   arch::ReplaceValueIfShapeDiffers(masm, word);
-  if (load->isLoadFixedSlot()) {
-    return;
+  if (load->isLoadFixedSlotAndUnbox()) {
+    emitUnbox(lir, word);
   }
-
-  Label bail;
-  if (load->type() == MIRType::Double) {
-    masm.ensureDouble(ValueOperand(word), output.fpu(), &bail);
-  } else if (load->type() == MIRType::Int32) {
-    masm.fallibleUnboxInt32(ValueOperand(word), word, &bail);
-  } else if (load->type() == MIRType::Boolean) {
-    masm.fallibleUnboxBoolean(ValueOperand(word), word, &bail);
-  } else {
-    masm.fallibleUnboxPtr(ValueOperand(word), word,
-                          ValueTypeFromMIRType(load->type()), &bail);
-  }
-  gen_.bailoutFrom(&bail, lir->snapshot());
 }
 
 }  // namespace js::jit::spectre

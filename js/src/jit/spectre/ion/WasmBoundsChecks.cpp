@@ -8,6 +8,8 @@
 #include "jit/MIR-wasm.h"
 #include "jit/spectre/ion/Emitter.h"
 #include "jit/spectre/rules/Poison.h"
+#include "jit/spectre/rules/WasmMemories.h"
+#include "wasm/WasmMetadata.h"
 
 #include "jit/MacroAssembler-inl.h"
 #include "jit/shared/CodeGenerator-shared-inl.h"
@@ -16,9 +18,20 @@ namespace js::jit::spectre {
 
 void Emitter::emitWasmBoundsCheck(LInstruction* lir) {
   const MWasmBoundsCheck* mir = lir->mirRaw()->toWasmBoundsCheck();
+  auto* trap =
+      new (gen_.alloc()) LambdaOutOfLineCode([=, this](OutOfLineCode&) {
+        masm.wasmTrap(wasm::Trap::OutOfBounds, mir->trapSiteDesc());
+      });
+  gen_.addOutOfLineCode(trap, mir);
 
   // The result is the index, in the same register.
   Register index = ToRegister(lir->getDef(0));
+  if (mir->target() == MWasmBoundsCheck::Memory &&
+      HasRoundLimit(gen_.gen->wasmCodeMeta()->memories[mir->targetIndex()])) {
+    return CheckAndWrapIndex(masm, index, ToRegister(lir->getOperand(1)),
+                             trap->entry());
+  }
+
   bool isInt32 = mir->type() == MIRType::Int32;
   auto compareWithField = [&](auto* check) {
     arch::Compare(masm, index,
@@ -39,11 +52,6 @@ void Emitter::emitWasmBoundsCheck(LInstruction* lir) {
     masm.cmpPtr(index, ImmWord(ToInt64(lir->getOperand(1))));
   }
 
-  auto* trap =
-      new (gen_.alloc()) LambdaOutOfLineCode([=, this](OutOfLineCode&) {
-        masm.wasmTrap(wasm::Trap::OutOfBounds, mir->trapSiteDesc());
-      });
-  gen_.addOutOfLineCode(trap, mir);
   masm.j(Assembler::AboveOrEqual, trap->entry());
   SPECTRE_POISON(masm, Index, Assembler::AboveOrEqual, index);
 }

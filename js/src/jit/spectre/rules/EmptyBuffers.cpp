@@ -29,11 +29,19 @@ static bool TakesPointerFromElement(MDefinition* access) {
   return access->isLoadElement() || access->isLoadIteratorElement();
 }
 
+MDefinition* FirstLengthOf(MSpectreMaskIndex* mask) {
+  MDefinition* length = mask->length();
+  while (length->isMinMax()) {
+    length = length->getOperand(0);
+  }
+  return length;
+}
+
 // With such a length, every user of the mask either scales it as FaultingIndex
 // needs, or cuts it to zero.
 bool YieldsFaultingIndex(MSpectreMaskIndex* mask) {
-  if (!mask->length()->isInitializedLength() &&
-      !mask->length()->isIteratorLength()) {
+  MDefinition* length = FirstLengthOf(mask);
+  if (!length->isInitializedLength() && !length->isIteratorLength()) {
     return false;
   }
   for (MUseDefIterator use(mask); use; use++) {

@@ -24,11 +24,15 @@ namespace js::jit {
 
 class LInstruction;
 class MacroAssembler;
+class MDefinition;
 class MIRGenerator;
 class MSpectreMaskIndex;
 class ValueOperand;
 
 namespace spectre {
+
+// The length of |mask|, or one of them if it has the least of several.
+MDefinition* FirstLengthOf(MSpectreMaskIndex* mask);
 
 // Whether |mask| is to yield arch::FaultingIndex in place of zero.
 bool YieldsFaultingIndex(MSpectreMaskIndex* mask);

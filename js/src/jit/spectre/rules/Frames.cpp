@@ -68,14 +68,10 @@ bool AlwaysMovesNewTarget(MacroAssembler& masm) {
   return BeginSite(masm, Mitigation::Index);
 }
 
-void BranchOnFormals(MacroAssembler& masm, Assembler::Condition condition,
-                     Register callee, uint32_t argc, Label* label) {
-  // Their count is the upper half of its word.
+Imm32 FirstWithMoreFormals(uint32_t argc) {
   static_assert(JSFunction::ArgCountShift == 16);
   MOZ_ASSERT(argc < UINT16_MAX);
-  masm.branch32(condition,
-                Address(callee, JSFunction::offsetOfFlagsAndArgCount()),
-                Imm32(int32_t((argc + 1) << JSFunction::ArgCountShift)), label);
+  return Imm32(int32_t((argc + 1) << JSFunction::ArgCountShift));
 }
 
 // Stubs share their code only if they have the same |argcFixed|.
@@ -103,7 +99,9 @@ bool TryCallByFormals(MacroAssembler& masm, CallFlags flags, uint32_t argcFixed,
     return false;
   }
   Label fits, done;
-  BranchOnFormals(masm, Assembler::Below, callee, argcFixed, &fits);
+  masm.branch32(Assembler::Below,
+                Address(callee, JSFunction::offsetOfFlagsAndArgCount()),
+                FirstWithMoreFormals(argcFixed), &fits);
   SPECTRE_POISON_BUFFER(masm, Index, Assembler::Below, arch::StackRegister);
   masm.callJit(code);
   masm.jump(&done);

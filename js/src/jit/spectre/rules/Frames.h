@@ -46,10 +46,8 @@ void PoisonUnlessAllMoved(MacroAssembler& masm, Register source, Register last);
 // copy lands where the padding then overwrites it.
 bool AlwaysMovesNewTarget(MacroAssembler& masm);
 
-// Jumps if |callee| has more formals than |argc|, for AboveOrEqual; or else if
-// it has not, for Below.
-void BranchOnFormals(MacroAssembler& masm, Assembler::Condition condition,
-                     Register callee, uint32_t argc, Label* label);
+// The lowest word of flags and formals that has more of those than |argc|.
+Imm32 FirstWithMoreFormals(uint32_t argc);
 
 // An inline cache's call of a scripted function. The first is for the edge that
 // pads no arguments. The second makes the call, unless it returns false.

@@ -14,31 +14,47 @@
 
 namespace js::jit::spectre {
 
-// A generator that has ended has no callee, which faults.
-void PoisonUnlessSuspended(MacroAssembler& masm, Register generator) {
+Resumption::Resumption(MacroAssembler& masm, Register generator,
+                       AllocatableGeneralRegisterSet& free)
+    : masm_(masm), generator_(generator) {
   PoisonUnlessClass(
       masm, generator,
       {&GeneratorObject::class_, &AsyncFunctionGeneratorObject::class_,
        &AsyncGeneratorObject::class_});
-  Address index(generator, AbstractGeneratorObject::offsetOfResumeIndexSlot());
-  Imm32 running(AbstractGeneratorObject::RESUME_INDEX_RUNNING);
-  SPECTRE_POISON_IF(masm, Index, index, Assembler::AboveOrEqual, running,
-                    generator);
-}
-
-void PoisonUnlessAllPushed(MacroAssembler& masm, Register generator) {
-  if (BeginSite(masm, Mitigation::Index)) {
-    SPECTRE_POISON(masm, Index, Assembler::NonZero, generator);
-    masm.testPtr(generator, generator);
+  if (BeginSite(masm, Mitigation::Index) ||
+      BeginSite(masm, Mitigation::Object)) {
+    complete_ = free.takeAny();
+    masm.movePtr(generator, complete_);
+    masm.cmp32(
+        Address(generator, AbstractGeneratorObject::offsetOfResumeIndexSlot()),
+        Imm32(AbstractGeneratorObject::RESUME_INDEX_RUNNING));
+    abandonIf(Assembler::AboveOrEqual);
   }
 }
 
-// Either edge arrives with the flags at Zero if it is wrong, or if the
-// generator is null. They come from a load through the generator, so there are
-// none if that faults.
-void PoisonFrameUnlessComplete(MacroAssembler& masm) {
-  SPECTRE_POISON_BUFFER(masm, Index, Assembler::Zero, FramePointer);
-  SPECTRE_POISON_BUFFER(masm, Index, Assembler::Zero, arch::StackRegister);
+void Resumption::abandonIf(Assembler::Condition condition, Place place) {
+  if (complete_ != InvalidReg) {
+    NoteSite(masm_, place);
+    arch::MoveIf(masm_, condition, uint64_t(0), complete_);
+  }
+}
+
+void Resumption::abandonUnlessAllPushed() {
+  if (complete_ != InvalidReg) {
+    abandonIf(Assembler::NonZero);
+    masm_.testPtr(generator_, generator_);
+  }
+}
+
+// What follows reads the script's compiled code through the generator.
+void Resumption::finish() {
+  if (complete_ != InvalidReg) {
+    abandonIf(Assembler::Zero);
+    masm_.testPtr(complete_, complete_);
+    SPECTRE_POISON_BUFFER(masm_, Index, Assembler::Zero, FramePointer);
+    SPECTRE_POISON_BUFFER(masm_, Index, Assembler::Zero, arch::StackRegister);
+    masm_.movePtr(complete_, generator_);
+  }
 }
 
 }  // namespace js::jit::spectre

@@ -7,18 +7,27 @@
 // Invariant: the generator's code finds the frame that it left, or has frame
 // and stack pointers that fault, whichever way any branch was predicted.
 //
-// Each edge that wrongly leaves something out nulls the generator, and the last
-// step hands that on to both pointers. To leave it at the generator would not
-// do: the jump into its code is predicted, so that would run.
+// Each edge that wrongly leaves something out nulls a copy of the generator,
+// and the last step hands that on to both pointers. To leave it at the
+// generator would not do: the jump into its code is predicted, so that would
+// run. All of that code then waits for those pointers, so the steps read from
+// the original, and none waits for another's poison.
+//
+// Why that is safe on a mispredicted path: once its class is enforced, the
+// steps read only slots that every generator has. One that has ended has no
+// callee, which faults.
 
 #ifndef jit_spectre_rules_Generators_h
 #define jit_spectre_rules_Generators_h
 
-#include "jit/spectre/policy/Policy.h"
+#include "jit/spectre/observer/Sites.h"
 
 #ifdef JS_SPECMONKEY_CODEGEN
 
-#  include "jit/Registers.h"
+#  include "mozilla/Attributes.h"
+
+#  include "jit/Assembler.h"
+#  include "jit/RegisterSets.h"
 
 namespace js::jit {
 
@@ -26,15 +35,27 @@ class MacroAssembler;
 
 namespace spectre {
 
-// Self-hosted code has checked |generator| with ordinary branches.
-void PoisonUnlessSuspended(MacroAssembler& masm, Register generator);
+class MOZ_STACK_CLASS Resumption {
+  MacroAssembler& masm_;
+  const Register generator_;
+  // The generator, or null if its frame is not complete.
+  Register complete_ = InvalidReg;
 
-// To follow the loop that pushes its values, with that loop's flags. It leaves
-// them as the edge has them that rightly finds no values.
-void PoisonUnlessAllPushed(MacroAssembler& masm, Register generator);
+ public:
+  // Self-hosted code has checked |generator| with ordinary branches.
+  Resumption(MacroAssembler& masm, Register generator,
+             AllocatableGeneralRegisterSet& free);
 
-// To follow the label where those two edges join.
-void PoisonFrameUnlessComplete(MacroAssembler& masm);
+  // For a join where the flags say |condition| on a wrong edge.
+  void abandonIf(Assembler::Condition condition, Place place = Place());
+
+  // To follow the loop that pushes the values, with that loop's flags. It
+  // leaves them as the edge has them that rightly finds no values.
+  void abandonUnlessAllPushed();
+
+  // To follow the label where those two edges join.
+  void finish();
+};
 
 }  // namespace spectre
 }  // namespace js::jit

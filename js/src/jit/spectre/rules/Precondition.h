@@ -18,8 +18,10 @@ namespace js::jit::spectre {
   _(LoadIsLoweredNext)                   \
   _(OnlyLeftAsReceiver)                  \
   _(IndexIsBounded)                      \
+  _(FirstLengthIsLeast)                  \
   _(OffsetIsSmall)                       \
   _(OnlyReadAsNumber)                    \
+  _(OnlyComputedWith)                    \
   _(TypeIsOnlyCompared)
 
 enum class Precondition {

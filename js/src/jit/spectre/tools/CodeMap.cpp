@@ -79,7 +79,11 @@ void CodeMap::onOperation(const void* buffer, uint32_t offset, const char* name,
     compiled.emplace(script->filename() ? script->filename() : "",
                      script->lineno());
   }
-  notes.operations.push_back({offset, name, script, bytecodeOffset});
+  bool guardsLiteral =
+      script && std::string_view(name).starts_with("GuardShape") &&
+      JSOp(*script->offsetToPC(bytecodeOffset)) == JSOp::InitElemInc;
+  notes.operations.push_back(
+      {offset, name, script, bytecodeOffset, guardsLiteral});
   notes.blockStarts.push_back(offset);
 }
 
@@ -305,7 +309,10 @@ void CodeMap::findPoison(Code& code, Spot& spot) {
   uint32_t offset = spot.address - code.begin;
   auto after = std::ranges::upper_bound(sites, offset, {},
                                         [](auto& site) { return site.first; });
-  if (!CanPoison(*spot.ins) || after == sites.begin()) {
+  // Elsewhere an |and| is just arithmetic.
+  bool wrapsIndex = spot.ins->effect == Instruction::Effect::Narrow &&
+                    spot.operation && spot.operation->checksWasmBounds();
+  if (!(CanPoison(*spot.ins) || wrapsIndex) || after == sites.begin()) {
     return;
   }
   uint32_t position = after[-1].first;
@@ -338,7 +345,8 @@ void CodeMap::findPoison(Code& code, Spot& spot) {
 
 const Spot* CodeMap::poisonAfter(uint64_t site) {
   const Spot* spot = fetch(site);
-  while (spot && !CanPoison(*spot->ins) && spot->ins->fallsThrough()) {
+  while (spot && !spot->poisonSite && !CanPoison(*spot->ins) &&
+         spot->ins->fallsThrough()) {
     spot = fetch(spot->address + spot->ins->length);
   }
   return spot && spot->siteAddress == site ? spot : nullptr;

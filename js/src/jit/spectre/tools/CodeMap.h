@@ -15,6 +15,7 @@
 #include <set>
 #include <stdint.h>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -32,9 +33,17 @@ struct Operation {
   const char* name;
   JSScript* script;
   uint32_t bytecodeOffset;
+  // It guards the array that a spread fills. The bytecode has made that one, so
+  // no script can put another object in its place.
+  bool guardsLiteral;
 
   // Whether it is the rest of some other operation, with its temporaries.
   bool isOutOfLine() const;
+
+  // In Ion.
+  bool checksWasmBounds() const {
+    return std::string_view(name).starts_with("WasmBoundsCheck");
+  }
 };
 
 // A function, an inline cache or a stub.

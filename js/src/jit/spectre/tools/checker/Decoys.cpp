@@ -361,6 +361,7 @@ std::vector<Decoy> DecoysFor(Heap& heap, const Extent& cell, bool isUnchecked) {
     decoys = {Make<&Builder::otherWasmType>("a struct of another type"),
               Make<&Builder::emptied>("an empty array")};
     decoys.front().needsCast = true;
+    decoys.back().changesWasmLength = true;
   } else {
     decoys = {Make<&Builder::otherShape>("an object of another shape")};
     decoys.back().hasOtherLayout = true;

@@ -24,6 +24,9 @@ struct Decoy {
   bool hasOtherLayout = false;
   // It may break the type that wasm code knows, unless that code casts it.
   bool needsCast = false;
+
+  // That of a real array never changes, so code may have read it long before.
+  bool changesWasmLength = false;
 };
 
 // If |isUnchecked|, nothing has looked at the cell yet, and any may take its

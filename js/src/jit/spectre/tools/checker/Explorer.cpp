@@ -58,7 +58,7 @@ Paths& Explorer::follow(int mispredictions, Mutation mutation) {
       paths_[bool(mutation.removed) + bool(mutation.second)][mispredictions];
   const size_t firstStep = path_.size(), firstStop = stops_.size();
   const bool prunes =
-      options_.prunes && !mutation.removed && !variation_->endsWithOperation;
+      options_.prunes && !mutation.removed && !variation_->endsEarly();
   const bool mode = variation_->guessesLayout;
   int mispredictionsLeft = options_.depth - mispredictions;
 
@@ -66,7 +66,7 @@ Paths& Explorer::follow(int mispredictions, Mutation mutation) {
   bool isKnown = false;
   while (Succeeded(outcome) && path_.size() <= options_.window) {
     Spot* spot = code_.at(machine_.state.pc);
-    if (!spot || (variation_->endsWithOperation && spot->startsOperation)) {
+    if (!spot || variation_->endsBefore(*spot)) {
       break;
     }
     bool isBranch = spot->ins->kind == Kind::Branch;
@@ -192,6 +192,11 @@ bool Explorer::acts(const Spot& poison) const {
   }
   if (poison.ins->kind == Kind::Fence) {
     return true;
+  }
+  if (poison.ins->effect == Instruction::Effect::Narrow) {
+    const auto& registers = machine_.state.registers.gpr;
+    return registers[poison.ins->first.reg] &
+           ~registers[poison.ins->second.reg];
   }
   if (poison.ins->effect == Instruction::Effect::ClampDouble) {
     return machine_.state.registers

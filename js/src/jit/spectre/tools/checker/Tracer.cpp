@@ -107,7 +107,7 @@ std::vector<Variation> Tracer::record(Spot& first) {
                                       : 0});
   }
   machine_.dataflow = &dataflow_;
-  VariationFinder finder(dataflow_, heap_, memory_, first.startsOperation);
+  VariationFinder finder(dataflow_, heap_, memory_, first);
 
   const Spot* caller = nullptr;
   size_t lastDue = 0;
@@ -278,6 +278,10 @@ void Tracer::tryVariation(const Variation& variation) {
   }
 
   Spot* turned = trace_[i].spot;
+  if (variation.decoy && turned->operation &&
+      turned->operation->guardsLiteral) {
+    return;
+  }
   const Spot* caller = trace_[i].caller;
   if (!std::exchange(turned->wasVaried, true)) {
     code_.branches[turned->routine->tier].varied++;

@@ -45,6 +45,20 @@ static bool IsFromFrame(const Node& node) {
           node.spot->ins->base == cpu::FrameReg);
 }
 
+// Whether the function may have kept something that it read through |reference|
+// before the trace began.
+static bool MayHaveBeenRead(const Node& reference, const Spot& branch,
+                            bool startsAtRoutine) {
+  return std::string_view(branch.routine->tier) == "wasm-ion" &&
+         (IsFromFrame(reference) ||
+          (reference.kind == Node::Kind::Initial && !startsAtRoutine));
+}
+
+static bool ComparesWithLastIndex(const Spot& branch) {
+  return branch.operation &&
+         std::string_view(branch.operation->name) == "WasmBoundsCheck64";
+}
+
 bool Variation::apply(Machine& machine, Memory& memory, Heap& heap) const {
   uint64_t cell = decoy ? decoy(memory, heap, realCell) : 0;
   if (decoy && !cell) {
@@ -157,6 +171,9 @@ bool VariationFinder::visitCell(const Node& node, const Question& question) {
          .realCell = node.value,
          .isGuess = !isUnchecked,
          .guessesLayout = !isUnchecked && decoy.hasOtherLayout,
+         .endsAtNextBoundsCheck =
+             decoy.changesWasmLength &&
+             MayHaveBeenRead(*origin, *branch_, startsAtRoutine_),
          .changesWasmType = decoy.needsCast},
         true);
   }
@@ -419,7 +436,8 @@ void VariationFinder::addFor(const Spot& branch, uint32_t step,
 
   for (size_t i = 0; i < std::size(test.inputs); i++) {
     // The index is the side that is asked to be the smaller.
-    bool asksLess = condition == Below || condition == Less;
+    bool asksLess = condition == Below || condition == Less ||
+                    (isWasm && ComparesWithLastIndex(branch));
     bool isIndex =
         !test.inputs[1] || effect != Effect::Compare || (i == 0) == asksLess;
     visit(test.inputs[i],

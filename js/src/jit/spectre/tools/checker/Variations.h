@@ -45,11 +45,21 @@ struct Variation {
 
   // Later operations may rely on a static type that it breaks.
   bool endsWithOperation = false;
+
+  // A later check may have kept the length of the array that it replaces.
+  bool endsAtNextBoundsCheck = false;
   // It gives a wasm reference another type. A copy of that reference may have a
   // static type that rules this out, so only a test of the type may go wrong.
   bool changesWasmType = false;
 
   Confusion confusion = {};
+
+  bool endsEarly() const { return endsWithOperation || endsAtNextBoundsCheck; }
+  bool endsBefore(const Spot& spot) const {
+    return spot.startsOperation &&
+           (endsWithOperation || (endsAtNextBoundsCheck && spot.operation &&
+                                  spot.operation->checksWasmBounds()));
+  }
 
   // False if there is no such decoy.
   bool apply(Machine& machine, Memory& memory, Heap& heap) const;
@@ -58,12 +68,13 @@ struct Variation {
 class VariationFinder {
  public:
   VariationFinder(const Dataflow& dataflow, Heap& heap, const Memory& memory,
-                  bool startsAtOperation)
+                  const Spot& first)
       : dataflow_(dataflow),
         heap_(heap),
         forgedAddress_(memory.forgedAddress()),
         decoyZone_(memory.decoyZone),
-        startsAtOperation_(startsAtOperation) {}
+        startsAtOperation_(first.startsOperation),
+        startsAtRoutine_(first.startsRoutine) {}
 
   // |flags| is the node that the branch tests.
   void addFor(const Spot& branch, uint32_t step, uint32_t flags);
@@ -83,7 +94,7 @@ class VariationFinder {
   const Dataflow& dataflow_;
   Heap& heap_;
   const uint64_t forgedAddress_, decoyZone_;
-  const bool startsAtOperation_;
+  const bool startsAtOperation_, startsAtRoutine_;
   const Spot* branch_ = nullptr;
   uint32_t step_ = 0;
 

@@ -1,0 +1,43 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+#include "jit/spectre/ion/Rewrites.h"
+
+#include "jit/CompileInfo.h"
+#include "jit/MIR.h"
+#include "jit/MIRGenerator.h"
+#include "jit/MIRGraph.h"
+#include "jit/spectre/observer/Sites.h"
+
+namespace js::jit::spectre {
+
+bool IsInvariant(MDefinition* def, MBasicBlock* loop) {
+  return def->block()->dominates(loop->loopPredecessor());
+}
+
+// OSR may enter a loop in its middle, and may be all that enters it.
+static bool IsLoopWithOneEntry(MBasicBlock* block) {
+  return block->isLoopHeader() && block->numPredecessors() == 2 &&
+         block->dominates(block->backedge());
+}
+
+bool RewriteForLowering(const MIRGenerator& mir, MIRGraph& graph) {
+  if (mir.compilingWasm()) {
+    return true;
+  }
+  bool hoists = BeginSite(mir, Mitigation::Object) &&
+                !mir.outerInfo().hadReorderingBailout();
+  bool masksIndices = BeginSite(mir, Mitigation::Index);
+
+  for (MBasicBlock* block : graph) {
+    if (IsLoopWithOneEntry(block) &&
+        ((hoists && !EnforceLayoutsBefore(block)) ||
+         (masksIndices && !ShareMasksIn(block)))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace js::jit::spectre

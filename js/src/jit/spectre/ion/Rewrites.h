@@ -1,0 +1,39 @@
+/* This Source Code Form is subject to the terms of the Mozilla Public
+ * License, v. 2.0. If a copy of the MPL was not distributed with this
+ * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
+
+// Changes to the optimized graph, just before lowering, that let the Lowerer
+// place fewer or cheaper poisons. They add guards and merge masks, and remove
+// no check. The PoisonCheck sees the graph as they leave it.
+
+#ifndef jit_spectre_ion_Rewrites_h
+#define jit_spectre_ion_Rewrites_h
+
+#ifdef JS_SPECMONKEY_CODEGEN
+
+namespace js::jit {
+
+class MBasicBlock;
+class MDefinition;
+class MIRGenerator;
+class MIRGraph;
+
+namespace spectre {
+
+// All of those below. False if memory ran out.
+[[nodiscard]] bool RewriteForLowering(const MIRGenerator& mir, MIRGraph& graph);
+
+// LoopLayouts.cpp
+[[nodiscard]] bool EnforceLayoutsBefore(MBasicBlock* loop);
+// SharedMasks.cpp
+[[nodiscard]] bool ShareMasksIn(MBasicBlock* loop);
+
+// Whether |def| is made before the loop that begins with that block.
+bool IsInvariant(MDefinition* def, MBasicBlock* loop);
+
+}  // namespace spectre
+}  // namespace js::jit
+
+#endif  // JS_SPECMONKEY_CODEGEN
+
+#endif  // jit_spectre_ion_Rewrites_h
