@@ -20,7 +20,7 @@ try {
 assertEq(wasmLoadedFromCache(module), true);
 const { load } = new WebAssembly.Instance(module).exports;
 assertEq(load(0n), 0);
-print(wasmDis(load, { asString: true }).includes("cmov") ? "masked" : "unmasked");
+print(/cmov| and /.test(wasmDis(load, { asString: true })) ? "masked" : "unmasked");
 """
 
 HARDENED = PRESETS["hardened"]
@@ -83,7 +83,7 @@ def test_a_module_keeps_its_policy_when_it_tiers_up(shell, prefs, value, masked)
     assertEq(wasmFunctionTier(load), "baseline");
     setJitCompilerOption("spectre.index-masking", {value});
     while (wasmFunctionTier(load) === "baseline") load(0n);
-    print(wasmDis(load, {{ asString: true, tier: "ion" }}).includes("cmov"));
+    print(/cmov| and /.test(wasmDis(load, {{ asString: true, tier: "ion" }})));
     """
     flags = ["--wasm-compiler=baseline+optimizing", "--setpref=wasm_lazy_tiering_synchronous"]
     assert js_shell.output(shell, *flags, "-e", script, prefs=prefs).strip() == masked

@@ -19,7 +19,7 @@ def halved(source, folder, *, at_newline):
     folder.mkdir()
     shutil.copy(source / store.MANIFEST, folder)
     text = (source / store.SAMPLES).read_bytes()
-    end = text.rindex(b"\n", 0, len(text) // 2) + 1
+    end = text.rfind(b"\n", 0, len(text) // 2) + 1
     (folder / store.SAMPLES).write_bytes(text[: end if at_newline else end + 9])
     return folder
 
