@@ -10,6 +10,7 @@ from libraries import project
 from needs import need_tool
 from specmonkey import build
 from specmonkey.build import packages
+from specmonkey.build.cargo import CARGO
 from specmonkey.build.products import mach
 
 pytest_plugins = ["selection"]
@@ -40,6 +41,11 @@ def firefox():
 @pytest.fixture(scope="session")
 def compiler():
     return need_tool(mach.CC)
+
+
+@pytest.fixture(scope="session")
+def cargo():
+    return need_tool(CARGO)
 
 
 @pytest.fixture(scope="session")

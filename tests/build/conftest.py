@@ -129,8 +129,8 @@ class Sandbox:
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         return subprocess.Popen([sys.executable, "-c", program, *arguments], **pipes, **options)
 
-    def run(self, *arguments):
-        process = self.start(*arguments)
+    def run(self, *arguments, **options):
+        process = self.start(*arguments, **options)
         out, err = process.communicate(timeout=100)
         return subprocess.CompletedProcess(arguments, process.returncode, out, err)
 

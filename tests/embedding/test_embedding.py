@@ -1,6 +1,5 @@
 """Programs that link against the installed library. They are skipped until it has been built."""
 
-import json
 import os
 import shlex
 import subprocess
@@ -10,26 +9,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from embedding.programs import SCRIPT, assert_ran_under, check_policy
 from engine import js_shell
-from engine.test_ssbd import is_forced, is_offered
+from engine.test_ssbd import is_forced
 from measuring import specmonkey
 from needs import SSBD_REMEDY, need_tool
 from specmonkey import catalogue
 from specmonkey.build import release
 from specmonkey.build.products import building, mach, recipes
-from specmonkey.catalogue import ADDITIONS, RANDPOLINE_SLOTS, SSBD
+from specmonkey.catalogue import ADDITIONS, RANDPOLINE_SLOTS
 
 HERE = Path(__file__).parent
 EXAMPLE = HERE.parents[1] / "examples/embedding.cpp"
-# Hot enough for Ion, with a regular expression and a wasm function that returns 7.
-SCRIPT = """
-const { seven } = new WebAssembly.Instance(new WebAssembly.Module(Uint8Array.fromHex(
-  "0061736d010000000105016000017f0302010007090105736576656e00000a0601040041070b"))).exports;
-let sum = 0;
-for (let i = 0; i < 30000; i++) sum += [i, 1][i & 1] + seven() + /a+b/.test("aab");
-["é", sum];
-"""
-VALUE = ["é", sum(range(0, 30000, 2)) + 15000 + 8 * 30000]
 
 
 @pytest.fixture(scope="module")
@@ -73,32 +64,8 @@ def script(tmp_path_factory):
     return path
 
 
-def assert_ran_under(result, prefs, **notes):
-    assert result.returncode == 0, result.stderr
-    value, read_back = map(json.loads, result.stdout.splitlines())
-    assert value == VALUE
-    state = {f"spectre.{name}": setting for name, setting in read_back.items()}
-    expected = js_shell.expected_state(prefs)
-    expected[SSBD] |= is_forced
-    for name, word in notes.items():
-        assert word in str(state.pop(f"spectre.{name}"))
-    if expected[catalogue.RANDPOLINE]:
-        expected["spectre.randpoline_entropy_bits"] = catalogue.entropy_bits(prefs)
-    assert state == expected
-
-
 def test_an_embedder_that_sets_nothing_is_hardened(example, script):
     assert_ran_under(js_shell.run(example, script), catalogue.PRESETS["hardened"])
-
-
-def check_policy(example, script, policy):
-    prefs = catalogue.preset_changes(policy)
-    result = js_shell.run(example, script, policy)
-    if prefs.get(SSBD) and not is_offered:
-        assert (result.returncode, result.stdout) == (1, "")
-        assert SSBD in result.stderr
-    else:
-        assert_ran_under(result, prefs)
 
 
 @pytest.mark.parametrize("policy", [*catalogue.PRESETS, *(f"off+{name}" for name in ADDITIONS)])

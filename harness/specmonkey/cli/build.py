@@ -1,14 +1,15 @@
 """`specmonkey build` and `specmonkey path`."""
 
+import os
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from specmonkey.build.products import building, recipes
+from specmonkey.build.products import building, mach, recipes
 from specmonkey.build.source.trees import ensure_tree
-from specmonkey.cli.options import SourceOption
+from specmonkey.cli.options import MozconfigOption, SourceOption
 from specmonkey.errors import UserError
 
 UnpatchedOption = Annotated[
@@ -19,7 +20,13 @@ DebugOption = Annotated[
 ]
 
 
-EXAMPLES = ["build shell", "build lib --prefix ~/mozjs", "build firefox", "path shell"]
+EXAMPLES = [
+    "build shell",
+    "build lib --prefix ~/mozjs",
+    "build firefox",
+    "build shell --mozconfig ../fork/mozconfig",
+    "path shell",
+]
 
 _KEY_OPTION = b"--with-google-safebrowsing-api-keyfile"
 _NO_SAFE_BROWSING = (
@@ -50,15 +57,25 @@ def build(
         Path | None,
         typer.Option(help="The folder to install the library in.", show_default="the cache"),
     ] = None,
+    mozconfig: MozconfigOption = None,
 ) -> None:
     """Build the hardened shell, library or browser, of Firefox's newest point release."""
-    recipe = _recipe(product, unpatched, debug, prefix)
+    recipe = _recipe(product, unpatched, debug, mozconfig, prefix)
+    ignored = [name for name in (*mach.TOOLCHAIN_VARIABLES, "MOZCONFIG") if os.environ.get(name)]
+    if ignored and not mozconfig:
+        typer.echo(
+            f"Ignoring {', '.join(ignored)}: the other commands measure this build, so it is the "
+            "same for everyone. For a build of your own, give --mozconfig FILE.",
+            err=True,
+        )
     if prefix is None:
         built = building.ensure(recipe, source, update=True)
     else:
         built = building.install(recipe, source, prefix, update=True)
     typer.echo(f"The {built.title} of Firefox {built.version} is ready: {built.path}")
-    if recipe is recipes.BROWSER and _KEY_OPTION not in recipe.mozconfig():
+    if mozconfig:
+        typer.echo(f"It was configured with {built.folder / building.RECORD}")
+    if product is Target.FIREFOX and _KEY_OPTION not in built.options:
         typer.echo(_NO_SAFE_BROWSING, err=True)
 
 
@@ -67,18 +84,19 @@ def path(
     source: SourceOption = None,
     unpatched: UnpatchedOption = False,
     debug: DebugOption = False,
+    mozconfig: MozconfigOption = None,
 ) -> None:
     """Print where a product or the source is. It builds nothing but the ordinary shell."""
     if place is Place.SOURCE:
         typer.echo(ensure_tree(source, name="unpatched" if unpatched else "patched").source)
-    elif (recipe := _recipe(Target(place), unpatched, debug)) == recipes.SHELL:
+    elif (recipe := _recipe(Target(place), unpatched, debug, mozconfig)) == recipes.SHELL:
         typer.echo(building.ensure(recipe, source).path)
     else:
         typer.echo(building.require(recipe, source))
 
 
 def _recipe(
-    target: Target, unpatched: bool, debug: bool, prefix: Path | None = None
+    target: Target, unpatched: bool, debug: bool, mozconfig: Path | None, prefix: Path | None = None
 ) -> recipes.Recipe:
     for option, is_given, owner in (
         ("--unpatched", unpatched, Target.SHELL),
@@ -87,6 +105,11 @@ def _recipe(
     ):
         if is_given and target is not owner:
             raise UserError(f"{option} is for {owner}, and not for {target}.", "Leave it out.")
+    if debug and mozconfig:
+        raise UserError(
+            "--debug is a mozconfig of ours, which --mozconfig replaces.",
+            "Leave it out, and put `ac_add_options --enable-debug` in yours.",
+        )
     if target is Target.SHELL:
-        return recipes.shell(patched=not unpatched, debug=debug)
-    return recipes.LIBRARY if target is Target.LIB else recipes.BROWSER
+        return recipes.shell(patched=not unpatched, debug=debug).under(mozconfig)
+    return (recipes.LIBRARY if target is Target.LIB else recipes.BROWSER).under(mozconfig)

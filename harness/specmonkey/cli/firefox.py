@@ -6,10 +6,9 @@ from typing import Annotated
 import typer
 
 from specmonkey import firefox_prefs
-from specmonkey.build import require_browser
 from specmonkey.build.products import building, recipes
 from specmonkey.cli import js
-from specmonkey.cli.options import PRESET_NAMES, SourceOption
+from specmonkey.cli.options import PRESET_NAMES, MozconfigOption, SourceOption
 
 EXAMPLES = ["firefox", "firefox --preset strict example.html"]
 COMMAND_SETTINGS = js.COMMAND_SETTINGS
@@ -28,9 +27,11 @@ def firefox(
         ),
     ] = None,
     source: SourceOption = None,
+    mozconfig: MozconfigOption = None,
 ) -> None:
     """Start the browser that `build firefox` made."""
     profile = firefox_prefs.profile_flags(preset, arguments or [])
-    browser = require_browser(source)
-    building.warn_of_lag(recipes.BROWSER, source)
+    recipe = recipes.BROWSER.under(mozconfig)
+    browser = building.require(recipe, source)
+    building.warn_of_lag(recipe, source)
     os.execv(browser, [str(browser), *profile, *(arguments or [])])

@@ -6,7 +6,13 @@ import typer
 
 from specmonkey import catalogue
 from specmonkey.build.products import building, recipes
-from specmonkey.cli.options import EngineOption, PresetOption, SourceOption
+from specmonkey.cli.options import (
+    EngineOption,
+    MozconfigOption,
+    PresetOption,
+    SourceOption,
+    chosen_shell,
+)
 from specmonkey.runners.shell import foreground
 
 EXAMPLES = ["js app.js", "js my-project/", "js --preset hardened+retpoline -e 'print(6 * 7)'"]
@@ -27,9 +33,13 @@ def js(
     preset: PresetOption = "hardened",
     engine: EngineOption = None,
     source: SourceOption = None,
+    mozconfig: MozconfigOption = None,
 ) -> None:
     """Run the JS shell under a preset, building it first if need be."""
     flags = catalogue.shell_flags(catalogue.preset_prefs(preset))
+    engine = chosen_shell(engine, mozconfig, source)
+    if mozconfig:
+        building.warn_of_lag(recipes.SHELL.under(mozconfig), source)
     if not engine:
         engine = building.ensure(recipes.SHELL, source).path
         building.warn_of_lag(recipes.SHELL, source)

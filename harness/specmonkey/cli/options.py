@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from specmonkey import catalogue, names
+from specmonkey.build.products import building, recipes
 from specmonkey.errors import UserError
 
 PRESET_NAMES = f"{', '.join(catalogue.PRESETS)}, or one with additions such as hardened+retpoline"
@@ -31,6 +32,16 @@ SourceOption = Annotated[
         show_default=False,
     ),
 ]
+MozconfigOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--mozconfig",
+        metavar="FILE",
+        help="Your own mozconfig in place of ours, with CC, CFLAGS and their like from the "
+        "environment. Only `build` builds with it.",
+        show_default=False,
+    ),
+]
 
 _SECONDS_PER_UNIT = {"h": 3600, "m": 60, "s": 1}
 _NUMBER = r"\d+(?:\.\d*)?|\.\d+"
@@ -44,6 +55,13 @@ def epilog(*commands: str) -> str:
 
 def engine_path(typed: str) -> Path:
     return Path(shutil.which(typed) or typed).expanduser().absolute()
+
+
+def chosen_shell(engine: Path | None, mozconfig: Path | None, source: Path | None) -> Path | None:
+    """The shell that --engine or --mozconfig names, if one is given."""
+    if engine and mozconfig:
+        raise UserError("--engine and --mozconfig each name a shell.", "Leave out one of them.")
+    return building.require(recipes.SHELL.under(mozconfig), source) if mozconfig else engine
 
 
 def parse_presets(typed: list[str] | None) -> list[str]:

@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from specmonkey.build.patches import applying, commits, fitting
+from specmonkey.build import cargo
+from specmonkey.build.patches import applying, commits, crate, fitting
 from specmonkey.build.patches.checkout import Checkout
 from specmonkey.build.patches.export import export as export_series
 from specmonkey.build.patches.module import PATCH_FOLDER, Module
@@ -20,7 +21,7 @@ from specmonkey.paths import project_dir
 from specmonkey.printable import printable
 
 app = typer.Typer(
-    help="Apply, refresh, check, import and export the patches.",
+    help="Apply, refresh, check, import and export the patches, or patch the Rust crate.",
     no_args_is_help=True,
     epilog=epilog(
         "patches check",
@@ -28,6 +29,7 @@ app = typer.Typer(
         "patches import ../firefox",
         "patches refresh --from ../firefox",
         "patches export ../specmonkey-patches",
+        "patches crate hardened-mozjs",
     ),
 )
 
@@ -187,6 +189,23 @@ def export(
         module = commits.read_module(Checkout(checkout), project_dir(), base)
     names = export_series(module, folder.expanduser())
     typer.echo(f"Wrote {len(names)} patches to {folder}. Apply them in the order of their names.")
+
+
+@app.command("crate")
+def crate_(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
+    """Write a patched mozjs_sys for the Rust project here, and print the lines that use it."""
+    folder = folder.expanduser().resolve()
+    workspace = cargo.find_workspace(Path.cwd(), folder.parent)
+    version = crate.choose_version(project_dir(), workspace)
+    crate.write(project_dir(), version, folder, workspace)
+    manifest = workspace / "Cargo.toml" if workspace else "your Cargo.toml"
+    typer.echo(
+        f"Wrote {crate.NAME} {version} to {folder}. Its {crate.EXAMPLE} is an example.\n"
+        f"It is used once {manifest} has the lines that this prints on standard output. "
+        "In a workspace, the second table goes in the package that uses mozjs.",
+        err=True,
+    )
+    typer.echo(crate.manifest_lines(version, folder, workspace), nl=False)
 
 
 def _refuse(case: str, **options: object) -> None:

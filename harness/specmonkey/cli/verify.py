@@ -11,7 +11,9 @@ from specmonkey import names
 from specmonkey.cli.options import (
     PRESET_NAMES,
     EngineOption,
+    MozconfigOption,
     SourceOption,
+    chosen_shell,
     parse_duration,
     parse_presets,
     warn_of_stray_variables,
@@ -106,6 +108,7 @@ def verify(
     ] = None,
     engine: EngineOption = None,
     source: SourceOption = None,
+    mozconfig: MozconfigOption = None,
     out: Annotated[
         Path | None,
         typer.Option(help="Store a record of the run. The corpus's is for `report --verified`."),
@@ -131,7 +134,7 @@ def verify(
             repeat=repeat,
         ),
         mutate=mutate,
-        engine=engine,
+        engine=chosen_shell(engine, mozconfig, source),
         source=source,
         timeout=parse_duration(timeout, "--timeout"),
         jobs=jobs or min(len(os.sched_getaffinity(0)), 128),

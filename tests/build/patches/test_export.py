@@ -56,6 +56,9 @@ def test_the_wheel_exports_the_same_patches(checkout, tmp_path):
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile"]
     subprocess.run([*install, "--target", tmp_path / "installed", checkout], check=True)
     assert Module.load(tmp_path / "installed/specmonkey/data") == Module.load(checkout)
+    for path in (*checkout.glob("jit-patches/crate/*"), checkout / "examples/embedding.rs"):
+        in_wheel = tmp_path / "installed/specmonkey/data" / path.relative_to(checkout)
+        assert in_wheel.read_bytes() == path.read_bytes()
     installed = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
     assert specmonkey("patches", "export", tmp_path / "theirs", env=installed).returncode == 0
     assert specmonkey("patches", "export", tmp_path / "ours").returncode == 0

@@ -24,8 +24,10 @@ case "$*" in
         > "$root/lib/pkgconfig/mozjs-153.pc";;
 package)
     cd "$MOZ_OBJDIR/dist"
-    mkdir -p firefox
-    echo browser > firefox/firefox
+    name=$(sed -n 's/.*--with-app-name=//p' "$MOZCONFIG")
+    mkdir -p "${name:=firefox}" ../config
+    echo "MOZ_APP_NAME = $name" > ../config/autoconf.mk
+    echo browser > "$name/$name"
     touch firefox-153.tar.xz
     echo firefox-153.tar.xz > package_name.txt;;
 esac
@@ -188,3 +190,13 @@ def test_a_cpu_without_our_code_is_named_before_the_build(box, monkeypatch, caps
     ensure_shell()
     said = capsys.readouterr().err
     assert said.index("gaps included") < said.index("Building")
+
+
+def test_a_forks_browser_starts_under_its_own_name(box, tmp_path):
+    (tmp_path / "mozconfig").write_text("ac_add_options --with-app-name=wolf")
+    recipe = replace(BROWSER, requirements=(), disk=0, largest_job=0).under(tmp_path / "mozconfig")
+    program = building.ensure(recipe, None).path.with_name("wolf")
+    program.write_text("#!/bin/sh\necho wolf")
+    program.chmod(0o755)
+    started = box.run("firefox", "--mozconfig", str(tmp_path / "mozconfig"), "--profile", "mine")
+    assert started.stdout == "wolf\n"

@@ -11,7 +11,7 @@ from specmonkey import files
 from specmonkey.build import packages, progress
 from specmonkey.build.locking import locked
 from specmonkey.build.patches import diffs
-from specmonkey.build.patches.module import PATCH_FOLDER, Module, Patch
+from specmonkey.build.patches.module import CRATE_FOLDER, PATCH_FOLDER, Module, Patch
 from specmonkey.build.tree import Applied, Tree
 from specmonkey.errors import UserError
 from specmonkey.files import Files
@@ -95,6 +95,7 @@ def _stray_files(project: Path, module: Module) -> list[str]:
     folder = project / PATCH_FOLDER
     expected = {folder / name for name in ("series", "README.md")}
     expected |= {folder / patch.name for patch in module.patches}
+    expected |= set(folder.glob(f"{CRATE_FOLDER}/*.patch"))
     unlisted = [path for path in folder.rglob("*") if path.is_file() and path not in expected]
     leftovers = [path for path in (project / "js").rglob("*") if files.is_leftover(path.name)]
     return [

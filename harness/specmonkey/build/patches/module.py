@@ -11,6 +11,8 @@ from specmonkey.errors import UserError
 from specmonkey.files import Content
 
 PATCH_FOLDER = "jit-patches"
+CRATE_FOLDER = "crate"
+"""Within it: a patch for each version of mozjs_sys, which is no part of the series."""
 CONFIGURE_IN_TREE = "js/src/jit/spectre/moz.configure"
 OWN_FILES_HEADER = b"""Add specmonkey's own files
 

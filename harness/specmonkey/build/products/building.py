@@ -15,13 +15,16 @@ from specmonkey.build import packages, progress, resources
 from specmonkey.build.locking import locked
 from specmonkey.build.patches import applying
 from specmonkey.build.patches.module import Module
-from specmonkey.build.products import store
+from specmonkey.build.products import configuring, store
 from specmonkey.build.products.mach import Mach
 from specmonkey.build.products.recipes import Recipe
 from specmonkey.build.source import archives, trees, updating
 from specmonkey.build.source.trees import SourceTree
 from specmonkey.build.tree import Tree
 from specmonkey.errors import UserError
+
+RECORD = "mozconfig"
+"""In the folder of a product of a user's mozconfig: all that it was configured with."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Product:
     source: SourceTree
     version: str
     """Its own. The source may have moved on."""
+    options: bytes
 
 
 def find(recipe: Recipe, source: Path | None = None) -> Path | None:
@@ -49,8 +53,9 @@ def require(recipe: Recipe, source: Path | None) -> Path:
     if path := find(recipe, source):
         return path
     command = recipe.command + (f" --source {shlex.quote(str(source))}" if source else "")
+    inputs = "the patches, this mozconfig, CC and the flags" if recipe.users else "the patches"
     raise UserError(
-        f"The {recipe.title} has not been built with the patches as they now are.",
+        f"The {recipe.title} has not been built with {inputs} as they now are.",
         f"Run `{command}`. The first build takes {recipe.first_build}.",
     )
 
@@ -139,13 +144,19 @@ def _newest_built(recipe: Recipe, tree: Tree, module: Module) -> Product | None:
 
 
 def _product(recipe: Recipe, tree: Tree, module: Module, version: str) -> Product:
-    inputs = (version, tree.provenance().fingerprint, module.engine_digest(), recipe.mozconfig())
+    options = configuring.identity(recipe, tree)
+    inputs = (version, tree.provenance().fingerprint, module.engine_digest(), options)
     folder = tree.folder / recipe.kept_in / files.digest(repr(inputs).encode())[:16]
-    return Product(recipe.title, folder, folder / recipe.program, trees.describe(tree), version)
+    program = folder / recipe.program
+    return Product(recipe.title, folder, program, trees.describe(tree), version, options)
 
 
 def _compile(recipe: Recipe, tree: Tree) -> Mach:
-    mach = Mach(tree, recipe.name)
+    mach = Mach(tree, recipe.build_name, has_users_compiler=recipe.users is not None)
+    options = configuring.mozconfig(recipe, tree)
+    if recipe.users and files.read(mach.mozconfig) != options:
+        # mach would miss a change in a file that an option names.
+        files.remove(mach.objects)
     is_first = not mach.objects.exists()
     resources.check_cpu()
     packages.ensure(recipe.requirements)
@@ -153,7 +164,7 @@ def _compile(recipe: Recipe, tree: Tree) -> Mach:
     disk = recipe.disk if is_first else resources.DISK_FOR_BUILD
     resources.require_disk(tree.folder, disk, "The build")
     jobs = resources.build_jobs(recipe.largest_job)
-    files.write(mach.mozconfig, recipe.mozconfig())
+    files.write(mach.mozconfig, options)
     title = f"Building the {recipe.title} of Firefox {tree.provenance().version}"
     if is_first:
         title += f" (the first build takes {recipe.first_build} on two cores)"
@@ -167,6 +178,8 @@ def _keep(recipe: Recipe, mach: Mach, folder: Path) -> None:
     files.remove(partial)
     partial.mkdir(parents=True)
     recipe.collect(mach, partial)
+    if recipe.users:
+        shutil.copy(mach.mozconfig, partial / RECORD)
     store.use(partial)
     partial.rename(folder)
     store.drop_unused(folder.parent)

@@ -39,11 +39,13 @@ REQUIREMENTS: tuple[Requirement, ...] = (
     *packages.UNPACKERS,
 )
 
+# They reach a build only as lines of a user's mozconfig, which names the product.
+TOOLCHAIN_VARIABLES = (
+    *("CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "RUSTFLAGS"),
+    *_CHOSEN_BY_VARIABLE,
+)
 # These would change the engine, or where it is built, and leave no trace in a run's record.
-_IGNORED_VARIABLES = {
-    *("CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "RUSTFLAGS", "MAKEFLAGS"),
-    *("CARGO_TARGET_DIR", "PYTHONPATH", *_CHOSEN_BY_VARIABLE),
-}
+_IGNORED_VARIABLES = {*TOOLCHAIN_VARIABLES, "MAKEFLAGS", "CARGO_TARGET_DIR", "PYTHONPATH"}
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ class Mach:
     tree: Tree
     name: str
     """Of the product, which has options and objects of its own."""
+    has_users_compiler: bool = False
+    """If so, the mozconfig names it, or configure finds it."""
 
     @property
     def mozconfig(self) -> Path:
@@ -81,14 +85,22 @@ class Mach:
             )
 
 
-def _environment(mach: Mach) -> dict[str, str]:
-    env = {
+def toolchain_variables() -> dict[str, str]:
+    return {name: value for name in TOOLCHAIN_VARIABLES if (value := os.environ.get(name))}
+
+
+def inherited_environment() -> dict[str, str]:
+    return {
         name: value
         for name, value in os.environ.items()
         if name not in _IGNORED_VARIABLES and not name.startswith("MOZ_")
     }
-    env |= {
-        "PATH": packages.search_path(),
+
+
+def _environment(mach: Mach) -> dict[str, str]:
+    users_first = os.pathsep.join([os.environ.get("PATH", os.defpath), packages.LLVM_BIN])
+    env = inherited_environment() | {
+        "PATH": users_first if mach.has_users_compiler else packages.search_path(),
         "MOZCONFIG": str(mach.mozconfig),
         "MOZ_OBJDIR": str(mach.objects),
         "MOZBUILD_STATE_PATH": str(build_dir() / "mozbuild"),
@@ -101,6 +113,8 @@ def _environment(mach: Mach) -> dict[str, str]:
     # A heap that grows by huge pages saves clang about 7% of its time in a virtual machine.
     env.setdefault("GLIBC_TUNABLES", f"glibc.malloc.hugetlb=1:glibc.malloc.top_pad={64 * 2**20}")
     for variable, tool in _CHOSEN_BY_VARIABLE.items():
+        if mach.has_users_compiler and tool in (CC, CXX):
+            continue
         path = packages.ensure_tool(tool)
         if shutil.which(path.name, path=env["PATH"]) != str(path):
             env[variable] = str(path)

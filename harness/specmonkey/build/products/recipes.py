@@ -1,16 +1,20 @@
 """What differs between the products that mach builds: the shell, the library and the browser."""
 
+import re
+import shlex
 import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from specmonkey import files
 from specmonkey.build import resources
 from specmonkey.build.packages import Library, Requirement, Tool
 from specmonkey.build.products.mach import REQUIREMENTS, Mach
+from specmonkey.build.products.mozconfig import UserMozconfig
 from specmonkey.build.source.trees import TreeName
-from specmonkey.paths import project_dir
 
+ENGINE_ALONE = "--enable-project=js"
 # What configure assumes. Nothing that we keep of the build depends on it.
 _CONFIGURED_PREFIX = "/usr/local"
 _BROWSER_LIBRARIES = (
@@ -24,7 +28,7 @@ _BROWSER_LIBRARIES = (
 @dataclass(frozen=True)
 class Recipe:
     name: str
-    """Of its file in `tools/mozconfigs`, and of its object folder."""
+    """Of its file in `tools/mozconfigs`."""
     title: str
     kept_in: str
     """The tree's folder for finished ones."""
@@ -39,6 +43,10 @@ class Recipe:
     largest_job: int = resources.MEMORY_PER_JOB
     variables: Mapping[str, str] = field(default_factory=dict)
     """For mach. They must not change the product, whose folder is not named for them."""
+    needs: tuple[str, ...] = ()
+    """The options that hold whatever a user's mozconfig says."""
+    users: UserMozconfig | None = None
+    """It takes the place of our file of options."""
 
     @property
     def is_patched(self) -> bool:
@@ -47,18 +55,37 @@ class Recipe:
     @property
     def command(self) -> str:
         target = "shell --debug" if self.name == "debug" else self.name
-        return f"specmonkey build {target}{'' if self.is_patched else ' --unpatched'}"
+        command = f"specmonkey build {target}{'' if self.is_patched else ' --unpatched'}"
+        if not self.users:
+            return command
+        variables = (f"{name}={shlex.quote(text)} " for name, text in self.users.variables.items())
+        return f"{''.join(variables)}{command} --mozconfig {shlex.quote(str(self.users.path))}"
 
-    def mozconfig(self) -> bytes:
-        options = (project_dir() / "tools/mozconfigs" / self.name).read_bytes()
-        return options + (b"ac_add_options --enable-specmonkey\n" if self.is_patched else b"")
+    def under(self, mozconfig: Path | None) -> "Recipe":
+        """With what --mozconfig gave, if anything."""
+        return replace(self, users=UserMozconfig.read(mozconfig)) if mozconfig else self
+
+    @property
+    def build_name(self) -> str:
+        """Each of a user's files has an object folder of its own."""
+        if not self.users:
+            return self.name
+        return f"{self.name}-{files.digest(bytes(self.users.path))[:12]}"
 
 
 def _collect_shell(mach: Mach, folder: Path) -> None:
     shutil.copy(mach.objects / "dist/bin/js", folder)
 
 
-SHELL = Recipe("shell", "shell", "shells", _collect_shell, "js")
+SHELL = Recipe(
+    "shell",
+    "shell",
+    "shells",
+    _collect_shell,
+    "js",
+    # The checker's decoder comes with JitSpew.
+    needs=(ENGINE_ALONE, "--enable-js-shell", "--enable-jitspew"),
+)
 
 
 def shell(*, patched: bool, debug: bool) -> Recipe:
@@ -86,14 +113,21 @@ def _collect_library(mach: Mach, folder: Path) -> None:
     shutil.rmtree(staging)
 
 
-LIBRARY = Recipe("lib", "library", "libs", _collect_library)
+LIBRARY = Recipe(
+    "lib", "library", "libs", _collect_library, needs=(ENGINE_ALONE, "--disable-jemalloc")
+)
 
 
 def _collect_browser(mach: Mach, folder: Path) -> None:
     """Its folder, and the same as an archive."""
     mach.run("Packaging the browser", "package")
     dist = mach.objects / "dist"
-    shutil.copytree(dist / "firefox", folder / "firefox", symlinks=True)
+    configured = (mach.objects / "config/autoconf.mk").read_text(errors="replace")
+    (name,) = re.findall(r"^MOZ_APP_NAME = (.+)", configured, re.M)
+    shutil.copytree(dist / name, folder / "firefox", symlinks=True)
+    # A fork's program has a name of its own.
+    if not (program := folder / "firefox/firefox").exists():
+        program.symlink_to(name)
     shutil.copy(dist / (dist / "package_name.txt").read_text().strip(), folder)
 
 
@@ -117,4 +151,5 @@ BROWSER = Recipe(
     largest_job=resources.MEMORY_FOR_BROWSERS_LARGEST_JOB,
     # ccache preprocesses each file once more to find it in another tree. None has these flags.
     variables={"CCACHE_DEPEND": "1"},
+    needs=("--enable-project=browser",),
 )
