@@ -89,7 +89,7 @@ BRANCHES = forms("""
     if (<test>) {{ {0} {1} }}
     if (<test>) {{ {0} }} else if (<test>) {{ {1} }} else {{ {2} }}
     switch (<index>) {{ case 0: {0} break; case 1: case 2: {1} case 4: {2} break; default: h++; }}
-    switch (<index> & 3) {{ case 1: {0} default: {1} break; case 3: {2} }}
+    switch ((<index>) & 3) {{ case 1: {0} default: {1} break; case 3: {2} }}
     switch (typeof x) {{ case "number": {0} break; case "string": {1} break; default: {2} }}
     try {{ {0} if (<test>) throw i; {1} }} catch {{ h ^= 5; }}
     try {{ {0} {1} }} finally {{ {2} }}
@@ -173,8 +173,8 @@ READS = {
         rest$(<index>, <value>, 5, 6)
         forward$(<index>, <value>, 4)
         aliased$(<index>, <value>)
-        arguments[arguments.length - 1 - (<index> & 1)]
-        arguments[arguments.length + (<index> & 3)]
+        arguments[arguments.length - 1 - ((<index>) & 1)]
+        arguments[arguments.length + ((<index>) & 3)]
     """),
     "calls": forms("""
         <callee>(<spread>)
@@ -183,7 +183,7 @@ READS = {
         <callee>.apply(null, short(a))
         <callee>.call(null, <spread>)
         <callee>.bind(null, <value>, 2)(<some>)
-        CALLEES$[<index> & 7](<some>)
+        CALLEES$[(<index>) & 7](<some>)
         CALLEES$[h & 7].call(<some>)
         Reflect.apply(<callee>, null, [<spread>])
         new Listed$(<spread>).items[<index>]
@@ -197,16 +197,16 @@ READS = {
         (step => () => step++ + j)(<index>)()
         new Derived$(<value>, <index>).sum()
         new Derived$(<index>).hidden
-        new Array(<index> & 15).fill(h)[<index>]
+        new Array((<index>) & 15).fill(h)[<index>]
         new Array(n)[<index>]
         Array.of(<value>, i, j)[<index>]
         new <array_type>(<size>).fill(i)[<index>]
-        new <array_type>(<index> & 31)[<index>]
+        new <array_type>((<index>) & 31)[<index>]
         new <array_type>([h, i, j])[<index>]
         [h, i, j, k].map(v => v + n)[<index>]
         [h, i, j, k].filter(v => v & 1)[<index>]
         [h, i | 0, j | 0].sort((u, v, missing) => (u & 7) - (v & 7))[<index>]
-        upTo$(<index> & 3).next().value
+        upTo$((<index>) & 3).next().value
         Number(BigInt(h) * BigInt(n) & 0xffffn)
     """),
     "collections": forms("""
@@ -274,7 +274,7 @@ STATEMENTS = {
         if (a.length < 20) a[a.length] = <value>;
         if (a.length < 20) <out> = a.shift();
         delete a[<index>];
-        a.length = <index> & 7;
+        a.length = (<index>) & 7;
         [a[i], a[j]] = [a[j], a[i]];
         for (let k = 0; k < a.length && k < 12; k++) h = h * 3 + a[<index>] | 0;
         if (a.length < 20) for (const value of a) { h ^= value; if (<test>) a.pop(); }
@@ -333,12 +333,12 @@ STATEMENTS = {
         <out> = new Derived$(<value>, <index>);
         <out> = { h, list: [i, , <value>], inner: { k }, [KEYS[<index>]]: j };
         <out> = [[h], [i, j], { x }][<index>];
-        <out> = new <array_type>(<index> & 31);
+        <out> = new <array_type>((<index>) & 31);
         <out> = Array.from(upTo$(n), v => v * h);
         { const made = []; for (<loop>) made.push(() => k + h); <out> = made[<index>]?.(); }
         { class Local { field = i; static of = j; } <out> = new Local().field + Local.of; }
         { const steps = relay$(n); steps.next(); h ^= steps.next(i).value; steps.return(j); }
-        { const [first, second] = relay$(<index> & 3); <out> = first + second; }
+        { const [first, second] = relay$((<index>) & 3); <out> = first + second; }
     """),
     "collections": forms("""
         if (m.size < 20) m.add ? m.add(<entry>) : m.set(<entry>, <value>);
