@@ -29,21 +29,18 @@ static bool LeavesLayoutToCopy(MGuardShape* guard, MBasicBlock* loop) {
   return reliance != Reliance::Nothing && reliance <= Reliance::Layout;
 }
 
-bool EnforceLayoutsBefore(MBasicBlock* loop) {
+bool EnforceLayoutsBefore(MBasicBlock* loop, LoopBody body) {
   TempAllocator& alloc = loop->graph().alloc();
   MBasicBlock* before = loop->loopPredecessor();
   Vector<MDefinition*, 8, SystemAllocPolicy> enforced;
 
   // A guard that only some turns reach may expect a shape that this loop's
   // object never has.
-  for (ReversePostorderIterator block = loop->graph().rpoBegin(loop);
-       block != loop->graph().rpoEnd() && block->id() <= loop->backedge()->id();
-       block++) {
-    if (block->loopDepth() != loop->loopDepth() ||
-        !block->dominates(loop->backedge())) {
+  for (MBasicBlock* block : body) {
+    if (!block->dominates(loop->backedge())) {
       continue;
     }
-    for (MInstruction* ins : **block) {
+    for (MInstruction* ins : *block) {
       constexpr size_t MostObjects = 8;
       if (!ins->isGuardShape() || enforced.length() == MostObjects) {
         continue;

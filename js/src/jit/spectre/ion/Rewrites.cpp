@@ -22,6 +22,21 @@ static bool IsLoopWithOneEntry(MBasicBlock* block) {
          block->dominates(block->backedge());
 }
 
+using Blocks = Vector<MBasicBlock*, 16, SystemAllocPolicy>;
+
+static bool FindBodyOf(MBasicBlock* loop, Blocks& body) {
+  body.clear();
+  for (ReversePostorderIterator block = loop->graph().rpoBegin(loop);
+       block != loop->graph().rpoEnd() && block->id() <= loop->backedge()->id();
+       block++) {
+    if (block->loopDepth() == loop->loopDepth() && loop->dominates(*block) &&
+        !body.append(*block)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 bool RewriteForLowering(const MIRGenerator& mir, MIRGraph& graph) {
   if (mir.compilingWasm()) {
     return true;
@@ -29,11 +44,16 @@ bool RewriteForLowering(const MIRGenerator& mir, MIRGraph& graph) {
   bool hoists = BeginSite(mir, Mitigation::Object) &&
                 !mir.outerInfo().hadReorderingBailout();
   bool masksIndices = BeginSite(mir, Mitigation::Index);
+  if (!hoists && !masksIndices) {
+    return true;
+  }
 
+  Blocks body;
   for (MBasicBlock* block : graph) {
     if (IsLoopWithOneEntry(block) &&
-        ((hoists && !EnforceLayoutsBefore(block)) ||
-         (masksIndices && !ShareMasksIn(block)))) {
+        (!FindBodyOf(block, body) ||
+         (hoists && !EnforceLayoutsBefore(block, body)) ||
+         (masksIndices && !ShareMasksIn(block, body)))) {
       return false;
     }
   }

@@ -11,6 +11,8 @@
 
 #ifdef JS_SPECMONKEY_CODEGEN
 
+#  include "mozilla/Span.h"
+
 namespace js::jit {
 
 class MBasicBlock;
@@ -23,10 +25,13 @@ namespace spectre {
 // All of those below. False if memory ran out.
 [[nodiscard]] bool RewriteForLowering(const MIRGenerator& mir, MIRGraph& graph);
 
+// A loop's own blocks, in reverse postorder and without those of inner loops.
+using LoopBody = mozilla::Span<MBasicBlock* const>;
+
 // LoopLayouts.cpp
-[[nodiscard]] bool EnforceLayoutsBefore(MBasicBlock* loop);
+[[nodiscard]] bool EnforceLayoutsBefore(MBasicBlock* loop, LoopBody body);
 // SharedMasks.cpp
-[[nodiscard]] bool ShareMasksIn(MBasicBlock* loop);
+[[nodiscard]] bool ShareMasksIn(MBasicBlock* loop, LoopBody body);
 
 // Whether |def| is made before the loop that begins with that block.
 bool IsInvariant(MDefinition* def, MBasicBlock* loop);

@@ -76,16 +76,10 @@ static bool ShareMasksInBlock(MBasicBlock* block, MBasicBlock* loop) {
   return true;
 }
 
-bool ShareMasksIn(MBasicBlock* loop) {
-  for (ReversePostorderIterator block = loop->graph().rpoBegin(loop);
-       block != loop->graph().rpoEnd() && block->id() <= loop->backedge()->id();
-       block++) {
-    if (block->loopDepth() == loop->loopDepth() && loop->dominates(*block) &&
-        !ShareMasksInBlock(*block, loop)) {
-      return false;
-    }
-  }
-  return true;
+bool ShareMasksIn(MBasicBlock* loop, LoopBody body) {
+  return std::all_of(body.begin(), body.end(), [&](MBasicBlock* block) {
+    return ShareMasksInBlock(block, loop);
+  });
 }
 
 }  // namespace js::jit::spectre
