@@ -161,8 +161,9 @@ def _limits(manifest: Manifest, advice: Advice) -> Iterator[Element]:
 
 _LIBRARY = Paragraph(
     "Link the library of “specmonkey build lib”, include js/SpectrePolicy.h, and make this call "
-    "before JS_Init. It returns null, or else why it failed. Like the browser, the library has "
-    "our code only on Linux on x86-64."
+    "before JS_Init. It returns null, or else why it failed. In Rust, use the crate of “specmonkey "
+    "patches crate”, which has the call in mozjs::jsapi. Like the browser, both have our code only "
+    "on Linux on x86-64."
 )
 _BROWSER = Paragraph(
     "Build it with specmonkey's patches, and set these prefs, whose names all begin with "
