@@ -142,6 +142,24 @@ Object.assign(CONSTRUCTS, {
     loop: storeRunningSums,
   },
 
+  // A constructor that many classes share. Each store loads the shape that the last one set.
+  "megamorphic-add": {
+    passes: 40,
+    input() {
+      function Base(value) {
+        this.a = this.b = this.c = this.d = this.e = this.f = 0;
+        this.g = this.h = this.i = this.j = this.k = this.l = 0;
+        this.value = value;
+      }
+      return list(() => class extends Base {}, 20);
+    },
+    loop(classes) {
+      let sum = 0;
+      for (let i = 0; i < LENGTH; i++) sum += new classes[i % classes.length](i).value;
+      return sum;
+    },
+  },
+
   "megamorphic-key": {
     passes: 100,
     input: () => ({ objects: ofShapes(20), keys: ["value", "only0", "missing"] }),
