@@ -6,6 +6,7 @@ function opaque() { with ({}) {} }
 class Counter { n = 1; one() { return 1; } }
 const point = { x: 1, y: 2 };
 const callees = Array.from({ length: 20 }, (_, i) => Function("x", `return x + ${i};`));
+const manyShapes = Array.from({ length: 20 }, (_, i) => ({ [`only${i}`]: 0, x: i }));
 let turn = 0;
 
 // name: [function, its arguments]
@@ -40,6 +41,8 @@ const scripts = {
   keptFloat: [(a, i, o) => { o.value = a[i] * 1.5; }, [Float64Array.of(0.5, 0.5), 1, { value: 0.5 }]],
   chars: [(s, i) => s.charCodeAt(i), ["latin", 1]],
   anyCallee: [(callees, x) => callees[turn++ % callees.length](x), [callees, 1]],
+  anyShapeLoad: [all => all[turn++ % all.length].x, [manyShapes]],
+  anyShapeStore: [(all, x) => { all[turn++ % all.length].x = x; }, [manyShapes, 1]],
 };
 
 const wasm = new WebAssembly.Instance(new WebAssembly.Module(wasmTextToBinary(`(module

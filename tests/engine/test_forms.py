@@ -237,3 +237,48 @@ def test_a_strings_flags_are_loaded_once_for_its_characters(shell):
     """)
     assert expected.search(code(shell, "chars", "hardened"))
     assert not expected.search(code(shell, "chars", "upstream"))
+
+
+def test_a_megamorphic_load_poisons_the_object_and_reads_its_entry_at_once(shell):
+    expected = pattern("""
+        cmpq <_>, (<entry>)
+        jnz <miss>
+        cmovnzq POOL, <object>
+        ...
+        movzxw 0x14(<entry>), <_>
+        cmp <_>, <_>
+        jnz <miss>
+        cmovnzq POOL, <object>
+        movzxb 0x16(<entry>), <_>
+        ...
+        mov <object>, <holder>
+        ...
+        cmovzq POOL, <holder>
+        movq (<holder>,<_>,1), <_>
+    """)
+    hardened = code(shell, "anyShapeLoad", "hardened")
+    found = expected.search(hardened)
+    assert found, hardened
+    assert f"POOL, {found['entry']}\n" not in found[0]
+
+
+def test_a_megamorphic_store_poisons_the_new_shape_and_not_its_address(shell):
+    expected = pattern("""
+        movq (<object>), <shape>
+        cmpq <shape>, (<entry>)
+        jnz <_>
+        cmovnzq POOL, <value>
+        ...
+        movq 0x08(<entry>), <entry>
+        cmpq POOL, <value>
+        cmovzq POOL, <slot>
+        cmovzq POOL, <entry>
+        ...
+        movq <entry>, (<object>)
+        movq <value>, (<slot>)
+    """)
+    hardened = code(shell, "anyShapeStore", "hardened")
+    found = expected.search(hardened)
+    assert found, hardened
+    # Only a call to grow the slots waits for the object's poison.
+    assert found[0].count(f"POOL, {found['object']}\n") == 1
