@@ -53,6 +53,7 @@ def advise(
     timeout: Annotated[str, typer.Option(help="When one run counts as hung.")] = "10m",
     engine: options.EngineOption = None,
     source: options.SourceOption = None,
+    mozconfig: options.MozconfigOption = None,
     out: Annotated[Path | None, typer.Option(help="A new folder for the run.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the advice as JSON.")] = False,
 ) -> None:
@@ -70,7 +71,7 @@ def advise(
     options.warn_of_stray_variables("the presets")
 
     source = source and source.expanduser().absolute()
-    shell = engine or build.ensure_shell(source).path
+    shell = options.chosen_shell(engine, mozconfig, source) or build.ensure_shell(source).path
     trials = Trials(workload, spec.tests, shell, source, seconds)
     found = trials.check()
     request = trials.measurement(limits, options.seed_or_random(None))

@@ -15,11 +15,19 @@ from specmonkey.errors import UserError
 
 PRESET_NAMES = f"{', '.join(catalogue.PRESETS)}, or one with additions such as hardened+retpoline"
 
+
+def engine_path(typed: str) -> Path:
+    # As from a `$(specmonkey path ...)` that failed. Our own shell would be the wrong engine.
+    if not typed:
+        raise UserError("--engine is empty.", "Give it the path of an engine, or leave it out.")
+    return Path(shutil.which(typed) or typed).expanduser().absolute()
+
+
 PresetOption = Annotated[str, typer.Option("--preset", help=f"One of {PRESET_NAMES}.")]
 EngineOption = Annotated[
     Path | None,
     typer.Option(
-        parser=lambda typed: engine_path(typed) if typed else None,
+        parser=engine_path,
         metavar="PATH",
         help="Use this patched shell, and build nothing.",
     ),
@@ -51,10 +59,6 @@ _SPAN = re.compile(rf"\s*({_NUMBER})\s*(h(?:rs?|ours?)?|m(?:ins?|inutes?)?|s(?:e
 def epilog(*commands: str) -> str:
     # Typer joins lines that no blank line parts.
     return "\n\n".join(["Examples:", *(f"specmonkey {command}" for command in commands)])
-
-
-def engine_path(typed: str) -> Path:
-    return Path(shutil.which(typed) or typed).expanduser().absolute()
 
 
 def chosen_shell(engine: Path | None, mozconfig: Path | None, source: Path | None) -> Path | None:

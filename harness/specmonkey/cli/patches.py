@@ -9,11 +9,12 @@ from typing import Annotated
 import typer
 
 from specmonkey.build import cargo
-from specmonkey.build.patches import applying, commits, crate, fitting
+from specmonkey.build.patches import applying, commits, crate, crate_lines, fitting
 from specmonkey.build.patches.checkout import Checkout
 from specmonkey.build.patches.export import export as export_series
 from specmonkey.build.patches.module import PATCH_FOLDER, Module
 from specmonkey.build.patches.refresh import refresh as refresh_series
+from specmonkey.build.progress import say
 from specmonkey.build.source.trees import ensure_tree
 from specmonkey.cli.options import SourceOption, epilog
 from specmonkey.errors import UserError
@@ -195,17 +196,25 @@ def export(
 def crate_(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
     """Write a patched mozjs_sys for the Rust project here, and print the lines that use it."""
     folder = folder.expanduser().resolve()
-    workspace = cargo.find_workspace(Path.cwd(), folder.parent)
+    project = cargo.find_project(Path.cwd(), folder.parent)
+    workspace = project.root if project else None
     version = crate.choose_version(project_dir(), workspace)
+    lacking = crate_lines.lacking(version, folder, project)
     crate.write(project_dir(), version, folder, workspace)
-    manifest = workspace / "Cargo.toml" if workspace else "your Cargo.toml"
-    typer.echo(
-        f"Wrote {crate.NAME} {version} to {folder}. Its {crate.EXAMPLE} is an example.\n"
-        f"It is used once {manifest} has the lines that this prints on standard output. "
-        "In a workspace, the second table goes in the package that uses mozjs.",
-        err=True,
-    )
-    typer.echo(crate.manifest_lines(version, folder, workspace), nl=False)
+    say(f"Wrote {crate.NAME} {version} to {folder}. Its {crate.EXAMPLE} is an example.")
+    manifest = project.package / cargo.MANIFEST if project else f"your {cargo.MANIFEST}"
+    if appended := "".join(f"\n{lines.text}" for lines in lacking if not lines.by_hand):
+        say(f"The lines on standard output go at the end of {manifest}.")
+        typer.echo(appended, nl=False)
+    for lines in lacking:
+        if lines.by_hand:
+            say(f"\nStill to do: put these lines {lines.by_hand}.\n\n{lines.text}")
+    if not lacking:
+        say(f"{manifest} uses it already.")
+    if workspace and crate.has_space(workspace):
+        say(
+            "The engine cannot be built under a path with a space: set CARGO_TARGET_DIR to another."
+        )
 
 
 def _refuse(case: str, **options: object) -> None:

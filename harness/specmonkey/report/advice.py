@@ -60,10 +60,11 @@ def compose(of_run: Report, manifest: Manifest, checks: Checks, advice: Advice) 
         answers=answers,
         alerts=[*_alerts(advice), *of_run.alerts],
         headline=_figure(title, " ".join(answers), advice),
-        caption="A preset is a set of mitigations against Spectre, by which a hostile script "
-        "reads memory that is not its own. A finding is a path through your code, as compiled, on "
-        "which a CPU that guesses a check wrongly would leak or overwrite such memory. Extra time "
-        "is over off, and each black line is a 95% interval.",
+        caption="With Spectre, a hostile script reads memory that is not its own. A preset is a "
+        "set of mitigations against that. A finding is a path through your code, or the engine's "
+        "code that it runs, on which a CPU that guesses a check wrongly would leak or overwrite "
+        "such memory. Each cost is relative to the preset “off”, and each black line is a 95% "
+        "interval. The table below says what stays open.",
         chapters=[
             Chapter("The four presets", sections, digest),
             *(replace(chapter, digest=()) for chapter in of_run.chapters),
@@ -81,9 +82,9 @@ def _answers(title: str, advice: Advice) -> Iterator[str]:
     outcome = advice.presets[preset]
     ship = f"Against Spectre, ship SpiderMonkey with the preset “{preset}”."
     if outcome.extra_time:
-        yield f"{ship} On {title}, {claim('it', outcome.extra_time)}."
+        yield f"{ship} On “{title}”, {claim('it', outcome.extra_time)}."
     else:
-        yield f"{ship} Its cost on {title} is {outcome.no_cost}."
+        yield f"{ship} Its cost on “{title}” is {outcome.no_cost}."
     clean = "Under it, the checker found no path in this code that could leak by Spectre V1"
     if hardened.findings:
         yield f"{clean}. Under hardened it found {hardened.findings:,}."
@@ -123,7 +124,7 @@ def _figure(title: str, description: str, advice: Advice) -> Figure:
         text = wording.cost_with_bounds(cost) if cost else _cost(outcome)
         segments = {"ours" if is_chosen else preset: cost.value} if cost else {}
         bars.append(Bar(f"{preset}: {_tally(outcome.check)}", text, segments, cost, is_chosen))
-    panel = Panel([bars], f"Findings and cost of each preset on {title}")
+    panel = Panel([bars], f"Findings and cost of each preset on “{title}”")
     return Figure(description, EXTRA_TIME_AXIS, [panel])
 
 
@@ -149,7 +150,8 @@ def _limits(manifest: Manifest, advice: Advice) -> Iterator[Element]:
         yield Paragraph(f"The cost of strict is {why}.")
     text = (
         "“Closed” rests on a test and on a reading of the engine, and is no proof. Against Spectre "
-        "V2, add +retpoline or +randpoline to hardened or strict, and measure that."
+        "V2, add +retpoline or +randpoline to hardened or strict. To measure that, give "
+        "“specmonkey measure” the option --mitigations retpoline,randpoline."
     )
     if rest := threats.left_to_the_kernel(manifest.host):
         text += (

@@ -1,6 +1,7 @@
 """`patches crate`, on a small crate in a mirror on disk, and on the real one."""
 
 import json
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -14,7 +15,7 @@ from specmonkey.build.patches.module import CRATE_FOLDER, PATCH_FOLDER, Module, 
 OLD, NEW = "153.6.0-2", "153.10.0-0"
 MANIFEST = '[package]\nname = "{}"\nversion = "{}"\nedition = "2021"\n[lib]\npath = "lib.rs"\n'
 FEATURE = """\
-Add the feature.
+Add the feature, for mozjs 0.30.1.
 
 diff --git a/Cargo.toml b/Cargo.toml
 --- a/Cargo.toml
@@ -61,7 +62,7 @@ def app(empty, cargo, tmp_path, monkeypatch):
             "examples/embedding.rs": "example",
         }
     )
-    app = tmp_path / "my app"
+    app = tmp_path / "app"
     write(app / "Cargo.toml", MANIFEST.format("app", "1.0.0"))
     sources = '[source.crates-io]\nreplace-with = "m"\n[source.m]\ndirectory = "../mirror"\n'
     write(app / ".cargo/config.toml", sources)
@@ -84,7 +85,7 @@ def engine_of(cargo, app):
     return found["version"], found["manifest_path"]
 
 
-@pytest.mark.parametrize("typed", ["ours", 'third party/"é"/', "../beside"])
+@pytest.mark.parametrize("typed", ["ours", 'third-party/"é"/', "../beside"])
 def test_the_printed_lines_make_cargo_take_the_patched_crate(empty, app, cargo, typed):
     stock = empty.snapshot(app.parent / "mirror")
     done = empty.run("patches", "crate", typed, cwd=app)
@@ -96,6 +97,7 @@ def test_the_printed_lines_make_cargo_take_the_patched_crate(empty, app, cargo, 
     assert "5\nhook\n6" in (folder / "mozjs/js/src/Ion.cpp").read_text()
     assert (folder / "mozjs/js/src/configure").stat().st_mode & 0o100
     assert sorted(map(str, empty.snapshot(folder))) == [
+        ".gitignore",
         "Cargo.toml",
         "embedding.rs",
         "mozjs/js/src/Ion.cpp",
@@ -104,6 +106,26 @@ def test_the_printed_lines_make_cargo_take_the_patched_crate(empty, app, cargo, 
         "mozjs/js/src/jit/spectre/moz.configure",
     ]
     assert empty.snapshot(app.parent / "mirror") == stock
+
+
+@pytest.mark.parametrize("has", ["", "[patch.crates-io]\n"])
+def test_writing_it_again_adds_no_line_twice(empty, app, cargo, has):
+    manifest = app / "Cargo.toml"
+    manifest.write_text(manifest.read_text() + has)
+    for _ in range(2):
+        shutil.rmtree(app / "ours", ignore_errors=True)
+        done = empty.run("patches", "crate", "ours", cwd=app)
+        manifest.write_text(manifest.read_text() + done.stdout)
+    assert (done.returncode, done.stdout) == (0, "")
+    assert engine_of(cargo, app) == (NEW, str(app / "ours/Cargo.toml"))
+
+
+def test_entries_of_the_users_own_are_left_for_them_to_replace(empty, app):
+    theirs = '[dependencies]\nmozjs_sys = "*"\n[patch.crates-io]\nmozjs_sys = { path = "old" }\n'
+    write(app / "Cargo.toml", MANIFEST.format("app", "1.0.0") + theirs)
+    done = empty.run("patches", "crate", "ours", cwd=app)
+    assert (done.returncode, done.stdout) == (0, "")
+    assert "in place of its patch" in done.stderr and "in place of its dependency" in done.stderr
 
 
 def test_cargo_stops_once_the_patch_is_lost(empty, app, cargo):
@@ -115,14 +137,17 @@ def test_cargo_stops_once_the_patch_is_lost(empty, app, cargo):
     assert "specmonkey" in result.stderr
 
 
-@pytest.mark.parametrize("start", ["my app", "my app/member/src", "."])
+@pytest.mark.parametrize("start", ["app", "app/member/src", "."])
 def test_the_workspaces_lock_file_chooses_the_version(empty, app, start):
     write(app / "Cargo.toml", '[workspace]\nmembers = ["member"]\n')
     write(app / "member/Cargo.toml", MANIFEST.format("member", "1.0.0"))
     (app / "member/src").mkdir()
     lock(app, OLD)
     done = empty.run("patches", "crate", str(app / "ours"), cwd=app.parent / start)
-    assert tomllib.loads(done.stdout)["patch"]["crates-io"] == {"mozjs_sys": {"path": "ours"}}
+    patch, guard = '{ path = "ours" }', "[dependencies.mozjs_sys]"
+    to_append, by_hand = (guard, patch) if "member" in start else (patch, guard)
+    assert to_append in done.stdout and by_hand not in done.stdout
+    assert by_hand in done.stderr
     assert f'version = "{OLD}"' in (app / "ours/Cargo.toml").read_text()
 
 
@@ -130,7 +155,9 @@ def test_the_workspaces_lock_file_chooses_the_version(empty, app, start):
     ("spoil", "words"),
     [
         (lambda app: lock(app, "140.0.0"), f"140.0.0, and the patches are for {OLD}, {NEW}."),
-        (lambda app: write(app / "Cargo.lock", "<<<<<<< HEAD"), "is not a lock file"),
+        (lambda app: write(app / "Cargo.lock", "<<<<<<< HEAD"), "Cargo.lock is not TOML"),
+        (lambda app: lock(app, "140.0.0"), "`cargo add mozjs@=0.30.1`"),
+        (lambda app: (app / "ours").symlink_to("../a space"), "path with a space"),
         (lambda app: write(app / "Cargo.toml", "[package"), "cargo cannot read the project"),
         (lambda app: write(app / "ours/mine", "mine"), "is not an empty folder"),
         (lambda app: (app / f"../mirror/{NEW}/Cargo.toml").unlink(), "cargo could not get"),

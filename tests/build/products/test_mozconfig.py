@@ -77,7 +77,7 @@ def test_other_commands_find_that_shell_and_never_build_it(box, fork, monkeypatc
     script = fork.with_name("app.js")
     script.write_text("1")
     commands = [["path", "shell"], ["js"], ["verify", str(script)]]
-    for command in commands:
+    for command in [*commands, ["advise", str(script), "--out", str(fork.with_name("run"))]]:
         done = box.run(*command, "--mozconfig", str(fork))
         assert done.returncode == 2
         assert f"`CC=gcc specmonkey build shell --mozconfig '{fork}'`" in done.stderr
@@ -135,6 +135,7 @@ def test_a_build_after_a_change_to_the_patches_keeps_its_objects(box, fork):
         (None, [], "Cannot read"),
         ("ac_add_options".encode("utf-16"), [], "not text"),
         (b"\nac_add_option --enable-lto", [], "ac_add_option: not found"),
+        (b'[ -n "" ] && ac_add_options --with-ccache', [], "a command in it was false"),
         (b"exit 0", [], "exits before its end"),
         (b"", ["--debug"], "--enable-debug"),
     ],
@@ -145,6 +146,12 @@ def test_a_bad_file_is_refused_before_any_build(box, tmp_path, content, options,
     done = box.run("build", "shell", "--mozconfig", str(tmp_path / "bad"), *options)
     assert (done.returncode, box.mach_runs()) == (2, 0)
     assert words in done.stderr
+
+
+def test_the_empty_output_of_path_is_not_taken_for_our_own_shell(box):
+    done = box.run("js", "--engine", "", "-e", "1")
+    assert (done.returncode, box.mach_runs()) == (2, 0)
+    assert "--engine is empty" in done.stderr
 
 
 def test_our_own_build_says_that_it_ignores_the_compiler(box, monkeypatch):

@@ -1,6 +1,5 @@
 """Writes a copy of the crate mozjs_sys that builds the hardened engine."""
 
-import json
 import re
 import shutil
 import tempfile
@@ -37,8 +36,7 @@ def choose_version(project: Path, workspace: Path | None) -> str:
         raise UserError(
             f"Cargo.lock in {workspace} names {NAME} {locked}, and the patches are for "
             f"{', '.join(versions)}.",
-            f'Put `{NAME} = "={versions[-1]}"` among your dependencies, with a release of mozjs '
-            "that uses it, and run `cargo update mozjs`.",
+            f"Run `cargo add mozjs@={_mozjs_for(project, versions[-1])}`, and then this again.",
         )
     return locked or versions[-1]
 
@@ -49,6 +47,11 @@ def write(project: Path, version: str, folder: Path, workspace: Path | None) -> 
         raise UserError(
             f"{folder} exists, and is not an empty folder.",
             "Name a new one. To renew a crate that this command wrote, delete it first.",
+        )
+    if has_space(folder):
+        raise UserError(
+            f"The engine cannot be built under a path with a space, as {folder} is.",
+            "Name a folder elsewhere. It need not be in the project.",
         )
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
@@ -69,19 +72,18 @@ def write(project: Path, version: str, folder: Path, workspace: Path | None) -> 
         draft.replace(folder)
 
 
-def manifest_lines(version: str, folder: Path, workspace: Path | None) -> str:
-    path = folder
-    if workspace and folder.is_relative_to(workspace):
-        path = folder.relative_to(workspace)
-    return f"""
-[patch.crates-io]
-{NAME} = {{ path = {json.dumps(str(path), ensure_ascii=False)} }}
+def has_space(path: Path) -> bool:
+    return len(str(path).split()) > 1
 
-# Only the patched crate has this feature, so cargo stops rather than take a stock one.
-[dependencies.{NAME}]
-version = "={version}"
-features = ["specmonkey"]
-"""
+
+def _patch(project: Path, version: str) -> Patch:
+    name = f"{CRATE_FOLDER}/{version}.patch"
+    return Patch.parse(name, (project / PATCH_FOLDER / name).read_bytes())
+
+
+def _mozjs_for(project: Path, version: str) -> str:
+    """The release of mozjs that uses it, as its patch's header says."""
+    return str(re.findall(r"mozjs (\d[\d.]*\d)", _patch(project, version).header.decode())[0])
 
 
 def _changed_files(project: Path, version: str, stock: Path) -> Files:
@@ -91,8 +93,8 @@ def _changed_files(project: Path, version: str, stock: Path) -> Files:
     )
     changed = {f"{_ENGINE}/{path}": data for path, data in {**patched, **module.overlay}.items()}
     changed[EXAMPLE] = (project / "examples" / EXAMPLE).read_bytes()
-    name = f"{CRATE_FOLDER}/{version}.patch"
-    patch = Patch.parse(name, (project / PATCH_FOLDER / name).read_bytes())
+    changed[".gitignore"] = b"*\n"
+    patch = _patch(project, version)
     originals = {change.path: files.read(stock / change.path) for change in diffs.changes(patch)}
     return diffs.apply(patch, originals | changed)
 

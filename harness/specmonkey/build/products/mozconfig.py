@@ -13,7 +13,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from specmonkey import files
-from specmonkey.build import packages
 from specmonkey.build.products import mach
 from specmonkey.errors import UserError
 
@@ -28,6 +27,7 @@ set -a
 . "$_out/mozconfig"
 env -0 >"$_out/env"
 """
+_IN_SILENCE = "a command in it was false, as a last line of the form `[ ... ] && ...` can be."
 _SHELLS_OWN = re.compile(r"_.*|(OLD)?PWD|SHLVL")
 _NAME = re.compile(r"(?:export\s+|--(?:(?:enable|disable|with|without)-)?)?([\w-]*)")
 
@@ -92,10 +92,10 @@ class UserMozconfig:
             (out / "mozconfig").write_bytes(self.script)
             command: list[str | Path] = ["sh", "-c", _LOADER, self.path, out, source]
             env = {**before, **self.variables}
-            try:
-                packages.run(command, f"{self.path} failed. ", remedy, cwd=source, env=env)
-            except UserError as error:
-                raise UserError(error.cause.replace(f"{out}/mozconfig: ", ""), remedy) from None
+            done = subprocess.run(command, capture_output=True, cwd=source, env=env)
+            if done.returncode:
+                said = done.stderr.decode(errors="replace").replace(f"{out}/mozconfig: ", "")
+                raise UserError(f"{self.path} failed: {said.strip() or _IN_SILENCE}", remedy)
             options, make_options, after = (_entries(out / part) for part in ("ac", "mk", "env"))
         if not after:
             raise UserError(f"{self.path} exits before its end.", remedy)
