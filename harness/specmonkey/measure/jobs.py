@@ -1,7 +1,7 @@
 """Gets each workload's files and engine, building what is missing, and makes its job."""
 
 import functools
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -70,6 +70,25 @@ def set_up(
             name = f"{name} {number}"
         ready += _ready_jobs(request, name, spec, workspace, engines_for)
     return ready
+
+
+def keep_browsers(ready: Sequence[ReadyJob]) -> None:
+    """Spares each round its launches, where one block of one suite is all that runs in Firefox.
+
+    Arms of several blocks would differ in age. A patched browser takes its placement at launch.
+    The other schedules are the check on this one, so they share nothing between rounds.
+    """
+    jobs = [each.job for each in ready if each.job.venue == "firefox"]
+    if len({job.group or job.name for job in jobs}) == 1 and all(
+        job.is_suite
+        and job.schedule == "interleaved"
+        and len(job.plan.blocks) == 1
+        and not job.engine.patched
+        for job in jobs
+    ):
+        for each in ready:
+            if isinstance(each.runner, FirefoxRunner):
+                each.runner.keep_browsers()
 
 
 def _check_before_building(

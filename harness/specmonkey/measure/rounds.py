@@ -9,7 +9,7 @@ from specmonkey.host import describe_host
 from specmonkey.measure import pacing, run_folder
 from specmonkey.measure.engines import KeptEngines
 from specmonkey.measure.groups import Group
-from specmonkey.measure.jobs import set_up
+from specmonkey.measure.jobs import keep_browsers, set_up
 from specmonkey.measure.request import MeasureRequest
 from specmonkey.measure.run_folder import Journal
 from specmonkey.records import Failure, Job, Measurement, Run, store, versioned
@@ -35,6 +35,7 @@ def measure(
     with open_workspace() as workspace:
         engines = KeptEngines(marker, [folder] if resume else [])
         ready = set_up(request, workspace, engines)
+        keep_browsers(ready)
         with run_folder.claimed(folder):
             if not resume:
                 run_folder.check_unused(folder)

@@ -1,6 +1,7 @@
 """Runs workloads in Firefox: each arm gets a loopback server, a browser and a worker."""
 
 import contextlib
+import functools
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -42,6 +43,8 @@ class FirefoxRunner:
         self._interleaved = interleaved
         self._quick = quick
         self._profiles = False
+        # By arm, and by whether it is the one that is profiled.
+        self._kept: dict[tuple[str, bool], Browser] | None = None
         self._traits: dict[str, PageTraits] = {}
 
     @contextlib.contextmanager
@@ -50,14 +53,18 @@ class FirefoxRunner:
             browser = alive.enter_context(self._browser(arm, placement_seed))
             worker: Worker
             if self._workload.kind == "suite":
-                worker = SuiteWorker(browser, self._workload, interleaved=self._interleaved)
+                suite_worker = functools.partial(
+                    SuiteWorker,
+                    workload=self._workload,
+                    interleaved=self._interleaved,
+                    # A patched engine moves its code itself.
+                    placement_seed=0 if self.engine.patched else placement_seed,
+                )
+                worker = suite_worker(browser)
                 if self._profiles:
                     # A process that had run the test before would compile it in another way.
-                    twin = alive.enter_context(self._browser(arm, placement_seed))
-                    second = SuiteWorker(
-                        twin, self._workload, interleaved=self._interleaved, profiles=True
-                    )
-                    worker = ProfiledWorker(worker, second)
+                    twin = alive.enter_context(self._browser(arm, placement_seed, is_twin=True))
+                    worker = ProfiledWorker(worker, suite_worker(twin, profiles=True))
             else:
                 worker = PageWorker(browser, self._workload, self._traits, quick=self._quick)
                 if self._profiles:
@@ -71,15 +78,34 @@ class FirefoxRunner:
         if self._workload.kind == "suite":
             self.max_live_arms = MAX_PROFILED_ARMS
 
+    def keep_browsers(self) -> None:
+        """From here on, an arm's browser lasts as long as the workspace, and is renewed."""
+        self._kept = {}
+
+    def _browser(
+        self, arm: Arm, placement_seed: int, *, is_twin: bool = False
+    ) -> contextlib.AbstractContextManager[Browser]:
+        new = self._new_browser(arm, placement_seed)
+        if self._kept is None:
+            return new
+        if (key := (arm.name, is_twin)) not in self._kept:
+            self._kept[key] = self._workspace.resources.enter_context(new)
+        self._kept[key].renew()
+        return contextlib.nullcontext(self._kept[key])
+
     @contextlib.contextmanager
-    def _browser(self, arm: Arm, placement_seed: int) -> Iterator[Browser]:
+    def _new_browser(self, arm: Arm, placement_seed: int) -> Iterator[Browser]:
         settings = (
             prefs.for_patched(arm, placement_seed) if self.engine.patched else prefs.for_stock(arm)
         )
-        times_loads = self._workload.kind != "suite"
         with serve(self._workload.root) as server:
             browser = Browser(
-                self._application, settings, server, self._workspace, times_loads=times_loads
+                self._application,
+                settings,
+                server,
+                self._workspace,
+                times_loads=self._workload.kind != "suite",
+                is_kept=self._kept is not None,
             )
             with contextlib.closing(browser):
                 browser.start()

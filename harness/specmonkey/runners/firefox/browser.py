@@ -32,7 +32,8 @@ _CRASHED = "crashed the browser or the page's process"
 
 # What one of our own pages tells the probe, by its name. Up to our next one, pages get
 # `watch-workers.js` after `watch`, and are profiled after `profile-next`. `profile` is so itself.
-Order = Literal["plain", "watch", "profile", "profile-next", "read-profile"]
+# `forget` lies in another process, and empties the caches and storage.
+Order = Literal["plain", "watch", "profile", "profile-next", "read-profile", "forget"]
 
 
 class Browser:
@@ -46,6 +47,7 @@ class Browser:
         workspace: Workspace,
         *,
         times_loads: bool,
+        is_kept: bool,
     ) -> None:
         self.state: Prefs = {}
         self._application = application
@@ -53,9 +55,11 @@ class Browser:
         self.server = server
         self._workspace = workspace
         self._times_loads = times_loads
+        self._is_kept = is_kept
         self._cleanup = contextlib.ExitStack()
         self._page = ""
         self._has_run_worker = False
+        self._is_leaving = False
         # Messages that overtook their page's read-back.
         self._early: deque[Message] = deque()
 
@@ -70,12 +74,27 @@ class Browser:
         self._cleanup.callback(self.processes.kill)
         self.processes.tell_playwright(json.dumps(self._launch_options(home)))
 
+    def renew(self) -> None:
+        """Its next test finds a new process for the page, and nothing that earlier ones stored.
+
+        Like `start`, it returns at once.
+        """
+        if self._ready:
+            self._ready, self._is_leaving = False, True
+            self.processes.thaw()
+            self.server.release()
+            self._navigate(self._publish_own_page(EMPTY_PAGE.encode(), "forget"))
+
     def _wait_until_ready(self) -> None:
         """Leaves a new browser frozen on an empty page, with its state checked."""
         if self._ready:
             return
+        if self._is_leaving:
+            self._finish_leaving()
         try:
-            self.open_empty_page(time.monotonic() + _LAUNCH_SECONDS)
+            deadline = time.monotonic() + _LAUNCH_SECONDS
+            with self.processes.ending_page(deadline):
+                self.open_empty_page(deadline)
         except (TimeoutError, WorkloadFailure) as error:
             raise UserError(
                 "Firefox did not start and report its state for arm "
@@ -86,6 +105,17 @@ class Browser:
         self.processes.settle(quiet_seconds=0.1, limit_seconds=3)
         self.processes.freeze()
         self._ready = True
+
+    def _finish_leaving(self) -> None:
+        """Firefox ends a process when its last page leaves. Failing that, the browser is new."""
+        self._is_leaving = False
+        deadline = time.monotonic() + _LEAVE_SECONDS
+        try:
+            with self.processes.ending_page(deadline):
+                self._wait_for_state(deadline)
+        except (TimeoutError, WorkloadFailure):
+            self.close()
+            self.start()
 
     def prepare(self, *, is_busy: bool) -> Prefs:
         """Makes it ready for a test, even if its page failed in the last, and gives its state."""
@@ -130,14 +160,23 @@ class Browser:
         return Recording.model_validate(message.body)
 
     def open_own_page(self, html: bytes, deadline: float, order: Order = "plain") -> None:
+        self.open(self._publish_own_page(html, order), deadline)
+
+    def _publish_own_page(self, html: bytes, order: Order) -> str:
         """From here on, what earlier pages sent is ignored."""
         self._page = self.server.publish(html, f".{order}.html")
         self._early.clear()
-        self.open(self._page, deadline)
+        return self._page
 
     def open(self, path: str, deadline: float) -> None:
         """Returns once the process that holds the new page has shown the arm's state."""
+        self._navigate(path)
+        self._wait_for_state(deadline)
+
+    def _navigate(self, path: str) -> None:
         self.processes.tell_playwright(self.server.origin + path)
+
+    def _wait_for_state(self, deadline: float) -> None:
         while (message := self._next_message(deadline)).kind != "state":
             self._early.append(message)
 
@@ -205,6 +244,7 @@ class Browser:
                     self.server.server_port,
                     self._application.installed_folder,
                     times_loads=self._times_loads,
+                    is_kept=self._is_kept,
                 ),
                 **arm_prefs,
             },

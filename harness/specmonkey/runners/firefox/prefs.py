@@ -53,6 +53,9 @@ _NO_COLLECTION_BY_THE_CLOCK = {
     f"javascript.options.gc_delay{kind}": 3_600_000 for kind in ("", ".first", ".full")
 }
 
+# A forked process has its parent's addresses, and whatever luck they bring, in every round.
+_EACH_PROCESS_HAS_ITS_OWN_ADDRESSES = {"dom.ipc.forkserver.enable": False}
+
 
 class Reading(BaseModel):
     """What the probe found in the process that holds a page."""
@@ -115,13 +118,14 @@ class ArmPrefs:
 
 
 def shared_prefs(
-    host: str, port: int, installed_folder: Path, *, times_loads: bool
+    host: str, port: int, installed_folder: Path, *, times_loads: bool, is_kept: bool = False
 ) -> dict[str, object]:
     """Those of every arm."""
     return {
         **(_EACH_LOAD_IS_A_FIRST_VISIT | _NO_COLLECTION_BY_THE_CLOCK if times_loads else {}),
         **_NO_BACKGROUND_WORK,
         **_FEW_PROCESSES,
+        **(_EACH_PROCESS_HAS_ITS_OWN_ADDRESSES if is_kept else {}),
         **_offline(host, port),
         # The sandbox must let content processes follow the private copy's links.
         "security.sandbox.content.read_path_whitelist": f"{installed_folder}/",

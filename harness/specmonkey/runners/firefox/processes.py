@@ -69,12 +69,18 @@ class Processes:
         self._groups.add(firefox)
         self._watched = [firefox, pid]
 
+    @contextlib.contextmanager
+    def ending_page(self, deadline: float) -> Iterator[None]:
+        """The page's process is meant to end. Raises TimeoutError if it has not by `deadline`."""
+        page, self._page = self._page, None
+        yield
+        while page and not _is_gone(page):
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            time.sleep(0.005)
+
     def have_crashed(self) -> bool:
-        try:
-            page_is_gone = self._page is not None and self._page.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            page_is_gone = True
-        return page_is_gone or self._main.poll() is not None
+        return (self._page is not None and _is_gone(self._page)) or self._main.poll() is not None
 
     def last_words(self) -> str:
         return "\n".join(self._log.read_text(errors="replace").strip().splitlines()[-12:])
@@ -137,6 +143,13 @@ class Processes:
                 self._groups.add(os.getpgid(process.pid))
         _signal(self._groups, signal.SIGKILL)
         self._main.communicate()
+
+
+def _is_gone(process: psutil.Process) -> bool:
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def _signal(groups: Iterable[int], number: signal.Signals) -> None:

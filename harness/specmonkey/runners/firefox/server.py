@@ -165,13 +165,18 @@ class _Handler(SimpleHTTPRequestHandler):
 
     def end_headers(self) -> None:
         # Isolation makes performance.now() tick at 20 microseconds, not at one millisecond.
-        self.send_header("Cross-Origin-Opener-Policy", "same-origin")
+        # A page without it gets another process.
+        if not (self.command == "GET" and self._is_own_page(".forget.html")):
+            self.send_header("Cross-Origin-Opener-Policy", "same-origin")
         self.send_header("Cross-Origin-Embedder-Policy", "require-corp")
         # A sandboxed frame has an origin of its own.
         self.send_header("Cross-Origin-Resource-Policy", "cross-origin")
         # Otherwise a file's age would decide whether the browser asks for it again.
         self.send_header("Cache-Control", "max-age=86400")
         super().end_headers()
+
+    def _is_own_page(self, suffix: str) -> bool:
+        return self.path in self.server.published and self.path.endswith(suffix)
 
     def log_message(self, format: str, *args: Any) -> None:
         pass

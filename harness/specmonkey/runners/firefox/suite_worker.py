@@ -1,6 +1,7 @@
 """Runs a suite's driver in our host page, from checkpoint to checkpoint."""
 
 import json
+import random
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,7 +22,13 @@ _STALL_SECONDS = 2
 
 class SuiteWorker:
     def __init__(
-        self, browser: Browser, workload: Workload, *, interleaved: bool, profiles: bool = False
+        self,
+        browser: Browser,
+        workload: Workload,
+        *,
+        interleaved: bool,
+        placement_seed: int,
+        profiles: bool = False,
     ) -> None:
         assert workload.driver
         self.state: Prefs = {}
@@ -35,6 +42,7 @@ class SuiteWorker:
             "options": workload.options,
             "interleaved": interleaved,
         }
+        self._placement_seed = placement_seed
         self._profiles = profiles
         self._tests: list[str] = []
         self._under_way = False
@@ -62,7 +70,10 @@ class SuiteWorker:
                 return Stop.SLICE_ENDED
 
     def _host_page(self) -> bytes:
-        settings = json.dumps({**self._settings, "tests": self._tests}).replace("<", "\\u003c")
+        seed = self._placement_seed
+        gap = random.Random(f"{seed} {self._tests}").random() if seed else 0
+        chosen = {**self._settings, "tests": self._tests, "gap": gap}
+        settings = json.dumps(chosen).replace("<", "\\u003c")
         return (
             f'{EMPTY_PAGE}<script id="settings" type="application/json">{settings}</script>'
             f'<script src="{self._host_script}"></script><body>'

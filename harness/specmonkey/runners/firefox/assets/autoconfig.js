@@ -24,6 +24,12 @@
     return Services.ppmm.childCount > all.length ? [...pids, 0] : pids;
   };
 
+  const forget = () => {
+    const { CLEAR_ALL_CACHES, CLEAR_COOKIES, CLEAR_DOM_STORAGES } = interfaces.nsIClearDataService;
+    const kinds = CLEAR_ALL_CACHES | CLEAR_COOKIES | CLEAR_DOM_STORAGES;
+    return new Promise(resolve => Services.clearData.deleteData(kinds, resolve));
+  };
+
   let page = "";
   let sent = null;
   Services.ppmm.addMessageListener("specmonkey", ({ data: { kind, body, ownPage } }) => {
@@ -36,9 +42,9 @@
       body.pids = sitePids();
     }
     const request = { method: "POST", body: JSON.stringify({ kind, page, body }) };
-    sent = (sent ?? dropSubscriptions()).then(() =>
-      fetch(settings.origin + settings.prefix, request).catch(utils.reportError)
-    );
+    sent = (sent ?? dropSubscriptions())
+      .then(() => ownPage?.endsWith(".forget.html") && forget())
+      .then(() => fetch(settings.origin + settings.prefix, request).catch(utils.reportError));
   });
 
   const folder = Services.dirsvc.get("GreD", interfaces.nsIFile);

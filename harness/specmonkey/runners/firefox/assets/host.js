@@ -50,6 +50,15 @@
   // The same, from a driver that knows them better.
   const timedEdges = [];
 
+  // A stock Firefox lays out an arm's code alike in every round, and a lucky alignment would pass
+  // for part of its cost. A regular expression's code shares the pools, so it moves all that
+  // follows, by up to about a page. A long input has it compiled at once.
+  const LONGEST_FILLER = 256;
+  if (settings.gap) {
+    const filler = "[a-f]x".repeat(Math.ceil(settings.gap * LONGEST_FILLER));
+    new RegExp(filler).test(" ".repeat(2000));
+  }
+
   const load = path =>
     new Promise((resolve, reject) => {
       const script = document.createElement("script");
