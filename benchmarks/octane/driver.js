@@ -6,6 +6,8 @@ const OCTANE_FILES = {
   typescript: ["typescript.js", "typescript-input.js", "typescript-compiler.js"],
 };
 const OCTANE_STEPS = 16;
+// These reach their full speed early, and have the longest runs.
+const OCTANE_STEADY = ["richards", "deltablue", "crypto", "raytrace", "navier-stokes", "zlib"];
 
 async function runSuite(harness) {
   await harness.load("base.js");
@@ -20,9 +22,10 @@ async function runSuite(harness) {
   BenchmarkSuite.suites.forEach((suite, index) => {
     BenchmarkSuite.ResetRNG();
     const parts = {};
+    const work = workFor(harness, harness.tests[index]);
     for (const benchmark of suite.benchmarks) {
       const passes = benchmark.name === "zlib" ? splitZlibIntoPasses(benchmark) : 1;
-      parts[benchmark.name] = passes * timeOneIteration(harness, benchmark);
+      parts[benchmark.name] = passes * timeOneIteration(harness, benchmark, work);
     }
     const time = BenchmarkSuite.GeometricMean(Object.values(parts));
     harness.report(harness.tests[index], {
@@ -50,8 +53,15 @@ function splitZlibIntoPasses(benchmark) {
   return passes;
 }
 
-function timeOneIteration(harness, benchmark) {
-  const iterations = Math.ceil(benchmark.deterministicIterations * harness.options.work);
+function workFor({ venue, options }, test) {
+  if (venue === "shell") {
+    return options.work;
+  }
+  return options.browser_work / (OCTANE_STEADY.includes(test) ? 4 : 1);
+}
+
+function timeOneIteration(harness, benchmark, work) {
+  const iterations = Math.ceil(benchmark.deterministicIterations * work);
   const repeat = count => {
     for (let i = 0; i < count; i++) {
       benchmark.run();

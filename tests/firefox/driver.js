@@ -1,6 +1,7 @@
 // A suite in which each test shows one behaviour of the host page. A test passes by returning.
 "use strict";
 
+const LONGER_THAN_A_TURN = 200;
 const never = () => new Promise(() => {});
 const expect = (found, wanted) => {
   if (found !== wanted) {
@@ -19,7 +20,13 @@ const TESTS = {
   async steps(harness) {
     harness.checkpoint();
     await harness.pause();
+    await new Promise(resolve => setTimeout(resolve, LONGER_THAN_A_TURN));
     await inFrame("<script>top.harness.checkpoint()</script>");
+  },
+  shortSteps(harness) {
+    for (let step = 0; step < 1000; step++) {
+      harness.checkpoint();
+    }
   },
   async loads(harness) {
     await harness.load("déjà #1.js");

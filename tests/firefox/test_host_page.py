@@ -87,6 +87,10 @@ def test_checkpoints_and_samples(session):
     assert session.worker.samples == dict.fromkeys(["steps", "loads", "harmlessError"], sample)
 
 
+def test_short_steps_share_a_turn(session):
+    assert 1 <= session.run("shortSteps") < 100
+
+
 def test_playwright_leaves_the_page_alone(session):
     assert session.run("untouched") == 0
 

@@ -95,7 +95,7 @@ class Block:
     def _take_turns(
         self, workers: Mapping[str, Worker], tests: Sequence[str], slice_seconds: float | None
     ) -> None:
-        """Runs `tests` to their end in every worker. None passes a checkpoint before all do."""
+        """Runs `tests` to their end in every worker. None leaves a checkpoint before all stop."""
         shuffler = random.Random(f"{self.job.plan.seed} {self.round} {self.index} {tests}")
         limit = self.timeout * len(tests)
         time_left = dict.fromkeys(workers, limit)

@@ -18,7 +18,7 @@ class Stop(Enum):
     """Why a worker handed the CPU back."""
 
     SLICE_ENDED = auto()
-    # It waits until every other arm has come this far.
+    # It waits until every other arm has stopped at one too.
     CHECKPOINT = auto()
     FINISHED = auto()
 

@@ -29,6 +29,16 @@
     }
   };
 
+  // Each turn costs all arms the same time, which dilutes their differences: the caches are cold,
+  // and the engine, taking the wait for time without garbage, shrinks its nursery. So checkpoints
+  // are passed until the turn is long. Its length varies, or steps just under it would get half as
+  // many turns as those of a slightly slower arm.
+  const MEAN_TURN_MILLISECONDS = 100;
+  const GOLDEN_RATIO = 1.618034;
+  let turns = 0;
+  let turnEnd = 0;
+  const turnLength = () => MEAN_TURN_MILLISECONDS * (0.5 + ((++turns * GOLDEN_RATIO) % 1));
+
   // 20 microseconds, unless a pref coarsens the clock. A step may span several ticks.
   const measureTick = () => {
     const steps = [];
@@ -95,9 +105,10 @@
 
     checkpoint() {
       endStep();
-      if (settings.interleaved) {
+      if (settings.interleaved && performance.now() >= turnEnd) {
         send("checkpoint");
         outlastReply();
+        turnEnd = performance.now() + turnLength();
       }
       beginStep();
     },
