@@ -1,4 +1,4 @@
-// Drives Octane 2: a fixed amount of work in steps, or its own loops for the official score.
+// Drives Octane 2: a set amount of work or time in steps, or its own loops for the official score.
 
 const OCTANE_FILES = {
   gbemu: ["gbemu-part1.js", "gbemu-part2.js"],
@@ -6,7 +6,7 @@ const OCTANE_FILES = {
   typescript: ["typescript.js", "typescript-input.js", "typescript-compiler.js"],
 };
 const OCTANE_STEPS = 16;
-// These reach their full speed early, and have the longest runs.
+// These reach their full speed early, so a browser gives them a quarter of the time.
 const OCTANE_STEADY = ["richards", "deltablue", "crypto", "raytrace", "navier-stokes", "zlib"];
 
 async function runSuite(harness) {
@@ -61,13 +61,21 @@ function workFor({ venue, options }, test) {
 }
 
 function timeOneIteration(harness, benchmark, work) {
+  const byClock = harness.venue === "firefox" && !benchmark.doDeterministic;
+  benchmark.Setup();
+  const time = (byClock ? runByClock : runByCount)(harness, benchmark, work);
+  // Several benchmarks check their results here.
+  benchmark.TearDown();
+  return time;
+}
+
+function runByCount(harness, benchmark, work) {
   const iterations = Math.ceil(benchmark.deterministicIterations * work);
   const repeat = count => {
     for (let i = 0; i < count; i++) {
       benchmark.run();
     }
   };
-  benchmark.Setup();
   if (benchmark.doWarmup) {
     harness.checkpoint();
     repeat(iterations / 4);
@@ -80,9 +88,30 @@ function timeOneIteration(harness, benchmark, work) {
     repeat(Math.min(step, iterations - done));
     elapsed += harness.now() - start;
   }
-  // Several benchmarks check their results here.
-  benchmark.TearDown();
   return elapsed / iterations;
+}
+
+// The suite's own rule: a second to warm up, if the benchmark asks for it, and a second that counts.
+function runByClock(harness, benchmark, work) {
+  const milliseconds = 1000 * work;
+  const measure = () => {
+    let [runs, elapsed] = [0, 0];
+    while (elapsed < milliseconds) {
+      harness.checkpoint();
+      const step = Math.min(milliseconds / OCTANE_STEPS, milliseconds - elapsed);
+      const start = harness.now();
+      do {
+        benchmark.run();
+        runs++;
+      } while (harness.now() - start < step);
+      elapsed += harness.now() - start;
+    }
+    return elapsed / runs;
+  };
+  if (benchmark.doWarmup) {
+    measure();
+  }
+  return measure();
 }
 
 function runOwnLoops(harness) {

@@ -1,7 +1,7 @@
 // A suite in which each test shows one behaviour of the host page. A test passes by returning.
 "use strict";
 
-const LONGER_THAN_A_TURN = 200;
+const LONGER_THAN_A_TURN = 400;
 const never = () => new Promise(() => {});
 const expect = (found, wanted) => {
   if (found !== wanted) {

@@ -11,6 +11,7 @@ from specmonkey.measure.request import MeasureRequest
 from specmonkey.plan.model import Arm
 from specmonkey.records import WorkloadIdentity
 from specmonkey.runners.firefox import FirefoxRunner
+from specmonkey.runners.firefox.browser import MOST_ROUNDS
 from specmonkey.runners.protocol import Stop
 from specmonkey.runners.workspace import open_workspace
 from specmonkey.suites.workload import Workload
@@ -73,6 +74,15 @@ def test_only_the_browser_carries_over(runner, tmp_path):
         assert pids(worker)[0] == browser
         assert pids(worker)[1] != page
         assert address_of_engine(pids(worker)[1]) != address
+
+
+def test_a_browser_lasts_a_few_rounds(runner):
+    browsers = []
+    for _ in range(MOST_ROUNDS + 1):
+        with a_round(runner) as worker:
+            assert visit(worker) == (1, 1)
+            browsers.append(pids(worker)[0])
+    assert browsers.count(browsers[0]) == MOST_ROUNDS
 
 
 def test_a_round_starts_well_however_the_last_one_ended(runner):

@@ -79,7 +79,7 @@ class FirefoxRunner:
             self.max_live_arms = MAX_PROFILED_ARMS
 
     def keep_browsers(self) -> None:
-        """From here on, an arm's browser lasts as long as the workspace, and is renewed."""
+        """From here on, an arm's browser waits for its next round, until the workspace closes."""
         self._kept = {}
 
     def _browser(

@@ -24,6 +24,8 @@ from specmonkey.runners.protocol import WorkloadFailure
 from specmonkey.runners.workspace import Workspace
 
 EMPTY_PAGE = '<!doctype html><link rel="icon" href="data:,">'
+# Of one kept browser. Whatever luck it has must not be its arm's for the whole of a long run.
+MOST_ROUNDS = 4
 _LAUNCH_SECONDS = 180
 # A page that takes longer to leave is hung, and its browser is replaced.
 _LEAVE_SECONDS = 5
@@ -60,6 +62,7 @@ class Browser:
         self._page = ""
         self._has_run_worker = False
         self._is_leaving = False
+        self._rounds = 0
         # Messages that overtook their page's read-back.
         self._early: deque[Message] = deque()
 
@@ -79,7 +82,12 @@ class Browser:
 
         Like `start`, it returns at once.
         """
-        if self._ready:
+        self._rounds += 1
+        if self._rounds > MOST_ROUNDS:
+            self._rounds = 1
+            self.close()
+            self.start()
+        elif self._ready:
             self._ready, self._is_leaving = False, True
             self.processes.thaw()
             self.server.release()

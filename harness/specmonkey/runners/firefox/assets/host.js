@@ -33,7 +33,7 @@
   // and the engine, taking the wait for time without garbage, shrinks its nursery. So checkpoints
   // are passed until the turn is long. Its length varies, or steps just under it would get half as
   // many turns as those of a slightly slower arm.
-  const MEAN_TURN_MILLISECONDS = 100;
+  const MEAN_TURN_MILLISECONDS = 200;
   const GOLDEN_RATIO = 1.618034;
   let turns = 0;
   let turnEnd = 0;
