@@ -91,7 +91,7 @@ function runByCount(harness, benchmark, work) {
   return elapsed / iterations;
 }
 
-// The suite's own rule: a second to warm up, if the benchmark asks for it, and a second that counts.
+// The suite's own rule: a second to warm up, if the benchmark asks for one, and a second to count.
 function runByClock(harness, benchmark, work) {
   const milliseconds = 1000 * work;
   const measure = () => {
