@@ -100,8 +100,9 @@ JS_PUBLIC_API const char* JS::SetSpectrePolicy(const char* policy) {
 
   js::jit::spectre::PolicySwitches switches;
   if (!switches.startFrom(takeName())) {
-    return "the Spectre policy starts with no preset that this CPU has; start "
-           "it with off, upstream, hardened or strict";
+    return "the Spectre policy starts with no preset that this build knows; "
+           "start it with off, upstream, hardened or strict, in lower case and "
+           "with no spaces";
   }
   while (!rest.empty()) {
     rest.remove_prefix(1);
