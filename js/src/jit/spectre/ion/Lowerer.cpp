@@ -59,6 +59,10 @@ bool Lowerer::tryLower(MInstruction* ins) {
     case SpectreMaskIndex:
       lowerMask(ins->toSpectreMaskIndex());
       return true;
+    case Call:
+      // Calls.cpp may emit two calls, of which a run takes one.
+      gen_.lirGraph_.addExtraSafepointUses(1);
+      return false;
 
     case GuardShape:
     case GuardShapeList:

@@ -10,6 +10,7 @@
 #include "jit/MIRGenerator.h"
 #include "jit/MIRGraph.h"
 #include "jit/spectre/rules/Poison.h"
+#include "vm/Iteration.h"
 
 #include "jit/MacroAssembler-inl.h"
 #include "jit/shared/CodeGenerator-shared-inl.h"
@@ -114,7 +115,12 @@ static void PoisonIfNoKeys(MacroAssembler& masm, Register iterator) {
   if (BeginSite(masm, Mitigation::Index)) {
     {
       arch::Scratch count(masm);
-      masm.iteratorLength(iterator, count);
+      // iteratorLength() needs that register for an assertion.
+      masm.loadPrivate(
+          Address(iterator, PropertyIteratorObject::offsetOfIteratorSlot()),
+          count);
+      masm.load32(Address(count, NativeIterator::offsetOfOwnPropertyCount()),
+                  count);
       masm.test32(count, count);
     }
     SPECTRE_POISON(masm, Index, Assembler::Zero, iterator);
