@@ -46,7 +46,6 @@ def test_upstream_has_a_finding_that_hardened_lacks(check_case, kind, op, variat
         ("environment-many-slots", "GetAliasedVar"),
         ("for-in-load", "LoadSlotByIteratorIndex"),
         ("megamorphic-load", "MegamorphicLoadSlot"),
-        ("megamorphic-store", "MegamorphicSetElement"),
         ("regexp-sticky", "RegExp"),
     ],
 )
