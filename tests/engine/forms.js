@@ -43,6 +43,9 @@ const scripts = {
   anyCallee: [(callees, x) => callees[turn++ % callees.length](x), [callees, 1]],
   anyShapeLoad: [all => all[turn++ % all.length].x, [manyShapes]],
   anyShapeStore: [(all, x) => { all[turn++ % all.length].x = x; }, [manyShapes, 1]],
+  anyIterator: [iterator => iterator.next(), [new Array(1000).fill(1).values()]],
+  eachProperty: [o => { let sum = 0; for (const key in o) sum += o[key]; return sum; }, [point]],
+  substring: [(s, n) => s.substring(1, n), ["a string that is not short", 7]],
 };
 
 const wasm = new WebAssembly.Instance(new WebAssembly.Module(wasmTextToBinary(`(module

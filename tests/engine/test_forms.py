@@ -90,7 +90,8 @@ EXPECTED = {
         cmovl <_>, <least>
         ...
         cmp <least>, <index>
-        cmovnbq POOL, <index>
+        mov $0x00, %r11d
+        cmovnb %r11, <index>
         movl (<_>,<index>,4), <element>d
         movl <element>d, (<_>,<index>,4)
         """,
@@ -132,17 +133,22 @@ EXPECTED = {
     "anyCallee": (
         """
         movl 0x18(<callee>), <formals>d
-        cmp $0x20000, <formals>d
-        jnb <_>
-        cmovnbq POOL, <callee>
         ...
         movq 0x28(<callee>), <code>
+        test $-0x20, <_>
+        jz <stub>
+        cmovzq POOL, <code>
+        cmovzq POOL, <callee>
+        cmp $0x20000, <formals>d
+        jnb <stub>
+        cmovnbq POOL, <code>
+        ...
         movq (<code>), <code>
         push <callee>
         push $0x40
         call <code>
         """,
-        5,
+        6,
         3,
     ),
     "finalCast": (
@@ -239,46 +245,90 @@ def test_a_strings_flags_are_loaded_once_for_its_characters(shell):
     assert not expected.search(code(shell, "chars", "upstream"))
 
 
-def test_a_megamorphic_load_poisons_the_object_and_reads_its_entry_at_once(shell):
-    expected = pattern("""
-        cmpq <_>, (<entry>)
-        jnz <miss>
-        cmovnzq POOL, <object>
-        ...
-        movzxw 0x14(<entry>), <_>
-        cmp <_>, <_>
-        jnz <miss>
-        cmovnzq POOL, <object>
-        movzxb 0x16(<entry>), <_>
-        ...
-        mov <object>, <holder>
-        ...
-        cmovzq POOL, <holder>
-        movq (<holder>,<_>,1), <_>
-    """)
-    hardened = code(shell, "anyShapeLoad", "hardened")
-    found = expected.search(hardened)
-    assert found, hardened
-    assert f"POOL, {found['entry']}\n" not in found[0]
+ENTRY_FITS = """
+    shr $0x04, <index>d
+    movzxw <_>, <wrong>d
+    movzxw <_>(<entry>), %r11d
+    xor %r11d, <wrong>d
+    movq (<object>), %r11
+    subq (<entry>), %r11
+    or %r11, <wrong>
+    test <wrong>, <wrong>
+    jnz <miss>
+"""
+CACHED_LOAD = """
+    cmovnzq POOL, <index>
+    mov <object>, %r11
+    movzxb 0x16(<entry>), <hops>d
+    test <hops>d, <hops>d
+    jnz <_>
+    <found>:
+    cmovnzq POOL, <index>
+    movq 0x08(%r11), <slots>
+    testl $0x01, 0x10(<entry>)
+    cmovnz %r11, <slots>
+    movq (<slots>,<index>,8), <_>
+"""
+# Only a call to grow the slots waits for the object's poison.
+CACHED_ADD = """
+    cmpq $0x00, 0x08(<entry>)
+    jz <_>
+    cmovzq POOL, <wrong>
+    movzxw 0x1C(<entry>), %r11d
+    or <wrong>, %r11
+    test %r11, %r11
+    jnz <_>
+    <room>:
+    movq 0x08(<entry>), <shape>
+    cmovnzq POOL, <shape>
+    cmovnzq POOL, <index>
+    movq 0x08(<object>), %r11
+    testl $0x01, 0x18(<entry>)
+    cmovnz <object>, %r11
+    lea (%r11,<index>,8), <index>
+    ...
+    movq <shape>, (<object>)
+    movq <_>, (<index>)
+"""
+NAMED_SLOT = """
+    cmp $0x01, <kind>d
+    jnbe <_>
+    cmovnbeq POOL, <index>
+    lea 0x18(<object>), <kind>
+    cmovbq 0x08(<object>), <kind>
+    movq (<kind>,<index>,8), <_>
+"""
+THREE_PIECES = """
+    cmp $0x10, <last>d
+    jnbe <_>
+    cmovnbeq POOL, <from>
+    cmovnbeq POOL, <to>
+    mov <last>d, <middle>d
+    shr $0x01, <middle>d
+    movq (<from>), %r11
+    movq %r11, (<to>)
+    movq (<from>,<middle>,1), %r11
+    movq %r11, (<to>,<middle>,1)
+    movq (<from>,<last>,1), %r11
+    movq %r11, (<to>,<last>,1)
+"""
+PARTS = {
+    "anyShapeLoad": ENTRY_FITS + CACHED_LOAD,
+    "anyShapeStore": ENTRY_FITS + CACHED_ADD,
+    "eachProperty": NAMED_SLOT,
+    "substring": THREE_PIECES,
+}
 
 
-def test_a_megamorphic_store_poisons_the_new_shape_and_not_its_address(shell):
-    expected = pattern("""
-        movq (<object>), <shape>
-        cmpq <shape>, (<entry>)
-        jnz <_>
-        cmovnzq POOL, <value>
-        ...
-        movq 0x08(<entry>), <entry>
-        cmpq POOL, <value>
-        cmovzq POOL, <slot>
-        cmovzq POOL, <entry>
-        ...
-        movq <entry>, (<object>)
-        movq <value>, (<slot>)
-    """)
-    hardened = code(shell, "anyShapeStore", "hardened")
-    found = expected.search(hardened)
-    assert found, hardened
-    # Only a call to grow the slots waits for the object's poison.
-    assert found[0].count(f"POOL, {found['object']}\n") == 1
+@pytest.mark.parametrize("name", PARTS)
+def test_a_long_operation_has_our_sequence_in_it(shell, name):
+    expected = pattern(PARTS[name])
+    hardened = code(shell, name, "hardened")
+    assert expected.search(hardened), hardened
+    assert not expected.search(code(shell, name, "upstream"))
+
+
+def test_an_iterators_class_is_guarded_once_for_all_its_slots(shell):
+    guard = pattern("movq (<_>), <base>\nmov $ADDRESS, %r11\ncmpq %r11, (<base>)")
+    # The other is next()'s own, whose result goes through a phi.
+    assert len(guard.findall(code(shell, "anyIterator", "hardened"))) == 2

@@ -74,8 +74,9 @@ LOOP = """
     cmp <end>, <entry>
     jnb <fail>
     <next>:
-    cmovnbq POOL, <entry>
-    cmpq <shape>, (<entry>)
+    movq (<entry>), %r11
+    cmovnbq POOL, %r11
+    cmp <shape>, %r11
     jz <found>
     add <step>, <entry>
     cmp <end>, <entry>

@@ -43,6 +43,9 @@ void MoveIf(MacroAssembler& masm, Assembler::Condition condition,
             Register source, Register dest, Width width = Width::Pointer);
 void MoveIf(MacroAssembler& masm, Assembler::Condition condition,
             uint64_t value, Register dest, Width width = Width::Pointer);
+// It clobbers Scratch, and is longer, but loads nothing.
+void MoveIfThroughScratch(MacroAssembler& masm, Assembler::Condition condition,
+                          uint64_t value, Register dest, Width width);
 // It may read |source| either way.
 void MoveIf(MacroAssembler& masm, Assembler::Condition condition,
             const Address& source, Register dest);

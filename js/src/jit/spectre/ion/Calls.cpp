@@ -11,11 +11,11 @@
 // waits for that. Here a scripted callee that has its arguments is called in
 // place:
 //
+//     mov    script, [callee + ...]
 //     cmp    [callee + formals], arguments
 //     ja     stub
-//     cmova  callee, zero
-//     mov    code, [callee + ...]
-//     call   code
+//     cmova  script, zero
+//     call   [script]
 //
 // Why it is safe on a mispredicted path: no target is computed for a callee
 // with more formals. So this call has never had one, and none is predicted for
@@ -25,7 +25,9 @@
 #include "jit/CodeGenerator.h"
 #include "jit/JitRuntime.h"
 #include "jit/MIR.h"
+#include "jit/MIRGraph.h"
 #include "jit/spectre/ion/Emitter.h"
+#include "jit/spectre/ion/Rewrites.h"
 #include "jit/spectre/rules/Frames.h"
 #include "vm/JSFunction.h"
 
@@ -48,29 +50,66 @@ static bool IsGuardedAsScripted(MDefinition* callee) {
              FunctionFlags::HasJitEntryFlags();
 }
 
-// The same checks as those, and as the stub's. It leaves the word of |flags|
-// and formals, which a load after the last poison would have to wait for.
-static void GuardAsScripted(MacroAssembler& masm, Register callee,
-                            Register flags, Label* other) {
-  masm.branchTestObjIsFunctionNoSpectreMitigations(Assembler::NotEqual, callee,
-                                                   flags, other);
-  SPECTRE_POISON(masm, Object, Assembler::NotEqual, callee);
-  masm.branchFunctionKind(Assembler::Equal, FunctionFlags::ClassConstructor,
-                          callee, flags, other);
+static bool IsEmittedInPlace(MCall* call) {
+  return !call->getSingleTarget() && !call->isConstructing() &&
+         call->numActualArgs() < UINT16_MAX;
+}
+
+// A guard's poison makes the call's own loads wait, where the call's checks can
+// share one load. Guards that have left a loop, or serve more than this, stay.
+void FoldCalleeGuards(MCall* call) {
+  if (!IsEmittedInPlace(call) || !call->maybeCrossRealm() ||
+      !IsGuardedAsScripted(call->getCallee())) {
+    return;
+  }
+  MInstruction* kind = call->getCallee()->toInstruction();
+  MInstruction* flags = kind->getOperand(0)->toInstruction();
+  MBasicBlock* block = call->block();
+  if (kind->hasOneUse() && flags->hasOneUse() && kind->block() == block &&
+      flags->block() == block) {
+    call->replaceCallee(flags->getOperand(0)->toInstruction());
+    block->discard(kind);
+    block->discard(flags);
+  }
+}
+
+// Yields the |script| of |callee|, and its word of |flags| and formals.
+static void LoadScriptedCallee(MacroAssembler& masm, MDefinition* mir,
+                               Register callee, Register script, Register flags,
+                               Label* other) {
+  bool isGuarded = IsGuardedAsScripted(mir);
+  if (!isGuarded && !mir->isGuardToFunction()) {
+    masm.branchTestObjIsFunctionNoSpectreMitigations(Assembler::NotEqual,
+                                                     callee, flags, other);
+    SPECTRE_POISON(masm, Object, Assembler::NotEqual, callee);
+  }
   masm.load32(Address(callee, JSFunction::offsetOfFlagsAndArgCount()), flags);
-  masm.branchTest32(Assembler::Zero, flags,
-                    Imm32(FunctionFlags::HasJitEntryFlags()), other);
-  SPECTRE_POISON(masm, Object, Assembler::Zero, callee);
+  if (!isGuarded) {
+    masm.and32(Imm32(FunctionFlags::FUNCTION_KIND_MASK), flags, script);
+    static_assert(FunctionFlags::FUNCTION_KIND_SHIFT == 0);
+    masm.branch32(Assembler::Equal, script,
+                  Imm32(FunctionFlags::ClassConstructor), other);
+  }
+  masm.loadPrivate(Address(callee, JSFunction::offsetOfJitInfoOrScript()),
+                   script);
+  if (!isGuarded) {
+    masm.branchTest32(Assembler::Zero, flags,
+                      Imm32(FunctionFlags::HasJitEntryFlags()), other);
+    SPECTRE_POISON(masm, Object, Assembler::Zero, script);
+    // A target may still be predicted, and would take its scope from there.
+    SPECTRE_POISON(masm, Object, Assembler::Zero, callee);
+  }
 }
 
 bool Emitter::tryEmitScriptedCall(LCallGeneric* call) {
-  uint32_t argc = call->numActualArgs();
-  if (call->isConstructing() || argc >= UINT16_MAX ||
-      !BeginSite(masm, Mitigation::Index)) {
+  if (!IsEmittedInPlace(call->mir()) || !BeginSite(masm, Mitigation::Index)) {
     return false;
   }
+  uint32_t argc = call->numActualArgs();
   Register callee = ToRegister(call->getCallee());
   Register temp = ToRegister(call->getArgc());
+  // A call keeps no register.
+  Register code = CallTempReg0, realm = CallTempReg3;
   uint32_t unusedStack =
       gen_.UnusedStackBytesForCall(call->mir()->paddedNumStackArgs());
 
@@ -87,25 +126,28 @@ bool Emitter::tryEmitScriptedCall(LCallGeneric* call) {
   gen_.addOutOfLineCode(generic, call->mir());
 
   masm.checkStackAlignment();
-  if (IsGuardedAsScripted(call->mir()->getCallee())) {
-    masm.load32(Address(callee, JSFunction::offsetOfFlagsAndArgCount()), temp);
-  } else {
-    GuardAsScripted(masm, callee, temp, generic->entry());
-  }
-  masm.branch32(Assembler::AboveOrEqual, temp, FirstWithMoreFormals(argc),
-                generic->entry());
-  SPECTRE_POISON(masm, Index, Assembler::AboveOrEqual, callee);
-
+  // Every object has a realm, so that need not wait for the poisons below.
   bool changesRealm = call->mir()->maybeCrossRealm();
   if (changesRealm) {
-    masm.switchToObjectRealm(callee, temp);
+    masm.loadObjShapeUnsafe(callee, realm);
+    masm.loadPtr(Address(realm, Shape::offsetOfBaseShape()), realm);
+    masm.loadPtr(Address(realm, BaseShape::offsetOfRealm()), realm);
   }
-  masm.loadJitCodeRaw(callee, temp);
+  LoadScriptedCallee(masm, call->mir()->getCallee(), callee, code, temp,
+                     generic->entry());
+  masm.branch32(Assembler::AboveOrEqual, temp, FirstWithMoreFormals(argc),
+                generic->entry());
+  SPECTRE_POISON(masm, Index, Assembler::AboveOrEqual, code);
+
+  if (changesRealm) {
+    masm.switchToRealm(realm);
+  }
+  masm.loadPtr(Address(code, BaseScript::offsetOfJitCodeRaw()), code);
   masm.freeStack(unusedStack);
   masm.PushCalleeToken(callee, /* constructing = */ false);
   masm.Push(FrameDescriptor(FrameType::IonJS, argc));
   gen_.ensureOsiSpace();
-  gen_.markSafepointAt(masm.callJit(temp), call);
+  gen_.markSafepointAt(masm.callJit(code), call);
 
   masm.bind(generic->rejoin());
   if (changesRealm) {

@@ -8,6 +8,17 @@
 
 namespace js::jit {
 
+// In a loop that stores, a load from the pool can take as long as a whole turn.
+// Elsewhere its shorter code is worth more.
+void spectre::Emitter::poison(LInstruction* lir, Assembler::Condition condition,
+                              uint64_t value, Register reg, arch::Width width) {
+  if (lir->block()->mir()->loopDepth()) {
+    arch::MoveIfThroughScratch(masm, condition, value, reg, width);
+  } else {
+    arch::MoveIf(masm, condition, value, reg, width);
+  }
+}
+
 bool spectre::Emitter::tryEmit(LInstruction* ins) {
   auto emitIf = [&](Mitigation mitigation, auto emit, auto* lir,
                     Place place = Place()) {

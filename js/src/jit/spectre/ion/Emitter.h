@@ -9,7 +9,7 @@
 
 #include <stddef.h>
 
-#include "jit/spectre/policy/Policy.h"
+#include "jit/spectre/arch/Primitives.h"
 
 #ifdef JS_SPECMONKEY_CODEGEN
 
@@ -26,9 +26,7 @@ class LLoadUnboxedScalar;
 class LSpectreGuardObject;
 class LSpectreMaskIndex;
 class LSpectreSelectingLoad;
-class MacroAssembler;
 class MDefinition;
-struct Register;
 
 namespace spectre {
 
@@ -39,6 +37,10 @@ class Emitter {
   // The last shape guard, and where its code ended with its flags still set.
   MDefinition* shapeGuard_ = nullptr;
   size_t shapeGuardEnd_ = 0;
+
+  // For the two poisons that run most: a shape guard's and a mask's.
+  void poison(LInstruction* lir, Assembler::Condition condition, uint64_t value,
+              Register reg, arch::Width width);
 
   // ShapeGuards.cpp
   void emitShapeGuard(LGuardShape* guard);

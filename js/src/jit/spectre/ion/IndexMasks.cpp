@@ -183,9 +183,10 @@ void Emitter::emitMask(LSpectreMaskIndex* lir) {
   }
 
   if (faults) {
-    arch::MoveIf(masm, Assembler::AboveOrEqual, arch::FaultingIndex, output);
+    poison(lir, Assembler::AboveOrEqual, arch::FaultingIndex, output,
+           arch::Width::Pointer);
   } else if (output == index) {
-    arch::MoveIf(masm, Assembler::AboveOrEqual, uint64_t(0), index, width);
+    poison(lir, Assembler::AboveOrEqual, 0, index, width);
   } else {
     arch::MoveIf(masm, Assembler::Below, index, output, width);
   }

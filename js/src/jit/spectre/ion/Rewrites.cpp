@@ -41,15 +41,23 @@ bool RewriteForLowering(const MIRGenerator& mir, MIRGraph& graph) {
   if (mir.compilingWasm()) {
     return true;
   }
-  bool hoists = BeginSite(mir, Mitigation::Object) &&
-                !mir.outerInfo().hadReorderingBailout();
+  bool guardsObjects = BeginSite(mir, Mitigation::Object);
+  bool hoists = guardsObjects && !mir.outerInfo().hadReorderingBailout();
   bool masksIndices = BeginSite(mir, Mitigation::Index);
-  if (!hoists && !masksIndices) {
+  if (!guardsObjects && !masksIndices) {
     return true;
   }
 
+  if (guardsObjects && !FoldRepeatedGuards(graph)) {
+    return false;
+  }
   Blocks body;
   for (MBasicBlock* block : graph) {
+    for (MInstruction* ins : *block) {
+      if (masksIndices && ins->isCall()) {
+        FoldCalleeGuards(ins->toCall());
+      }
+    }
     if (IsLoopWithOneEntry(block) &&
         (!FindBodyOf(block, body) ||
          (hoists && !EnforceLayoutsBefore(block, body)) ||

@@ -3,8 +3,9 @@
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
 // Changes to the optimized graph, just before lowering, that let the Lowerer
-// place fewer or cheaper poisons. They add guards and merge masks, and remove
-// no check. The PoisonCheck sees the graph as they leave it.
+// place fewer or cheaper poisons. They add guards, merge masks, and remove a
+// check only where another makes it too. The PoisonCheck sees the graph as they
+// leave it.
 
 #ifndef jit_spectre_ion_Rewrites_h
 #define jit_spectre_ion_Rewrites_h
@@ -16,6 +17,7 @@
 namespace js::jit {
 
 class MBasicBlock;
+class MCall;
 class MDefinition;
 class MIRGenerator;
 class MIRGraph;
@@ -24,6 +26,12 @@ namespace spectre {
 
 // All of those below. False if memory ran out.
 [[nodiscard]] bool RewriteForLowering(const MIRGenerator& mir, MIRGraph& graph);
+
+// Calls.cpp
+void FoldCalleeGuards(MCall* call);
+
+// RepeatedGuards.cpp
+[[nodiscard]] bool FoldRepeatedGuards(MIRGraph& graph);
 
 // A loop's own blocks, in reverse postorder and without those of inner loops.
 using LoopBody = mozilla::Span<MBasicBlock* const>;

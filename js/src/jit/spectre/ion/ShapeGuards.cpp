@@ -185,7 +185,8 @@ void Emitter::emitShapeGuard(LGuardShape* guard) {
     shapeGuard_ = guard->mir();
     shapeGuardEnd_ = masm.size();
   } else {
-    SPECTRE_POISON(masm, Object, Assembler::NotEqual, object);
+    NoteSite(masm);
+    poison(guard, Assembler::NotEqual, 0, object, arch::Width::Pointer);
   }
 }
 

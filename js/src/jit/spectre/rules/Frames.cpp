@@ -68,49 +68,17 @@ bool AlwaysMovesNewTarget(MacroAssembler& masm) {
   return BeginSite(masm, Mitigation::Index);
 }
 
+void PoisonFrameIfScopeIsMissing(MacroAssembler& masm) {
+  if (BeginSite(masm, Mitigation::Object)) {
+    SPECTRE_POISON_BUFFER(masm, Object, Assembler::NonZero, FramePointer);
+    masm.testPtr(FramePointer, FramePointer);
+  }
+}
+
 Imm32 FirstWithMoreFormals(uint32_t argc) {
   static_assert(JSFunction::ArgCountShift == 16);
   MOZ_ASSERT(argc < UINT16_MAX);
   return Imm32(int32_t((argc + 1) << JSFunction::ArgCountShift));
-}
-
-// Stubs share their code only if they have the same |argcFixed|.
-static bool HasFixedCount(CallFlags flags, uint32_t argcFixed) {
-  return flags.getArgFormat() == CallFlags::Standard &&
-         !flags.isConstructing() && argcFixed < MaxUnrolledArgCopy;
-}
-
-void PoisonUnpaddedCall(MacroAssembler& masm, CallFlags flags,
-                        uint32_t argcFixed, Register callee) {
-  if (HasFixedCount(flags, argcFixed)) {
-    SPECTRE_POISON(masm, Index, Assembler::Below, callee);
-  } else {
-    SPECTRE_POISON_BUFFER(masm, Index, Assembler::Below, arch::StackRegister);
-  }
-}
-
-// Why it is safe on a mispredicted path: a frame that is short has nulled the
-// callee. The second call then has no target, and none is predicted for it that
-// has more formals. The first may be predicted to have one, so there the stack
-// pointer waits for a load through the callee.
-bool TryCallByFormals(MacroAssembler& masm, CallFlags flags, uint32_t argcFixed,
-                      Register callee, Register code) {
-  if (!HasFixedCount(flags, argcFixed) || !BeginSite(masm, Mitigation::Index)) {
-    return false;
-  }
-  Label fits, done;
-  masm.branch32(Assembler::Below,
-                Address(callee, JSFunction::offsetOfFlagsAndArgCount()),
-                FirstWithMoreFormals(argcFixed), &fits);
-  SPECTRE_POISON_BUFFER(masm, Index, Assembler::Below, arch::StackRegister);
-  masm.callJit(code);
-  masm.jump(&done);
-
-  masm.bind(&fits);
-  SPECTRE_POISON(masm, Index, Assembler::AboveOrEqual, code);
-  masm.callJit(code);
-  masm.bind(&done);
-  return true;
 }
 
 // The branch has tested the same. But a poison there would delay the count of

@@ -18,8 +18,6 @@
 
 #ifdef JS_SPECMONKEY_CODEGEN
 
-#  include "jit/CacheIR.h"
-
 namespace js::jit::spectre {
 
 // For a frame that a loop has left short, if the flags say |condition|. Whoever
@@ -46,16 +44,13 @@ void PoisonUnlessAllMoved(MacroAssembler& masm, Register source, Register last);
 // copy lands where the padding then overwrites it.
 bool AlwaysMovesNewTarget(MacroAssembler& masm);
 
+// For a join of two edges in the interpreter's prologue: one that has made the
+// function's scope, and one that skips that and rightly has the flags at Zero.
+// It leaves them at NonZero, as the edge has them that finds no function.
+void PoisonFrameIfScopeIsMissing(MacroAssembler& masm);
+
 // The lowest word of flags and formals that has more of those than |argc|.
 Imm32 FirstWithMoreFormals(uint32_t argc);
-
-// An inline cache's call of a scripted function. The first is for the edge that
-// pads no arguments. The second makes the call, unless it returns false.
-void PoisonUnpaddedCall(MacroAssembler& masm, CallFlags flags,
-                        uint32_t argcFixed, Register callee);
-[[nodiscard]] bool TryCallByFormals(MacroAssembler& masm, CallFlags flags,
-                                    uint32_t argcFixed, Register callee,
-                                    Register code);
 
 // For the generic call, just before it loads the code of |callee|.
 void PoisonUnlessJitEntry(MacroAssembler& masm, Register callee);

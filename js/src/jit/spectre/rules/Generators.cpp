@@ -23,13 +23,24 @@ Resumption::Resumption(MacroAssembler& masm, Register generator,
        &AsyncGeneratorObject::class_});
   if (BeginSite(masm, Mitigation::Index) ||
       BeginSite(masm, Mitigation::Object)) {
+    script_ = free.takeAny();
     complete_ = free.takeAny();
-    masm.movePtr(generator, complete_);
-    masm.cmp32(
-        Address(generator, AbstractGeneratorObject::offsetOfResumeIndexSlot()),
-        Imm32(AbstractGeneratorObject::RESUME_INDEX_RUNNING));
-    abandonIf(Assembler::AboveOrEqual);
   }
+}
+
+void Resumption::keepScript(Register script) {
+  if (script_ == InvalidReg) {
+    return;
+  }
+  masm_.movePtr(script, script_);
+  NoteSite(masm_);
+  arch::MoveIf(masm_, Assembler::NonZero, uint64_t(0), script_);
+  masm_.cmp32(
+      Address(generator_, AbstractGeneratorObject::offsetOfResumeIndexSlot()),
+      Imm32(AbstractGeneratorObject::RESUME_INDEX_RUNNING));
+  NoteSite(masm_);
+  arch::MoveIf(masm_, Assembler::AboveOrEqual, uint64_t(0), script_);
+  masm_.movePtr(script_, complete_);
 }
 
 void Resumption::abandonIf(Assembler::Condition condition, Place place) {
@@ -46,15 +57,21 @@ void Resumption::abandonUnlessAllPushed() {
   }
 }
 
-// What follows reads the script's compiled code through the generator.
 void Resumption::finish() {
   if (complete_ != InvalidReg) {
     abandonIf(Assembler::Zero);
     masm_.testPtr(complete_, complete_);
     SPECTRE_POISON_BUFFER(masm_, Index, Assembler::Zero, FramePointer);
     SPECTRE_POISON_BUFFER(masm_, Index, Assembler::Zero, arch::StackRegister);
-    masm_.movePtr(complete_, generator_);
   }
+}
+
+bool Resumption::tryTakeScript(Register script) {
+  if (script_ == InvalidReg) {
+    return false;
+  }
+  masm_.movePtr(script_, script);
+  return true;
 }
 
 }  // namespace js::jit::spectre

@@ -7,15 +7,16 @@
 // Invariant: the generator's code finds the frame that it left, or has frame
 // and stack pointers that fault, whichever way any branch was predicted.
 //
-// Each edge that wrongly leaves something out nulls a copy of the generator,
-// and the last step hands that on to both pointers. To leave it at the
-// generator would not do: the jump into its code is predicted, so that would
-// run. All of that code then waits for those pointers, so the steps read from
-// the original, and none waits for another's poison.
+// Each edge that wrongly leaves something out nulls a token, and the last step
+// hands that on to both pointers. To leave it at the generator would not do:
+// the jump into its code is predicted, so that would run. All of that code then
+// waits for those pointers, so no step waits for another's poison, and the
+// jump's target waits for none of the frame's.
 //
 // Why that is safe on a mispredicted path: once its class is enforced, the
 // steps read only slots that every generator has. One that has ended has no
-// callee, which faults.
+// callee, which faults. Its code is looked up only in a script that has some,
+// and at the index of a generator that is suspended.
 
 #ifndef jit_spectre_rules_Generators_h
 #define jit_spectre_rules_Generators_h
@@ -38,13 +39,18 @@ namespace spectre {
 class MOZ_STACK_CLASS Resumption {
   MacroAssembler& masm_;
   const Register generator_;
-  // The generator, or null if its frame is not complete.
+  // Null if it has no code to resume in.
+  Register script_ = InvalidReg;
+  // Null if the frame is not complete.
   Register complete_ = InvalidReg;
 
  public:
   // Self-hosted code has checked |generator| with ordinary branches.
   Resumption(MacroAssembler& masm, Register generator,
              AllocatableGeneralRegisterSet& free);
+
+  // To follow the branch that is taken if |script| has no JitScript.
+  void keepScript(Register script);
 
   // For a join where the flags say |condition| on a wrong edge.
   void abandonIf(Assembler::Condition condition, Place place = Place());
@@ -55,6 +61,9 @@ class MOZ_STACK_CLASS Resumption {
 
   // To follow the label where those two edges join.
   void finish();
+
+  // False if upstream's code is to load the script once more.
+  [[nodiscard]] bool tryTakeScript(Register script);
 };
 
 }  // namespace spectre

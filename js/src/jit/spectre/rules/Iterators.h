@@ -18,6 +18,7 @@
 #  include "mozilla/Maybe.h"
 
 #  include "jit/Registers.h"
+#  include "jit/shared/Assembler-shared.h"
 
 namespace js::jit {
 
@@ -31,6 +32,12 @@ namespace spectre {
                                        Register iterator,
                                        mozilla::Maybe<Register> position,
                                        Register index, Register kind);
+
+// To follow that. The code jumps if the key |isElement|, and otherwise clobbers
+// |kind|. Nothing if upstream's form is to be used.
+mozilla::Maybe<BaseValueIndex> FindNamedSlot(MacroAssembler& masm,
+                                             Register object, Register index,
+                                             Register kind, Label* isElement);
 
 }  // namespace spectre
 }  // namespace js::jit

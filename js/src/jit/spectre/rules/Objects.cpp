@@ -42,13 +42,6 @@ void TakeObjectFromStore(MDefinition* guard, MDefinition* lastStore) {
   }
 }
 
-void SetFlagsToZeroIfGrown(MacroAssembler& masm, Register result) {
-  if (BeginSite(masm, Mitigation::Object)) {
-    masm.xor32(Imm32(1), result);
-    masm.test32(result, Imm32(1));
-  }
-}
-
 // Compiled code reads the slots of these after it has checked a generation or a
 // fuse and no shape, so nothing is poisoned if the property is gone by then.
 // Such a read stays in bounds as long as the object keeps the slot.

@@ -37,10 +37,6 @@ void GuardTrustedObject(CacheIRWriter& writer, ObjOperandId operand,
 // given the object that shape.
 void TakeObjectFromStore(MDefinition* guard, MDefinition* lastStore);
 
-// For the edge on which a call has grown an object's slots, if it returned
-// true. It sets the flags to Zero then, as the edge that needed none has them.
-void SetFlagsToZeroIfGrown(MacroAssembler& masm, Register result);
-
 // Whether the dynamic slots of |object| must not shrink.
 bool KeepsSlots(const NativeObject* object);
 

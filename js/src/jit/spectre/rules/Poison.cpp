@@ -30,8 +30,8 @@ void PoisonCursorIf(MacroAssembler& masm, Register cursor,
   }
 }
 
-void SetFlagsToEqual(MacroAssembler& masm) {
-  if (BeginSite(masm, Mitigation::Index)) {
+void SetFlagsToEqual(MacroAssembler& masm, Mitigation mitigation) {
+  if (BeginSite(masm, mitigation)) {
     masm.cmpPtr(FramePointer, FramePointer);
   }
 }

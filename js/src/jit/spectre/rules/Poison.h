@@ -41,7 +41,8 @@ void PoisonCursorIf(MacroAssembler& masm, Register cursor,
                     Place place = Place());
 
 // For an edge that rightly joins one which a poison follows.
-void SetFlagsToEqual(MacroAssembler& masm);
+void SetFlagsToEqual(MacroAssembler& masm,
+                     Mitigation mitigation = Mitigation::Index);
 
 // Nothing after this runs until all earlier branches are resolved.
 void Fence(MacroAssembler& masm, Mitigation mitigation, Place place = Place());
@@ -49,7 +50,7 @@ void Fence(MacroAssembler& masm, Mitigation mitigation, Place place = Place());
 }  // namespace js::jit::spectre
 
 // Null is a poison only under an offset below NullOffsetLimit. A pointer that
-// may get a larger one needs a _BUFFER form.
+// may get a larger one needs a _BUFFER form. _INDEX is for one of values.
 #  define SPECTRE_POISON(masm, mitigation, condition, reg) \
     js::jit::spectre::PoisonWith(                          \
         masm, js::jit::spectre::Mitigation::mitigation, condition, 0, reg)
@@ -57,6 +58,10 @@ void Fence(MacroAssembler& masm, Mitigation mitigation, Place place = Place());
     js::jit::spectre::PoisonWith(                                  \
         masm, js::jit::spectre::Mitigation::mitigation, condition, \
         js::jit::spectre::arch::PoisonedBuffer, reg)
+#  define SPECTRE_POISON_INDEX(masm, mitigation, condition, reg)   \
+    js::jit::spectre::PoisonWith(                                  \
+        masm, js::jit::spectre::Mitigation::mitigation, condition, \
+        js::jit::spectre::arch::FaultingIndex, reg)
 #  define SPECTRE_POISON_IF(masm, mitigation, ...) \
     js::jit::spectre::PoisonWithIf(                \
         masm, js::jit::spectre::Mitigation::mitigation, 0, __VA_ARGS__)
@@ -72,6 +77,7 @@ void Fence(MacroAssembler& masm, Mitigation mitigation, Place place = Place());
 #else
 #  define SPECTRE_POISON(...) (void)0
 #  define SPECTRE_POISON_BUFFER(...) (void)0
+#  define SPECTRE_POISON_INDEX(...) (void)0
 #  define SPECTRE_POISON_IF(...) (void)0
 #  define SPECTRE_POISON_BUFFER_IF(...) (void)0
 #  define SPECTRE_POISON_CURSOR_IF(...) (void)0

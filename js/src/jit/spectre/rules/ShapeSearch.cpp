@@ -11,9 +11,13 @@
 
 namespace js::jit::spectre {
 
-// The loop's own branches can be mispredicted too. Past the end of the list
-// |entry| becomes null, so the compare faults and yields no flags. This returns
-// with the flags at Equal only for a true match.
+// This returns with the flags at Equal only for a true match. The loop's own
+// branches can be mispredicted too, so a word from past the end of the list
+// becomes null, which is no shape. A poison on |entry| would make each turn
+// wait for the last one's compare.
+//
+// Why it is safe on a mispredicted path: the addresses only count up from the
+// list, so they tell nothing, and what is read there reaches only the |cmov|.
 static void SearchShapeList(MacroAssembler& masm, Register obj, Register entry,
                             size_t entrySize, Register shape, Register end,
                             Label* fail) {
@@ -24,8 +28,12 @@ static void SearchShapeList(MacroAssembler& masm, Register obj, Register entry,
 
   Label next, found;
   masm.bind(&next);
-  SPECTRE_POISON(masm, Object, Assembler::AboveOrEqual, entry);
-  masm.branchPtr(Assembler::Equal, Address(entry, 0), shape, &found);
+  {
+    arch::Scratch listed(masm);
+    masm.loadPtr(Address(entry, 0), listed);
+    SPECTRE_POISON(masm, Object, Assembler::AboveOrEqual, listed);
+    masm.branchPtr(Assembler::Equal, listed, shape, &found);
+  }
   masm.addPtr(Imm32(entrySize), entry);
   masm.branchPtr(Assembler::Below, entry, end, &next);
   masm.jump(fail);

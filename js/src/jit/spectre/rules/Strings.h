@@ -35,9 +35,17 @@ constexpr size_t FatInlineCapacity(CharEncoding encoding) {
                                             Register string, Register index,
                                             Register chars);
 
-// Zeroes |string| unless it has |length| characters from |begin| on.
+// To follow a branch on whether |length| is zero. This nulls |string| if it is,
+// or unless that has so many characters from |begin| on.
 void PoisonUnlessSubstring(MacroAssembler& masm, Register string,
                            Register begin, Register length);
+
+// Copies an inline string's worth of characters or fewer, and advances |to|.
+// The |length| becomes zero, unless the copy is not complete. It clobbers
+// |from|. False if upstream's copy is to be used.
+[[nodiscard]] bool TryCopyChars(MacroAssembler& masm, Register to,
+                                Register from, Register length, Register temp,
+                                CharEncoding encoding);
 
 // To follow the load of |hash| from where an atom has it. Other strings may end
 // before that word.

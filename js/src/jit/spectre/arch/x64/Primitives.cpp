@@ -29,6 +29,13 @@ void MoveIf(MacroAssembler& masm, Assembler::Condition condition,
   masm.cmovCCq(condition, Operand(source), dest);
 }
 
+void MoveIfThroughScratch(MacroAssembler& masm, Assembler::Condition condition,
+                          uint64_t value, Register dest, Width width) {
+  Scratch scratch(masm);
+  masm.movq(ImmWord(value), scratch);
+  MoveIf(masm, condition, scratch, dest, width);
+}
+
 void StopSpeculation(MacroAssembler& masm) { masm.speculationBarrier(); }
 
 void Compare(MacroAssembler& masm, Register left, uint64_t right) {
