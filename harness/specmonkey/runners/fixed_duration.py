@@ -6,6 +6,7 @@ less. This needs no knowledge of how it reads the clock, and reading the clock i
 
 import time
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from specmonkey.plan.model import BASELINE
 from specmonkey.records import SHORTEST_MS, Job, Sample
@@ -25,6 +26,17 @@ SHRUNK = 0.7
 _RUNS = 3
 # Work that is too short to count is run again only if it may be a part of this much.
 _SHORTEST_SHARED_MS = 100
+# So many pairs of runs may be left out, within the time of one hold, for having told nothing.
+_RETRIES = 3
+
+
+class _Run(NamedTuple):
+    cpu_ms: float
+    wall_ms: float
+
+    @property
+    def share(self) -> float:
+        return self.cpu_ms / self.wall_ms
 
 
 def runs_for_a_set_time(
@@ -38,25 +50,39 @@ def runs_for_a_set_time(
     shared_ms = sum(each.time for each in samples.values()) if took_turns else 0
     if cpu_ms < SHORTEST_MS[job.venue] and shared_ms < _SHORTEST_SHARED_MS:
         return False
-    free, held = ([], [cpu_ms]) if took_turns else ([cpu_ms], [])
+    free: list[_Run] = []
+    held: list[_Run] = []
+    if took_turns:
+        held.append(_Run(cpu_ms, shared_ms))
+    else:
+        free.append(_Run(cpu_ms, sample.time))
     hold_seconds = max(_HOLD_SECONDS, sample.time / 1000)
+    retries, last_retry = _RETRIES, time.monotonic() + _HOLD_SECONDS
     try:
         while len(free) < _RUNS or len(held) < _RUNS:
             if len(free) <= len(held):
-                free.append(_cpu_ms(worker, test, timeout, 0))
+                free.append(_run(worker, test, timeout, 0))
             else:
-                held.append(_cpu_ms(worker, test, timeout, hold_seconds))
-            if max(held) >= SHRUNK * min(free):
+                held.append(_run(worker, test, timeout, hold_seconds))
+            if not (free and held) or max(held).cpu_ms < SHRUNK * min(free).cpu_ms:
+                continue
+            # On a busy host a free run may get hardly more of the CPU than a paused one.
+            had_less = max(held).share < SHRUNK * min(free).share
+            if had_less or not retries or time.monotonic() > last_retry:
                 return False
+            retries -= 1
+            held.remove(max(held))
+            free.remove(min(free))
     except WorkloadFailure:
         # It may have a deadline of its own, which only these pauses made it miss.
         return False
     return True
 
 
-def _cpu_ms(worker: Worker, test: str, timeout: float, hold_seconds: float) -> float:
+def _run(worker: Worker, test: str, timeout: float, hold_seconds: float) -> _Run:
     worker.begin([test])
-    release = time.monotonic() + hold_seconds
+    start = time.monotonic()
+    release = start + hold_seconds
     stop = Stop.SLICE_ENDED
     while stop is not Stop.FINISHED and time.monotonic() < release:
         stop = worker.advance(_RUN_SECONDS, timeout)
@@ -64,4 +90,4 @@ def _cpu_ms(worker: Worker, test: str, timeout: float, hold_seconds: float) -> f
     # Given a slice, a worker's time is CPU time.
     if stop is not Stop.FINISHED and worker.advance(timeout, timeout) is not Stop.FINISHED:
         raise WorkloadFailure("hung")
-    return worker.samples[test].time
+    return _Run(worker.samples[test].time, (time.monotonic() - start) * 1000)
