@@ -25,9 +25,10 @@ ASK_WORKER = "new Promise(done => new Worker('/worker.js').onmessage = event => 
 def hardened_firefox():
     if "SPECMONKEY_TEST_BROWSER" in os.environ:
         return Path(os.environ["SPECMONKEY_TEST_BROWSER"])
-    if build.find_browser() is None:
+    browser = build.find_browser()
+    if browser is None:
         pytest.skip("the browser is not built: run `tools/specmonkey build firefox`")
-    return build.require_browser()
+    return browser
 
 
 def by_pref(state):

@@ -25,11 +25,6 @@ def find_browser(source: Path | None = None) -> Path | None:
     return building.find(recipes.BROWSER, source)
 
 
-def require_browser(source: Path | None = None) -> Path:
-    """No command starts a build of several hours unasked."""
-    return building.require(recipes.BROWSER, source)
-
-
 def ensure_stock_firefox() -> Path:
     """The distribution's Firefox ESR, installed first if it is missing."""
     return packages.ensure_tool(packages.FIREFOX)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from specmonkey.build import ensure_shell, require_browser, resources
+from specmonkey.build import ensure_shell, resources
 from specmonkey.build.products import building, recipes
 from specmonkey.build.products.recipes import BROWSER, LIBRARY
 from specmonkey.cli import build as build_command
@@ -145,7 +145,7 @@ def test_policies_survive_each_kind_of_build(box, publish):
     assert fourth.read_text() == "stricter"
     fourth.write_text("strictest")
     box.edit(box.project / "jit-patches/hook.patch", "+third", "+second")
-    assert require_browser().parent == third.parents[1]
+    assert building.require(BROWSER, None).parent == third.parents[1]
     assert third.read_text() == "strictest"
 
 
