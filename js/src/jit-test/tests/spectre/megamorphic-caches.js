@@ -3,6 +3,13 @@
 
 const symbol = Symbol();
 const KEYS = ["x", symbol, null, undefined, "a name that is too long to be inline"];
+const GETTERS = [
+  value => () => value,
+  value => (missing, alsoMissing) => missing ?? alsoMissing ?? value,
+  value => Math.abs.bind(null, value),
+  value => new Proxy(() => value, {}),
+  newGlobal({ sameCompartmentAs: this }).evaluate("value => () => value"),
+];
 const loadKey = (object, key) => object[key];
 const storeKey = (object, key, value) => { object[key] = value; };
 const loadX = object => object.x;
@@ -27,7 +34,7 @@ for (let count = 0; count < 24; count++) {
   const [data, accessors] = [withProperties(count), withProperties(count)];
   for (const [i, key] of KEYS.entries()) {
     data[key] = count + i;
-    Object.defineProperty(accessors, key, { get: () => count + i });
+    Object.defineProperty(accessors, key, { get: GETTERS[count % GETTERS.length](count + i) });
   }
   holders.push([inheriting(count % 4, data), inheriting(count % 3, accessors)]);
 }

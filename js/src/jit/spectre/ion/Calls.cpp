@@ -2,7 +2,7 @@
  * License, v. 2.0. If a copy of the MPL was not distributed with this
  * file, You can obtain one at http://mozilla.org/MPL/2.0/. */
 
-// Ion's calls of a function that is not known.
+// Ion's calls of a function that is not known, such as a cached getter.
 //
 // Invariant: as in rules/Frames.h.
 //
@@ -23,6 +23,7 @@
 // share.
 
 #include "jit/CodeGenerator.h"
+#include "jit/IonGenericCallStub.h"
 #include "jit/JitRuntime.h"
 #include "jit/MIR.h"
 #include "jit/MIRGraph.h"
@@ -73,12 +74,13 @@ void FoldCalleeGuards(MCall* call) {
   }
 }
 
-// Yields the |script| of |callee|, and its word of |flags| and formals.
+// Yields the |script| of |callee|, and its word of |flags| and formals. Its
+// |mir|, if it has any, tells what has been checked already.
 static void LoadScriptedCallee(MacroAssembler& masm, MDefinition* mir,
                                Register callee, Register script, Register flags,
                                Label* other) {
-  bool isGuarded = IsGuardedAsScripted(mir);
-  if (!isGuarded && !mir->isGuardToFunction()) {
+  bool isGuarded = mir && IsGuardedAsScripted(mir);
+  if (!isGuarded && !(mir && mir->isGuardToFunction())) {
     masm.branchTestObjIsFunctionNoSpectreMitigations(Assembler::NotEqual,
                                                      callee, flags, other);
     SPECTRE_POISON(masm, Object, Assembler::NotEqual, callee);
@@ -101,41 +103,35 @@ static void LoadScriptedCallee(MacroAssembler& masm, MDefinition* mir,
   }
 }
 
-bool Emitter::tryEmitScriptedCall(LCallGeneric* call) {
-  if (!IsEmittedInPlace(call->mir()) || !BeginSite(masm, Mitigation::Index)) {
-    return false;
-  }
-  uint32_t argc = call->numActualArgs();
-  Register callee = ToRegister(call->getCallee());
-  Register temp = ToRegister(call->getArgc());
-  // A call keeps no register.
-  Register code = CallTempReg0, realm = CallTempReg3;
-  uint32_t unusedStack =
-      gen_.UnusedStackBytesForCall(call->mir()->paddedNumStackArgs());
+// The arguments begin |unusedStack| above the stack pointer, and the callee is
+// where the stub takes it. A call keeps no register.
+void Emitter::emitCall(LInstruction* lir, MDefinition* guardedCallee,
+                       uint32_t argc, uint32_t unusedStack, bool changesRealm) {
+  constexpr Register callee = IonGenericCallCalleeReg;
+  constexpr Register flags = IonGenericCallArgcReg;
+  constexpr Register code = CallTempReg0, realm = CallTempReg3;
 
   auto* generic =
       new (gen_.alloc()) LambdaOutOfLineCode([=, this](OutOfLineCode& ool) {
-        masm.move32(Imm32(argc), temp);
+        masm.move32(Imm32(argc), IonGenericCallArgcReg);
         masm.freeStack(unusedStack);
         gen_.ensureOsiSpace();
         TrampolinePtr stub = gen_.gen->jitRuntime()->getIonGenericCallStub(
             IonGenericCallKind::Call);
-        gen_.markSafepointAt(masm.callJit(stub), call);
+        gen_.markSafepointAt(masm.callJit(stub), lir);
         masm.jump(ool.rejoin());
       });
-  gen_.addOutOfLineCode(generic, call->mir());
+  gen_.addOutOfLineCode(generic, lir->mirRaw()->toInstruction());
 
-  masm.checkStackAlignment();
   // Every object has a realm, so that need not wait for the poisons below.
-  bool changesRealm = call->mir()->maybeCrossRealm();
   if (changesRealm) {
     masm.loadObjShapeUnsafe(callee, realm);
     masm.loadPtr(Address(realm, Shape::offsetOfBaseShape()), realm);
     masm.loadPtr(Address(realm, BaseShape::offsetOfRealm()), realm);
   }
-  LoadScriptedCallee(masm, call->mir()->getCallee(), callee, code, temp,
+  LoadScriptedCallee(masm, guardedCallee, callee, code, flags,
                      generic->entry());
-  masm.branch32(Assembler::AboveOrEqual, temp, FirstWithMoreFormals(argc),
+  masm.branch32(Assembler::AboveOrEqual, flags, FirstWithMoreFormals(argc),
                 generic->entry());
   SPECTRE_POISON(masm, Index, Assembler::AboveOrEqual, code);
 
@@ -147,14 +143,33 @@ bool Emitter::tryEmitScriptedCall(LCallGeneric* call) {
   masm.PushCalleeToken(callee, /* constructing = */ false);
   masm.Push(FrameDescriptor(FrameType::IonJS, argc));
   gen_.ensureOsiSpace();
-  gen_.markSafepointAt(masm.callJit(code), call);
-
+  gen_.markSafepointAt(masm.callJit(code), lir);
   masm.bind(generic->rejoin());
-  if (changesRealm) {
+}
+
+bool Emitter::tryEmitScriptedCall(LCallGeneric* lir) {
+  MCall* call = lir->mir();
+  if (!IsEmittedInPlace(call) || !BeginSite(masm, Mitigation::Index)) {
+    return false;
+  }
+  masm.checkStackAlignment();
+  emitCall(lir, call->getCallee(), call->numActualArgs(),
+           gen_.UnusedStackBytesForCall(call->paddedNumStackArgs()),
+           call->maybeCrossRealm());
+  if (call->maybeCrossRealm()) {
     masm.switchToRealm(gen_.gen->realm->realmPtr(), ReturnReg);
   }
   masm.setFramePushed(gen_.frameSize());
   gen_.emitRestoreStackPointerFromFP();
+  return true;
+}
+
+bool Emitter::tryEmitGetterCall(LInstruction* lir) {
+  if (!BeginSite(masm, Mitigation::Index)) {
+    return false;
+  }
+  emitCall(lir, /* guardedCallee = */ nullptr, /* argc = */ 0,
+           /* unusedStack = */ 0, /* changesRealm = */ true);
   return true;
 }
 

@@ -69,7 +69,9 @@ class Emitter {
   void emitUnbox(LInstruction* lir, Register word);
 
   // Calls.cpp
-  bool tryEmitScriptedCall(LCallGeneric* call);
+  void emitCall(LInstruction* lir, MDefinition* guardedCallee, uint32_t argc,
+                uint32_t unusedStack, bool changesRealm);
+  bool tryEmitScriptedCall(LCallGeneric* lir);
 
   // WasmBoundsChecks.cpp
   void emitWasmBoundsCheck(LInstruction* lir);
@@ -79,6 +81,9 @@ class Emitter {
 
   // False if upstream's code for |ins| is to be used.
   bool tryEmit(LInstruction* ins);
+
+  // Likewise for the call of a megamorphic getter, once |this| is pushed.
+  bool tryEmitGetterCall(LInstruction* lir);
 };
 
 // Tells the observer that the code of |ins| begins.

@@ -60,6 +60,8 @@ bool Lowerer::tryLower(MInstruction* ins) {
       lowerMask(ins->toSpectreMaskIndex());
       return true;
     case Call:
+    case MegamorphicLoadSlotByValuePermissive:
+    case MegamorphicLoadSlotPermissive:
       // Calls.cpp may emit two calls, of which a run takes one.
       gen_.lirGraph_.addExtraSafepointUses(1);
       return false;

@@ -12,15 +12,15 @@ function access(object) {
   return odd;
 }
 
-// Each has one key: in a fixed slot, in a far dynamic slot, or in no slot.
+// Each has one key: in a fixed slot, in a far dynamic slot, in no slot, or an element.
 const far = {};
 for (let pad = 0; pad < 20; pad++) {
   Object.defineProperty(far, 'pad' + pad, {value: 0});
 }
 far.x = 13;
-const objects = [{x: 13}, far, Object.create({x: 13})];
+const objects = [{x: 13}, far, Object.create({x: 13}), [13]];
 
 with({}) {}
 for (let n = 0; n < 100; n++) {
-  assertEq(access(objects[n % 3]), 1);
+  assertEq(access(objects[n % 4]), 1);
 }
