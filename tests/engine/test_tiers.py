@@ -1,5 +1,7 @@
 """Each pref changes the code of its own tier and of no other."""
 
+import itertools
+
 import pytest
 
 from engine import js_shell, machine_code
@@ -94,3 +96,11 @@ def test_ions_inline_caches_belong_to_ion(shell):
         return count("cmov", stub)
 
     assert (poisons(), poisons("baseline"), poisons("ion")) == (1, 1, 0)
+
+
+@pytest.mark.parametrize("other", ["index_masking", "object_mitigations"])
+def test_either_mitigation_poisons_the_stack_of_a_wrong_resumption(shell, other):
+    script = "mark(); function* g() { for (;;) yield; } for (let n = 200, i = g(); n--; ) i.next()"
+    _, resumption = logged(shell, {f"spectre.{other}": False}, script, "--no-ion")
+    targets = [line.rpartition(" ")[2] for line in resumption if line.startswith("cmov")]
+    assert ("rbp", "rsp") in itertools.pairwise(target.lstrip("%") for target in targets)

@@ -51,3 +51,10 @@ for (const uncallable of [class {}, {}]) {
   }
   assertEq(thrown instanceof TypeError, true);
 }
+
+// The callee is a phi of new functions, which needs no guard of its class.
+const cases = values(10).map(i => `case ${i}: f = () => ${i}; break;`).join("");
+const chosen = Function("n", `let f; switch (n) { ${cases} default: f = () => 0; } return f();`);
+for (let i = 0; i < 500; i++) {
+  assertEq(chosen(i % 11), i % 11);
+}

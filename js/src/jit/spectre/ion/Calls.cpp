@@ -68,7 +68,9 @@ void FoldCalleeGuards(MCall* call) {
   MBasicBlock* block = call->block();
   if (kind->hasOneUse() && flags->hasOneUse() && kind->block() == block &&
       flags->block() == block) {
-    call->replaceCallee(flags->getOperand(0)->toInstruction());
+    // replaceCallee() takes no phi.
+    call->replaceOperand(call->indexOf(*kind->usesBegin()),
+                         flags->getOperand(0));
     block->discard(kind);
     block->discard(flags);
   }

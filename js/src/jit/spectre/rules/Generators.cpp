@@ -61,8 +61,11 @@ void Resumption::finish() {
   if (complete_ != InvalidReg) {
     abandonIf(Assembler::Zero);
     masm_.testPtr(complete_, complete_);
-    SPECTRE_POISON_BUFFER(masm_, Index, Assembler::Zero, FramePointer);
-    SPECTRE_POISON_BUFFER(masm_, Index, Assembler::Zero, arch::StackRegister);
+    // For either mitigation, as each has its part in the token.
+    for (Register pointer : {FramePointer, arch::StackRegister}) {
+      NoteSite(masm_);
+      arch::MoveIf(masm_, Assembler::Zero, arch::PoisonedBuffer, pointer);
+    }
   }
 }
 

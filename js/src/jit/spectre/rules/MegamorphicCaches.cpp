@@ -31,7 +31,7 @@ class MOZ_STACK_CLASS Lookup : public CachedAccess {
   Label miss;
 
   // Yields the slot's |index|, with no poison yet. It leaves zero in |temp| and
-  // in the flags, unless the entry is a wrong one.
+  // in the flags, unless the entry is stale or for another shape.
   Lookup(MacroAssembler& masm, const CachedAccess& access);
 
   Address field(size_t offset) const { return Address(entry, offset); }

@@ -40,9 +40,9 @@ constexpr size_t FatInlineCapacity(CharEncoding encoding) {
 void PoisonUnlessSubstring(MacroAssembler& masm, Register string,
                            Register begin, Register length);
 
-// Copies an inline string's worth of characters or fewer, and advances |to|.
-// The |length| becomes zero, unless the copy is not complete. It clobbers
-// |from|. False if upstream's copy is to be used.
+// Copies from one character to an inline string's worth, and advances |to|. The
+// |length| becomes zero, unless the copy is not complete. It clobbers |from|.
+// False if upstream's copy is to be used.
 [[nodiscard]] bool TryCopyChars(MacroAssembler& masm, Register to,
                                 Register from, Register length, Register temp,
                                 CharEncoding encoding);
