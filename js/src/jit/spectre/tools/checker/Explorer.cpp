@@ -51,6 +51,16 @@ const Paths* Explorer::takeWrongEdge(const Spot& branch, int mispredictions,
   return &paths;
 }
 
+// Whether |next| is the first step after the operation that went wrong, and the
+// variation goes on only with a secret, which that has not yielded.
+bool Explorer::leavesWithoutSecret(const Spot& next) const {
+  auto isSecret = [](const Tag& tag) { return tag.taint & Tag::Secret; };
+  auto hasLeft = [](const Step& step) { return step.spot->startsOperation; };
+  return variation_->endsUnlessSecretIsLoaded && next.startsOperation &&
+         std::ranges::none_of(machine_.state.tags, isSecret) &&
+         std::ranges::none_of(path_, hasLeft);
+}
+
 // Goes to the end of the path, and takes its wrong edges on the way back. One
 // that rejoins the path then finds the rest already known.
 Paths& Explorer::follow(int mispredictions, Mutation mutation) {
@@ -66,7 +76,7 @@ Paths& Explorer::follow(int mispredictions, Mutation mutation) {
   bool isKnown = false;
   while (Succeeded(outcome) && path_.size() <= options_.window) {
     Spot* spot = code_.at(machine_.state.pc);
-    if (!spot || variation_->endsBefore(*spot)) {
+    if (!spot || variation_->endsBefore(*spot) || leavesWithoutSecret(*spot)) {
       break;
     }
     bool isBranch = spot->ins->kind == Kind::Branch;

@@ -110,6 +110,7 @@ class Explorer {
   Outcome stepMutating(const Spot& spot, int mispredictions,
                        Mutation& mutation);
   void retrace(size_t step, int mispredictionsLeft, Paths& paths);
+  bool leavesWithoutSecret(const Spot& next) const;
   bool acts(const Spot& poison) const;
   Outcome stepWithout(const Spot& poison);
   void raise(const Spot& poison, Mutant outcome);

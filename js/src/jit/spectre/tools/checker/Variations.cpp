@@ -59,6 +59,16 @@ static bool ComparesWithLastIndex(const Spot& branch) {
          std::string_view(branch.operation->name) == "WasmBoundsCheck64";
 }
 
+// Its compare of the shape admits no later op's access, which may rest on a
+// guard from before the trace. A miss leads to C++, so isReachable() cannot
+// tell.
+static bool LooksUpProperty(const Spot& branch) {
+  std::string_view op = branch.operation ? branch.operation->name : "";
+  return std::string_view(branch.routine->tier) == "ion" &&
+         branch.routine->kind == Routine::Kind::Function &&
+         (op == "MegamorphicHasProp" || op.starts_with("MegamorphicLoadSlot"));
+}
+
 bool Variation::apply(Machine& machine, Memory& memory, Heap& heap) const {
   uint64_t cell = decoy ? decoy(memory, heap, realCell) : 0;
   if (decoy && !cell) {
@@ -171,6 +181,7 @@ bool VariationFinder::visitCell(const Node& node, const Question& question) {
          .realCell = node.value,
          .isGuess = !isUnchecked,
          .guessesLayout = !isUnchecked && decoy.hasOtherLayout,
+         .endsUnlessSecretIsLoaded = !isUnchecked && LooksUpProperty(*branch_),
          .endsAtNextBoundsCheck =
              decoy.changesWasmLength &&
              MayHaveBeenRead(*origin, *branch_, startsAtRoutine_),

@@ -45,6 +45,8 @@ struct Variation {
 
   // Later operations may rely on a static type that it breaks.
   bool endsWithOperation = false;
+  // Likewise, but what the operation itself has leaked is followed further.
+  bool endsUnlessSecretIsLoaded = false;
 
   // A later check may have kept the length of the array that it replaces.
   bool endsAtNextBoundsCheck = false;
@@ -54,7 +56,10 @@ struct Variation {
 
   Confusion confusion = {};
 
-  bool endsEarly() const { return endsWithOperation || endsAtNextBoundsCheck; }
+  bool endsEarly() const {
+    return endsWithOperation || endsUnlessSecretIsLoaded ||
+           endsAtNextBoundsCheck;
+  }
   bool endsBefore(const Spot& spot) const {
     return spot.startsOperation &&
            (endsWithOperation || (endsAtNextBoundsCheck && spot.operation &&
