@@ -67,7 +67,7 @@ def test_an_element_access_pays_for_its_guard_and_for_its_index(count, tmp_path)
 
 
 def test_the_text_keeps_source_as_text_and_marks_fences(count):
-    done = count("app.js", "--preset", "upstream", "--preset", "Hardened", "--top", "50")
+    done = count("app.js", "--preset=upstream", "--preset=Hardened+jit_to_cxx_calls", "--top=50")
     assert done.returncode == 0, done.stderr
     assert "app.js:2  return object.x; // <b>[red]\ufffd[31m é" in done.stdout
     fences = [line for line in done.stdout.splitlines() if " lfence " in line]

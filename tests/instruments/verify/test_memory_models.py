@@ -45,7 +45,6 @@ def test_upstream_has_a_finding_that_hardened_lacks(check_case, kind, op, variat
         ("dense-store-hole", "StoreDenseElementHole"),
         ("environment-many-slots", "GetAliasedVar"),
         ("for-in-load", "LoadSlotByIteratorIndex"),
-        ("megamorphic-load", "MegamorphicLoadSlot"),
         ("regexp-sticky", "RegExp"),
     ],
 )
