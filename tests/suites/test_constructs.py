@@ -22,7 +22,6 @@ SAMPLE = ["array-load", "await", "baseline-calls", "regexp-scan", "wasm-cast"]
 # Each fence of `hardened` by its function, with the reason why no hot loop can run it.
 FENCES = [
     ("JitRuntime::generateBaselineInterpreterEntryTrampoline", "only profilers have it"),
-    ("BaselineInterpreterCodeGen::emitFormalArgAccess", "only the Baseline interpreter has it"),
     ("BaseCompiler::throwFrom", "it follows a trap, so only a wrong path gets there"),
     ("wasm::GenerateFunctionPrologue", "a caller skips it if the signature is the same"),
     ("wasm::GenerateFunctionPrologue", "a caller skips it if the signature is a subtype"),
