@@ -21,6 +21,20 @@ def test_only_unbox_masking_holds_there(check):
     assert outcome("--noncanonical-loads", "--preset=hardened+unbox_masking") == (True, False)
 
 
+def test_an_unboxing_that_checks_its_own_result_gets_a_forged_double(check):
+    source = """function pick(text) { return text.charCodeAt(0); }
+    with ({}) for (var i = 0; i < 200; i++) pick("abc" + (i & 3));
+    """
+
+    def ops(preset):
+        done = json.loads(check(source, "--json", "--noncanonical-loads", preset).stdout)
+        branches = (finding["branch"] for finding in done["results"][0]["findings"])
+        return {each["op"] for each in branches if each["function"] == "pick"}
+
+    assert "Unbox" in ops("--preset=upstream")
+    assert ops("--preset=hardened+unbox_masking") == set()
+
+
 @pytest.mark.parametrize(
     ("cpu", "options", "is_on"),
     [("EPYC", [], True), ("EPYC", ["--no-noncanonical-loads"], False), ("EPYC-Milan", [], False)],

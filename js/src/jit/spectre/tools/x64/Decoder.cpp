@@ -315,6 +315,8 @@ class Decoder {
     ins_.kind = kind();
     if (ins_.kind == Kind::Compute) {
       ins_.effect = effect();
+      ins_.looksForTag = raw_.mnemonic == ZYDIS_MNEMONIC_SHR &&
+                         ins_.immediate == JSVAL_TAG_SHIFT;
       prepareThunk(bytes);
     }
     ins_.flow = flow();
