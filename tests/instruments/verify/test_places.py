@@ -18,7 +18,6 @@ EXEMPT = {
 }
 EXEMPT_ON_ARM64 = {
     **EXEMPT,
-    "TryJoinTag": "only x86-64's assembler calls it",
     "MacroAssembler::spectreBoundsCheckPtr": "it is upstream's mask, for a length that is spilled",
     "CodeGenerator::visitBox": "BoxAt widens a float first, and no other way is known",
 }

@@ -18,12 +18,8 @@ namespace js::jit::spectre {
 // Why this is safe on a mispredicted path: boxing with |xor| undoes unboxing
 // exactly, and gives back the value that failed the check. A real payload has
 // no bit in common with its tag, so there the two are the same.
-bool TryJoinTag(MacroAssembler& masm, Register source, Register dest) {
-  if (!BeginSite(masm, Mitigation::Value)) {
-    return false;
-  }
-  masm.xorPtr(source, dest);
-  return true;
+bool JoinsTagWithXor(MacroAssembler& masm) {
+  return BeginSite(masm, Mitigation::Value);
 }
 
 template <typename Source>

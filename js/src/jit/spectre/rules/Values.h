@@ -22,10 +22,8 @@ class ValueOperand;
 
 namespace spectre {
 
-// Joins a tag and a payload, one in |source| and one in |dest|. False if
-// upstream's |or| is to be used.
-[[nodiscard]] bool TryJoinTag(MacroAssembler& masm, Register source,
-                              Register dest);
+// Whether a value is boxed with |xor|, and not with upstream's |or|.
+[[nodiscard]] bool JoinsTagWithXor(MacroAssembler& masm);
 
 // For a barrier: jumps unless |value| is a cell, and yields the cell's chunk.
 // False if upstream's form is to be used.

@@ -24,12 +24,14 @@
 
 namespace js::jit::spectre {
 
-bool TryBranchAndMaskWasmIndex(MacroAssembler& masm,
-                               Assembler::Condition condition, Register index,
-                               Label* label) {
+template <typename Limit>
+bool TryCheckWasmIndex(MacroAssembler& masm, Assembler::Condition condition,
+                       Register index, Limit limit, arch::Width width,
+                       Label* label) {
   if (!BeginSite(masm, Mitigation::Index)) {
     return false;
   }
+  arch::Compare(masm, index, limit, width);
   // Asm.js jumps over an access that is out of bounds, and keeps its index.
   if (condition == Assembler::AboveOrEqual) {
     masm.j(condition, label);
@@ -40,5 +42,10 @@ bool TryBranchAndMaskWasmIndex(MacroAssembler& masm,
   }
   return true;
 }
+
+template bool TryCheckWasmIndex(MacroAssembler&, Assembler::Condition, Register,
+                                Register, arch::Width, Label*);
+template bool TryCheckWasmIndex(MacroAssembler&, Assembler::Condition, Register,
+                                Address, arch::Width, Label*);
 
 }  // namespace js::jit::spectre

@@ -12,14 +12,17 @@
 #ifdef JS_SPECMONKEY_CODEGEN
 
 #  include "jit/MacroAssembler.h"
+#  include "jit/spectre/arch/Primitives.h"
 
 namespace js::jit::spectre {
 
-// To follow the compare of |index| with its limit. False if upstream's branch
-// and move are to be used.
-[[nodiscard]] bool TryBranchAndMaskWasmIndex(MacroAssembler& masm,
-                                             Assembler::Condition condition,
-                                             Register index, Label* label);
+// A bounds check and its mask, with a Register or an Address for |limit|. False
+// if upstream's are to be used.
+template <typename Limit>
+[[nodiscard]] bool TryCheckWasmIndex(MacroAssembler& masm,
+                                     Assembler::Condition condition,
+                                     Register index, Limit limit,
+                                     arch::Width width, Label* label);
 
 }  // namespace js::jit::spectre
 

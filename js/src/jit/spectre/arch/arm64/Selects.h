@@ -59,10 +59,11 @@ void CheckFlags(Assembler& masm);
 }  // namespace spectre::arch
 }  // namespace js::jit
 
-#  define SPECTRE_NEEDS_NO_FLAGS(masm) !js::jit::spectre::arch::IsHardened(masm)
+// Whether upstream's |cbz|, |tbz| or branch around a load is to be emitted.
+#  define SPECTRE_KEEPS_BRANCH(masm) !js::jit::spectre::arch::IsHardened(masm)
 
 #else
-#  define SPECTRE_NEEDS_NO_FLAGS(masm) true
+#  define SPECTRE_KEEPS_BRANCH(masm) true
 #endif  // JS_SPECMONKEY_ARM64
 
 #endif  // jit_spectre_arch_arm64_Selects_h
