@@ -70,18 +70,30 @@ def test_the_checker_catches_most_removed_poisons(mutation):
     assert all(poison.reason for poison in mutation.survivors)
 
 
-def explained():
-    """Each (file, op) that has a row."""
-    lines = SURVIVORS.read_text().splitlines()
-    rows = [line.strip("| ").split(" | ") for line in lines if line.startswith("| `")]
+def unexplained(survivors, page):
+    """Those of the (place, op) that have no row in `page`."""
+    rows = [line.strip("| ").split(" | ") for line in page.splitlines() if line.startswith("| `")]
     assert {verdict for *_, verdict in rows} <= {"redundant", "blind spot"}
-    return {(file.strip("`"), op) for file, ops, *_ in rows for op in re.findall("`(.+?)`", ops)}
+    explained = {
+        (file.strip("`"), op) for file, ops, *_ in rows for op in re.findall("`(.+?)`", ops)
+    }
+    whole_files = {file.strip("`") for file, ops, *_ in rows if ops == "Any"}
+    # A wasm trampoline's name goes on with its module and function.
+    found = {
+        (place.partition(":")[0], re.sub("(?<=^WasmTrampoline).*", "", op))
+        for place, op in survivors
+    }
+    return {(file, op) for file, op in found - explained if file not in whole_files}
 
 
 def test_every_survivor_is_explained(mutation):
-    # A wasm trampoline's name goes on with its module and function.
-    survivors = {
-        (poison.place.partition(":")[0], re.sub("(?<=^WasmTrampoline).*", "", poison.site.subject))
-        for poison in mutation.survivors
-    }
-    assert survivors - explained() == set()
+    survivors = [(poison.place, poison.site.subject) for poison in mutation.survivors]
+    for_x86_64, _ = SURVIVORS.read_text().split("## On ARM64")
+    assert unexplained(survivors, for_x86_64) == set()
+
+
+def test_every_survivor_of_the_stored_run_on_arm64_is_explained():
+    stored = json.loads((SURVIVORS.parents[2] / "results/arm64/mutation.json").read_text())
+    survivors = [(each["place"], each["op"]) for each in stored["mutation"]["survivors"]]
+    assert survivors
+    assert unexplained(survivors, SURVIVORS.read_text()) == set()
