@@ -65,6 +65,21 @@ def test_findings_are_grouped_capped_and_counted():
         assert expected in text
 
 
+def test_each_of_a_few_runs_has_its_own_totals():
+    runs = [result(script="a.js", findings=[finding()]), result(script="b.js", summary=summary())]
+    lines = [line.split() for line in render(verification(*runs)).splitlines()]
+    assert ["a.js", "hardened", "1", str(runs[0].branches_checked())] in lines
+    assert ["b.js", "hardened", "0", "0"] in lines
+    assert "Branches checked" not in render(verification(*runs * 21))
+
+
+@pytest.mark.parametrize(("offset", "shown"), [(61, "at x.js:offset 61\n"), (0, "at x.js\n")])
+def test_a_place_in_wasm_has_an_offset_if_it_has_a_bytecode(offset, shown):
+    where = site("wasm-ion").model_copy(update={"line": offset})
+    found = finding().model_copy(update={"branch": where, "access": where})
+    assert shown in render(verification(result(findings=[found])))
+
+
 def test_names_stay_text():
     text = render(verification(result(findings=[finding(function="[/b]\x1b[2J\nClean")])))
     assert "[/b]\ufffd[2J\ufffdClean (ion) at x.js:3" in text

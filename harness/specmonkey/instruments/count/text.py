@@ -10,7 +10,7 @@ from specmonkey.records.values import FENCE
 _QUOTED_LENGTH = 80
 _EXECUTED = {
     "instructions": "instructions",
-    "csdb": "csdb, which masks may share",
+    "csdb": "csdb (the barrier that a mask needs; adjacent masks share one)",
     "barriers": "full barriers (sb, or dsb and isb)",
 }
 

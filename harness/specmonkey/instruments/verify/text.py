@@ -28,6 +28,8 @@ _MAX_GROUPS = 10
 _MAX_ALIKE = 3
 # More that were not checked than this are grouped by cause.
 _MAX_OMISSIONS = 20
+# More runs than this get no line each.
+_MAX_RUNS = 40
 _WIDTH = 100
 _EFFECTS = {
     "address": "forbidden memory reaches an address",
@@ -71,6 +73,8 @@ def _lines(verification: Verification, list_ops: bool) -> Iterator[str]:
     for preset in verification.presets:
         if omissions := verification.not_checked(preset):
             yield from (f"Not checked under {preset}:", *_omissions(omissions), "")
+    if not verification.matrix and not verification.mutation:
+        yield from _by_run(verification.results)
     if verification.results or not audits:
         yield f"{verification.engine.title}; {verification.bounds}"
         yield from (_totals(preset, verification) for preset in verification.presets)
@@ -84,8 +88,11 @@ def _lines(verification: Verification, list_ops: bool) -> Iterator[str]:
 
 
 def _where(site: Site) -> str:
-    place = f"offset {site.line}" if site.tier.startswith("wasm") else str(site.line)
-    at = f" at {site.file}:{place}" if site.file else ""
+    place = f":{site.line}"
+    if site.tier.startswith("wasm"):
+        # A module begins with its header, so zero stands for code of no one bytecode.
+        place = f":offset {site.line}" if site.line else ""
+    at = f" at {site.file}{place}" if site.file else ""
     return f"{site.function or '(no name)'} ({site.tier}){at}"
 
 
@@ -226,6 +233,16 @@ def _omissions(omissions: Sequence[Omission]) -> Iterator[str]:
             yield f"      {each.subject if each.reason == cause else each}"
         if alike[_MAX_ALIKE:]:
             yield f"      and {len(alike) - _MAX_ALIKE:,} more"
+
+
+def _by_run(results: Sequence[CheckedRun]) -> Iterator[str]:
+    """A script that adds few branches to a clean total has hardly been checked."""
+    if 1 < len(results) <= _MAX_RUNS:
+        rows = [
+            [each.name, each.preset, f"{len(each.findings):,}", f"{each.branches_checked():,}"]
+            for each in results
+        ]
+        yield from (*aligned([["Script", "Preset", "Findings", "Branches checked"], *rows]), "")
 
 
 def _tally(results: Sequence[CheckedRun]) -> str:
