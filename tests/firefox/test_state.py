@@ -129,3 +129,12 @@ def test_a_wrapper_script_is_refused(tmp_path):
     (tmp_path / "firefox").write_text("#!/bin/sh\n")
     with pytest.raises(UserError, match="wrapper script"):
         application.identify(tmp_path / "firefox")
+
+
+def test_the_private_copy_lacks_the_programs_that_send_past_the_proxy(firefox, tmp_path):
+    senders = {"crashreporter", "pingsender"}
+    installed = {entry.name for entry in firefox.resolve().parent.iterdir()}
+    application.copy_with_probe(firefox.resolve(), tmp_path)
+    copied = {entry.name for entry in tmp_path.iterdir()}
+    assert installed & senders and not copied & senders
+    assert "libxul.so" in copied

@@ -13,6 +13,9 @@ from specmonkey.errors import UserError
 from specmonkey.records import EngineIdentity
 
 ASSETS = Path(__file__).with_name("assets")
+# Firefox runs without these. The first would make itself a daemon, and so escape the freeze. The
+# others send pings past our proxy, and Firefox starts the second a minute into every session.
+_LEFT_OUT = ("crashhelper", "crashreporter", "pingsender")
 
 
 @dataclass(frozen=True)
@@ -62,8 +65,8 @@ def is_patched(executable: Path) -> bool:
 def copy_with_probe(executable: Path, folder: Path) -> Application:
     """Fills `folder` with links to the installed files, and adds the AutoConfig files."""
     _link_entries(executable.parent, folder, open_up=("defaults", "pref"))
-    # It would make itself a daemon, and so escape the freeze. Firefox runs without it.
-    (folder / "crashhelper").unlink(missing_ok=True)
+    for name in _LEFT_OUT:
+        (folder / name).unlink(missing_ok=True)
     # Firefox finds its folder from the real path of its program, so that one is a true copy.
     for name in {executable.name, f"{executable.name}-bin"}:
         if executable.with_name(name).exists():
