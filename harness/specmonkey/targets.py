@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from specmonkey import names
 from specmonkey.errors import UserError
 
-# JIT code takes tens of times as long in the simulator, and C++ no longer.
+# JIT code takes about a hundred times as long in the simulator, and C++ no longer.
 _SLOWDOWN = 20
 
 

@@ -170,6 +170,19 @@ def test_evaluated_code_and_wasm_have_no_text(count, tmp_path):
     assert line_of(counts, "x" * 300, 2)["text"] is None
     (row,) = [row for row in counts["by_line"] if row["origin"] == "wasm"]
     assert (row["functions"], row["text"], row["counts"]) == (["load"], None, {"hardened": 500})
+    assert "> WebAssembly.Module  load\n" in count("app.js").stdout
+
+
+def test_the_interpreter_runs_no_fence_for_an_arguments_object(each_shell, tmp_path):
+    (tmp_path / "app.js").write_text(
+        """setJitCompilerOption("baseline.enable", 0);
+        function mapped(a) { a += arguments[0]; return a; }
+        for (var i = 0; i < 1000; i++) mapped(i);"""
+    )
+    done = specmonkey("count", "--engine", each_shell.absolute(), "app.js", "--json", cwd=tmp_path)
+    total = counted(done)["total"]
+    assert total["counts"]["hardened"] > 1000
+    assert total["fences"] == {"hardened": 0}
 
 
 def test_a_suite_runs_the_chosen_tests_with_its_usual_options(count, tmp_path):

@@ -74,7 +74,7 @@ def test_each_of_a_few_runs_has_its_own_totals():
 
 
 @pytest.mark.parametrize(("offset", "shown"), [(61, "at x.js:offset 61\n"), (0, "at x.js\n")])
-def test_a_place_in_wasm_has_an_offset_if_it_has_a_bytecode(offset, shown):
+def test_a_place_in_wasm_has_an_offset_only_if_that_is_known(offset, shown):
     where = site("wasm-ion").model_copy(update={"line": offset})
     found = finding().model_copy(update={"branch": where, "access": where})
     assert shown in render(verification(result(findings=[found])))

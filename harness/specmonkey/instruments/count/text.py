@@ -10,7 +10,7 @@ from specmonkey.records.values import FENCE
 _QUOTED_LENGTH = 80
 _EXECUTED = {
     "instructions": "instructions",
-    "csdb": "csdb (the barrier that a mask needs; adjacent masks share one)",
+    "csdb": "csdb (the light barrier after a conditional select)",
     "barriers": "full barriers (sb, or dsb and isb)",
 }
 
@@ -50,7 +50,8 @@ def _line(line: LineTally) -> str:
     elif line.origin == "regexp":
         place, text = "regular expression", line.text or ""
     elif line.origin == "wasm":
-        place, text = f"{line.file} at {line.line:#x}", functions
+        # The optimising tier keeps no offsets.
+        place, text = f"{line.file} at {line.line:#x}" if line.line else line.file, functions
     else:
         place, text = f"{line.file}:{line.line}", line.text or (functions and f"in {functions}")
     if len(text) > _QUOTED_LENGTH:

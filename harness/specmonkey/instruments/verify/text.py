@@ -90,7 +90,7 @@ def _lines(verification: Verification, list_ops: bool) -> Iterator[str]:
 def _where(site: Site) -> str:
     place = f":{site.line}"
     if site.tier.startswith("wasm"):
-        # A module begins with its header, so zero stands for code of no one bytecode.
+        # The optimising tier keeps no offsets.
         place = f":offset {site.line}" if site.line else ""
     at = f" at {site.file}{place}" if site.file else ""
     return f"{site.function or '(no name)'} ({site.tier}){at}"
