@@ -24,13 +24,16 @@
 
 namespace js::jit::spectre {
 
-// No access rests on a script's own branch, nor on a number that it picks.
+// No access rests on a script's own branch, nor on a number that one picks: an
+// index is masked where it is used.
 static bool HasNoPoison(LInstruction* ins) {
   switch (ins->op()) {
     case LNode::Opcode::BitAndAndBranch:
     case LNode::Opcode::BitAnd64AndBranch:
     case LNode::Opcode::CompareAndBranch:
     case LNode::Opcode::CompareI64AndBranch:
+    case LNode::Opcode::ModPowTwoI:
+    case LNode::Opcode::ModPowTwoI64:
     case LNode::Opcode::TestIAndBranch:
     case LNode::Opcode::TestI64AndBranch:
     case LNode::Opcode::WasmSelectI64:
