@@ -170,7 +170,14 @@ def test_evaluated_code_and_wasm_have_no_text(count, tmp_path):
     assert line_of(counts, "x" * 300, 2)["text"] is None
     (row,) = [row for row in counts["by_line"] if row["origin"] == "wasm"]
     assert (row["functions"], row["text"], row["counts"]) == (["load"], None, {"hardened": 500})
-    assert "> WebAssembly.Module  load\n" in count("app.js").stdout
+    assert " app.js line 2 > WebAssembly.Module  load\n" in count("app.js").stdout
+
+
+def test_evaluated_code_is_named_after_its_file_as_that_is(count, tmp_path):
+    suite = write_suite(tmp_path / "mine", ["one"], f'load("{tmp_path}/mine/app.js");')
+    (tmp_path / "mine/app.js").write_text(f"eval({json.dumps(LOOP)});")
+    counts = counted(count(suite, "--preset=upstream", "--json"))
+    assert line_of(counts, "mine/app.js line 1 > eval", 2)["counts"]["upstream"] in IN_ION
 
 
 def test_the_interpreter_runs_no_fence_for_an_arguments_object(each_shell, tmp_path):

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from pathlib import Path
 
 from specmonkey.instruments.scripts import name_of
@@ -11,6 +12,8 @@ from specmonkey.projects.bundles import JS_LINE_BREAK, Position
 _MAX_FILE_BYTES = 64 * 2**20
 # A minified script is one long line.
 _MAX_LINE_LENGTH = 200
+# The engine names evaluated code and wasm modules after the file that made them.
+_MADE_BY = re.compile(r"(?P<file>.+?)(?P<how> line \d+ > .+)")
 
 
 class Sources:
@@ -32,6 +35,8 @@ class Sources:
         path = Path(os.path.normpath(folder / file))
         # Unlike `Path.is_file`, this takes any name that a script gives to code it evaluates.
         if not is_mapped and not os.path.isfile(path):  # noqa: PTH113
+            if made := _MADE_BY.fullmatch(file):
+                return self._name(folder, suite, made["file"], False) + readable(made["how"])
             return readable(file)
         if suite and path.is_relative_to(folder):
             name = readable(f"{suite}/{path.relative_to(folder)}")

@@ -152,12 +152,13 @@ def _place_of(site: Site, script: Script, sources: Sources) -> _Place:
     if site.tier == "regexp" and site.function:
         return _Place("regexp", function=site.function)
     position = script.locate(site.file, site.line, site.column)
+    suite = script.name.partition("/")[0] if script.driver else ""
+    file = sources.name(script.folder, suite, position)
     if site.tier.startswith("wasm") and (site.file or site.line):
-        return _Place("wasm", readable(position.file), site.line, function=site.function)
+        return _Place("wasm", file, site.line, function=site.function)
     if not site.file:
         return _Place("shared", op=site.subject)
-    suite = script.name.partition("/")[0] if script.driver else ""
-    return _Place("script", sources.name(script.folder, suite, position), position.line)
+    return _Place("script", file, position.line)
 
 
 def _line(place: _Place, group: _Group, presets: Sequence[str], sources: Sources) -> LineTally:
