@@ -47,7 +47,8 @@ def test_known_failures_are_told_from_new_ones(suite, monkeypatch):
     monkeypatch.setenv("JIT_OPTION_ion", "false")
     verdict = jit_tests.judge(Selection(), [])
     assert (verdict.passed, verdict.slow) == (2, 1)
-    assert verdict.upstream_failures == jit_tests.KNOWN_FAILURES
+    known = "gc/helper-thread-params.js"
+    assert verdict.upstream_failures == {known: jit_tests.KNOWN_FAILURES[known]}
     assert set(verdict.new_failures) == {"basic/variant.js", "spectre/ours.js"}
 
 

@@ -24,6 +24,7 @@ from specmonkey.targets import Target
 
 KNOWN_FAILURES = {
     "gc/helper-thread-params.js": "expects 3 helper threads, which two cores do not give",
+    "wasm/simd/const-arm64-vixl-codegen.js": "expects a brk that upstream's release build lacks",
 }
 
 # Upstream's own limit for one test, in seconds.
