@@ -13,7 +13,7 @@ _MAX_FILE_BYTES = 64 * 2**20
 # A minified script is one long line.
 _MAX_LINE_LENGTH = 200
 # The engine names evaluated code and wasm modules after the file that made them.
-_MADE_BY = re.compile(r"(?P<file>.+?)(?P<how> line \d+ > .+)")
+_MADE_BY = re.compile(r"(?P<file>.+?)(?P<how> line \d+ > .+)", re.DOTALL)
 
 
 class Sources:
