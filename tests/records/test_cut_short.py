@@ -34,9 +34,9 @@ def edit_manifest(folder, **changes):
 @pytest.mark.parametrize("at_newline", [True, False])
 def test_half_of_any_shipped_result_is_refused(tmp_path, at_newline):
     assert FOLDERS
-    for source in (RUN, *FOLDERS):
+    for number, source in enumerate((RUN, *FOLDERS)):
         with pytest.raises(UserError, match="is damaged"):
-            load_run(halved(source, tmp_path / source.name, at_newline=at_newline))
+            load_run(halved(source, tmp_path / f"{number}-{source.name}", at_newline=at_newline))
 
 
 @pytest.mark.parametrize("at_newline", [True, False])
@@ -50,8 +50,8 @@ def test_a_finished_run_with_no_count_is_known_by_its_rounds(tmp_path, design, a
 
 
 def test_every_finished_run_opens_whole_with_no_count(tmp_path):
-    for source in (RUN, *FOLDERS):
-        folder = shutil.copytree(source, tmp_path / source.name)
+    for number, source in enumerate((RUN, *FOLDERS)):
+        folder = shutil.copytree(source, tmp_path / f"{number}-{source.name}")
         edit_manifest(folder)
         text = (folder / store.SAMPLES).read_text().rstrip().replace("\n", "\r\n")
         run = load_run(source)

@@ -83,8 +83,15 @@ def test_a_path_without_its_poison_runs_past_the_csdb(verify):
 
 
 def test_sb_is_a_fence(verify):
-    poisons = caught(mutants(verify, "arguments-forward"))
-    assert [poison for poison in poisons if poison.instruction == "sb"]
+    """Nothing else lies on the wrong edge of a wasm callee's check of its signature."""
+
+    def past_the_check(preset):
+        found = findings(verify, "wasm-signature", preset)
+        return [each for each in found if each.branch.op == "Prologue" and each.variation == "none"]
+
+    assert past_the_check("upstream") and not past_the_check("hardened")
+    run = verified(verify, "--kinds=cxx-native-call", "--preset=hardened+jit_to_cxx_calls")
+    assert "lir:CallNative" in run.results[0].summary.fenced_ops
 
 
 def test_the_top_byte_of_an_address_is_ignored(verify):

@@ -52,9 +52,9 @@ def test_an_op_that_is_seen_with_a_poison_needs_one(corpus_run, family):
     assert {op for op, row in rows.items() if not row or row.verdict == "none"} == set()
 
 
-def test_fences_are_seen_and_every_op_has_a_family(corpus_run):
+def test_no_case_runs_a_fence_and_every_op_has_a_family(corpus_run):
     summaries = [run.summary for run in corpus_run.under("hardened") if run.summary]
-    assert any(each.fenced_ops for each in summaries)
+    assert not any(each.fenced_ops for each in summaries)
     logged = {op for each in summaries for op in (*each.ops, *each.poisoned_ops, *each.fenced_ops)}
     assert {op.partition(":")[0] for op in logged} == set(FAMILIES)
 
