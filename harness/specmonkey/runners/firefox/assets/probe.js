@@ -6,6 +6,10 @@
 {
   const PULSE_MS = 250;
   const COLLECT_AFTER_MS = 50;
+  // A suite's test may work for 50 ms, and needs every sample. A page may work for 30 s, and all
+  // its samples must fit in memory.
+  const SAMPLE_SUITE_MS = 0.05;
+  const SAMPLE_PAGE_MS = 0.25;
   // Firefox's names for the one behind all timeouts of a window or worker, and for <meta refresh>.
   const PAGES_TIMERS = ["TimeoutExecutor Runnable", "nsRefreshTimer"];
   const WATCHER = "resource://specmonkey/watch-workers.js";
@@ -168,7 +172,7 @@
         profilesNextPage = path.endsWith(".profile-next.html");
       }
       if (isOwn ? path.endsWith(".profile.html") : profilesNextPage) {
-        profiler.start(window);
+        profiler.start(window, isOwn ? SAMPLE_SUITE_MS : SAMPLE_PAGE_MS);
       }
     } catch (error) {
       send("no-profile", String(error));

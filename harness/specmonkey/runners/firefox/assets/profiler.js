@@ -3,7 +3,6 @@
 "use strict";
 
 var profiler = (() => {
-  const INTERVAL_MS = 0.25;
   // Of eight bytes each, which are taken only as they are needed.
   const ENTRIES = 2 ** 27;
   // Without "stackwalk", each stack ends in the address at which the thread was stopped.
@@ -47,9 +46,9 @@ var profiler = (() => {
   };
 
   return {
-    start(window) {
+    start(window, intervalMs) {
       if (!start) {
-        Services.profiler.StartProfiler(ENTRIES, INTERVAL_MS, FEATURES, ["GeckoMain"]);
+        Services.profiler.StartProfiler(ENTRIES, intervalMs, FEATURES, ["GeckoMain"]);
         start = { own: Services.profiler.getElapsedTime(), page: window.performance.now() };
       }
     },
