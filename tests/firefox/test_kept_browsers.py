@@ -117,4 +117,4 @@ def test_which_jobs_keep_their_browsers(firefox, tmp_path, monkeypatch, workload
     with open_workspace() as workspace:
         ready = set_up(request, workspace)
         keep_browsers(ready)
-    assert bool(keepers) == (kept and not ready[0].job.engine.patched)
+    assert bool(keepers) == kept

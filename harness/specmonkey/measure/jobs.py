@@ -75,16 +75,12 @@ def set_up(
 def keep_browsers(ready: Sequence[ReadyJob]) -> None:
     """Spares each round its launches, where one block of one suite is all that runs in Firefox.
 
-    Arms of several blocks would differ in age. A patched browser takes its placement at launch.
-    The other schedules are the check on this one, so they share nothing between rounds.
+    Arms of several blocks would differ in age. The other schedules are the check on this one, so
+    they share nothing between rounds.
     """
     jobs = [each.job for each in ready if each.job.venue == "firefox"]
     if len({job.group or job.name for job in jobs}) == 1 and all(
-        job.is_suite
-        and job.schedule == "interleaved"
-        and len(job.plan.blocks) == 1
-        and not job.engine.patched
-        for job in jobs
+        job.is_suite and job.schedule == "interleaved" and len(job.plan.blocks) == 1 for job in jobs
     ):
         for each in ready:
             if isinstance(each.runner, FirefoxRunner):

@@ -85,19 +85,19 @@ class FirefoxRunner:
     def _browser(
         self, arm: Arm, placement_seed: int, *, is_twin: bool = False
     ) -> contextlib.AbstractContextManager[Browser]:
-        new = self._new_browser(arm, placement_seed)
+        settings = (
+            prefs.for_patched(arm, placement_seed) if self.engine.patched else prefs.for_stock(arm)
+        )
+        new = self._new_browser(settings)
         if self._kept is None:
             return new
         if (key := (arm.name, is_twin)) not in self._kept:
             self._kept[key] = self._workspace.resources.enter_context(new)
-        self._kept[key].renew()
+        self._kept[key].renew(settings)
         return contextlib.nullcontext(self._kept[key])
 
     @contextlib.contextmanager
-    def _new_browser(self, arm: Arm, placement_seed: int) -> Iterator[Browser]:
-        settings = (
-            prefs.for_patched(arm, placement_seed) if self.engine.patched else prefs.for_stock(arm)
-        )
+    def _new_browser(self, settings: prefs.ArmPrefs) -> Iterator[Browser]:
         with serve(self._workload.root) as server:
             browser = Browser(
                 self._application,

@@ -13,7 +13,7 @@ from typing import Literal
 
 import psutil
 
-from specmonkey.catalogue import Prefs
+from specmonkey.catalogue import PLACEMENT_SEED, Prefs
 from specmonkey.errors import UserError
 from specmonkey.runners.firefox import page_load, prefs
 from specmonkey.runners.firefox.application import Application
@@ -34,7 +34,8 @@ _CRASHED = "crashed the browser or the page's process"
 
 # What one of our own pages tells the probe, by its name. Up to our next one, pages get
 # `watch-workers.js` after `watch`, and are profiled after `profile-next`. `profile` is so itself.
-# `forget` lies in another process, and empties the caches and storage.
+# `forget` lies in another process, empties the caches and storage, and names the placement seed of
+# the processes to come.
 Order = Literal["plain", "watch", "profile", "profile-next", "read-profile", "forget"]
 
 
@@ -61,14 +62,15 @@ class Browser:
         self._cleanup = contextlib.ExitStack()
         self._page = ""
         self._has_run_worker = False
-        self._is_leaving = False
+        # The settings of the last round, until its page has been left.
+        self._leaving: prefs.ArmPrefs | None = None
         self._rounds = 0
         # Messages that overtook their page's read-back.
         self._early: deque[Message] = deque()
 
     def start(self) -> None:
         """Returns at once, so that the browsers of a block start side by side."""
-        self._ready = False
+        self._ready, self._leaving = False, None
         home = Path(tempfile.mkdtemp(prefix="browser-", dir=self._workspace.scratch))
         # A process that is still dying may add a file. It goes with the workspace.
         self._cleanup.callback(shutil.rmtree, home, ignore_errors=True)
@@ -77,27 +79,29 @@ class Browser:
         self._cleanup.callback(self.processes.kill)
         self.processes.tell_playwright(json.dumps(self._launch_options(home)))
 
-    def renew(self) -> None:
+    def renew(self, settings: prefs.ArmPrefs) -> None:
         """Its next test finds a new process for the page, and nothing that earlier ones stored.
 
-        Like `start`, it returns at once.
+        Only the placement seed of `settings` may be new. Like `start`, it returns at once.
         """
         self._rounds += 1
-        if self._rounds > MOST_ROUNDS:
+        earlier, self._settings = self._settings, settings
+        if self._ready and self._rounds <= MOST_ROUNDS:
+            self._ready, self._leaving = False, earlier
+            self.processes.thaw()
+            self.server.release()
+            seed = settings.prefs.get(PLACEMENT_SEED, "")
+            self._navigate(self._publish_own_page(EMPTY_PAGE.encode(), "forget", f".{seed}"))
+        elif self._rounds > 1:
             self._rounds = 1
             self.close()
             self.start()
-        elif self._ready:
-            self._ready, self._is_leaving = False, True
-            self.processes.thaw()
-            self.server.release()
-            self._navigate(self._publish_own_page(EMPTY_PAGE.encode(), "forget"))
 
     def _wait_until_ready(self) -> None:
         """Leaves a new browser frozen on an empty page, with its state checked."""
         if self._ready:
             return
-        if self._is_leaving:
+        if self._leaving:
             self._finish_leaving()
         try:
             deadline = time.monotonic() + _LAUNCH_SECONDS
@@ -116,11 +120,11 @@ class Browser:
 
     def _finish_leaving(self) -> None:
         """Firefox ends a process when its last page leaves. Failing that, the browser is new."""
-        self._is_leaving = False
         deadline = time.monotonic() + _LEAVE_SECONDS
         try:
             with self.processes.ending_page(deadline):
                 self._wait_for_state(deadline)
+            self._leaving = None
         except (TimeoutError, WorkloadFailure):
             self.close()
             self.start()
@@ -170,9 +174,9 @@ class Browser:
     def open_own_page(self, html: bytes, deadline: float, order: Order = "plain") -> None:
         self.open(self._publish_own_page(html, order), deadline)
 
-    def _publish_own_page(self, html: bytes, order: Order) -> str:
+    def _publish_own_page(self, html: bytes, order: Order, argument: str = "") -> str:
         """From here on, what earlier pages sent is ignored."""
-        self._page = self.server.publish(html, f".{order}.html")
+        self._page = self.server.publish(html, f"{argument}.{order}.html")
         self._early.clear()
         return self._page
 
@@ -213,7 +217,7 @@ class Browser:
     def _check(self, reading: prefs.Reading) -> None:
         try:
             self.processes.follow_page(reading.pid)
-            self.state = self._settings.check(reading)
+            self.state = (self._leaving or self._settings).check(reading)
         except (psutil.NoSuchProcess, ProcessLookupError, FileNotFoundError) as error:
             raise WorkloadFailure(_CRASHED) from error
 

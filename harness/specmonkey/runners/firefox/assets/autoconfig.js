@@ -24,7 +24,11 @@
     return Services.ppmm.childCount > all.length ? [...pids, 0] : pids;
   };
 
-  const forget = () => {
+  // Each process reads the seed as it starts. A stock Firefox is given none.
+  const forget = seed => {
+    if (seed) {
+      Services.prefs.setIntPref("javascript.options.spectre.placement_seed", Number(seed));
+    }
     const { CLEAR_ALL_CACHES, CLEAR_COOKIES, CLEAR_DOM_STORAGES } = interfaces.nsIClearDataService;
     const kinds = CLEAR_ALL_CACHES | CLEAR_COOKIES | CLEAR_DOM_STORAGES;
     return new Promise(resolve => Services.clearData.deleteData(kinds, resolve));
@@ -42,8 +46,9 @@
       body.pids = sitePids();
     }
     const request = { method: "POST", body: JSON.stringify({ kind, page, body }) };
+    const forgetting = ownPage?.match(/\.(\d*)\.forget\.html$/);
     sent = (sent ?? dropSubscriptions())
-      .then(() => ownPage?.endsWith(".forget.html") && forget())
+      .then(() => forgetting && forget(forgetting[1]))
       .then(() => fetch(settings.origin + settings.prefix, request).catch(utils.reportError));
   });
 
