@@ -1,8 +1,12 @@
 """What the profiler makes of work whose place is known, in a real browser."""
 
+import time
+
 import pytest
 
+from specmonkey.runners.firefox.processes import IDLE_SHARE
 from specmonkey.runners.firefox.profiles import Place, Recording, count, function_name
+from specmonkey.runners.protocol import Stop
 
 WORK = """
 function hot(n) { let s = 0; for (let i = 0; i < n; i++) s = (s << 5 ^ s) + i | 0; return s; }
@@ -112,3 +116,20 @@ def test_only_samples_inside_a_step_count():
     profile = count(recording.within([0.5, 2.5, 3.5, 4.5]), time=1)
     assert (profile.outside, profile.tiers) == (1, {"ion": 1, "baseline": 1})
     assert profile.functions == {"f": 2}
+
+
+def test_a_profiled_browser_comes_to_rest(launch, tmp_path):
+    """A sampler that passed for work would hold each step up until the limit."""
+    (tmp_path / "driver.js").write_text("async function runSuite(h) { await h.pause(); }")
+    with launch(tmp_path, driver=tmp_path / "driver.js", profiles=True) as session:
+        profiled = session.worker._profiled
+        profiled.begin(["any"])
+        assert profiled.advance(None, 120) is Stop.CHECKPOINT
+        processes = profiled._browser.processes
+        with profiled._browser.awake():
+            processes.settle(quiet_seconds=0.2, limit_seconds=10, is_profiled=True)
+            before = processes.cpu_seconds(), processes._cpu_seconds_without_sampler()
+            time.sleep(1)
+            whole = processes.cpu_seconds() - before[0]
+            work = processes._cpu_seconds_without_sampler() - before[1]
+    assert work < min(IDLE_SHARE, whole / 2)

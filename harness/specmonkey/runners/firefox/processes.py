@@ -97,14 +97,21 @@ class Processes:
             return 0
         return int(nanoseconds) / 1e6
 
-    def settle(self, quiet_seconds: float, limit_seconds: float) -> None:
+    def settle(
+        self, quiet_seconds: float, limit_seconds: float, *, is_profiled: bool = False
+    ) -> None:
         """Waits until the browser has been idle for `quiet_seconds`, or for the limit."""
+        used = self._cpu_seconds_without_sampler if is_profiled else self.cpu_seconds
         deadline = time.monotonic() + limit_seconds
         while time.monotonic() < deadline:
-            before = self.cpu_seconds()
+            before = used()
             time.sleep(quiet_seconds)
-            if self.cpu_seconds() - before < IDLE_SHARE * quiet_seconds:
+            if used() - before < IDLE_SHARE * quiet_seconds:
                 return
+
+    def _cpu_seconds_without_sampler(self) -> float:
+        """The profiler's thread never rests, so of the page's process only the main one counts."""
+        return libc.cpu_seconds(self._watched[0]) + self.main_thread_ms() / 1000
 
     def freeze(self) -> None:
         _signal(self._groups, signal.SIGSTOP)

@@ -59,7 +59,9 @@ class SuiteWorker:
             try:
                 if self._under_way:
                     # Timers that fell due in the freeze fire now, outside any timed span.
-                    self._browser.processes.settle(quiet_seconds=0.005, limit_seconds=0.25)
+                    self._browser.processes.settle(
+                        quiet_seconds=0.005, limit_seconds=0.25, is_profiled=self._profiles
+                    )
                     self._server.release()
                 else:
                     self._under_way = True
