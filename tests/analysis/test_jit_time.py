@@ -105,6 +105,15 @@ def test_one_lost_profile_leaves_the_direct_figure():
     assert job.arms == before
 
 
+@pytest.mark.parametrize(("samples", "is_told"), [(10**6, True), (100, False)])
+def test_the_headline_tells_of_a_cost_that_only_profiles_show(samples, is_told):
+    run = profiled_run(samples=samples, presets=("upstream", "hardened"))
+    first, *_ = markdown.render(compose(run.manifest, analyse(run)), "chart.svg").splitlines()
+    assert "hardened, has no detectable cost" in first
+    assert ("extra time in JIT code under hardened: +2.0%" in first) == is_told
+    assert ("profiles" in first) == is_told
+
+
 def test_the_report_names_what_pays_and_keeps_names_as_text():
     run = profiled_run(samples=10**6, presets=("upstream", "hardened"))
     report = compose(run.manifest, analyse(run))

@@ -29,7 +29,19 @@ def sentence(result: JobResult) -> str:
         # The user asked about their own arms, whereas presets come along by default.
         arms = {name: cost for name, cost in arms.items() if name not in catalogue.PRESETS}
     clauses += (claim(_arm(name), cost) for name, cost in arms.items())
-    return f"On {result.title}, {'; '.join(clauses) or 'nothing could be compared'}."
+    direct = f"On {result.title}, {'; '.join(clauses) or 'nothing could be compared'}."
+    return direct + _seen_in_profiles_alone(result)
+
+
+def _seen_in_profiles_alone(result: JobResult) -> str:
+    """Without this, "no detectable cost" would hide what the narrower estimate did detect."""
+    estimates, preset = result.estimates, costs.default_preset(result)
+    cost = estimates.jit_time.arms.get(preset) if preset and estimates.jit_time else None
+    if not (preset and cost and cost.low > 0) or estimates.arms[preset].excludes_zero:
+        return ""
+    return (
+        f" But its profiles show extra time in JIT code under {preset}: {wording.estimate(cost)}."
+    )
 
 
 def _arm(name: str) -> str:

@@ -69,7 +69,7 @@ def estimate(result: JobResult) -> Section | None:
     if jit.jit_share is None:
         return Section(_JIT_TIME, [_missing(jit)])
     method = (
-        "A second estimate, from running each test once more under Firefox's profiler: the extra "
+        "A second estimate, from running each test again under Firefox's profiler: the extra "
         "time in JIT code and its compilers, as a share of all the main thread's work. The "
         f"baseline spends {jit.jit_share:.0f}% there, and the rest serves as the clock."
     )
