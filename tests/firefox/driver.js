@@ -34,6 +34,9 @@ const TESTS = {
     expect(harness.venue, "firefox");
     expect(harness.options.text, "</script>");
   },
+  hoards() {
+    globalThis.hoard = new Uint8Array(400 * 2 ** 20).fill(1);
+  },
   spinsWhileWaiting(harness) {
     new Worker(URL.createObjectURL(new Blob(["for (;;);"])));
     harness.checkpoint();

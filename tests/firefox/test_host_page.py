@@ -59,6 +59,13 @@ def page_process(session):
     return process
 
 
+def test_a_test_does_not_inherit_the_garbage_of_the_last(session):
+    session.run("hoards")
+    with_hoard = page_process(session).memory_info().rss
+    session.run("plain")
+    assert page_process(session).memory_info().rss < with_hoard - 300 * 2**20
+
+
 def test_state_is_read_back(session):
     state = dict(session.worker.state)
     assert state.pop(catalogue.SSBD) == speculation.is_restricted(

@@ -33,10 +33,10 @@ _CRASH_POLL_SECONDS = 0.25
 _CRASHED = "crashed the browser or the page's process"
 
 # What one of our own pages tells the probe, by its name. Up to our next one, pages get
-# `watch-workers.js` after `watch`, and are profiled after `profile-next`. `profile` is so itself.
-# `forget` lies in another process, empties the caches and storage, and names the placement seed of
-# the processes to come.
-Order = Literal["plain", "watch", "profile", "profile-next", "read-profile", "forget"]
+# `watch-workers.js` after `watch`, and are profiled after `profile-next`. `time` and `profile` run
+# a suite's test, once the garbage is collected. `forget` lies in another process, empties the
+# caches and storage, and names the placement seed of the processes to come.
+Order = Literal["plain", "watch", "time", "profile", "profile-next", "read-profile", "forget"]
 
 
 class Browser:

@@ -65,7 +65,7 @@ class SuiteWorker:
                     self._server.release()
                 else:
                     self._under_way = True
-                    order: Order = "profile" if self._profiles else "plain"
+                    order: Order = "profile" if self._profiles else "time"
                     self._browser.open_own_page(self._host_page(), deadline, order)
                 return self._run(deadline)
             except TimeoutError:

@@ -133,5 +133,6 @@
       send("failed", String(error));
     }
   };
-  addEventListener("load", () => run(globalThis.harness), { once: true });
+  // From the probe, once the page has loaded.
+  addEventListener("specmonkey-start", () => run(globalThis.harness), { once: true });
 }

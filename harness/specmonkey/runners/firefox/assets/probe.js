@@ -12,6 +12,7 @@
   const SAMPLE_PAGE_MS = 0.25;
   // Firefox's names for the one behind all timeouts of a window or worker, and for <meta refresh>.
   const PAGES_TIMERS = ["TimeoutExecutor Runnable", "nsRefreshTimer"];
+  const TEST_PAGES = [".time.html", ".profile.html"];
   const WATCHER = "resource://specmonkey/watch-workers.js";
   const WATCHERS_MARK = "Fault: ";
 
@@ -100,6 +101,14 @@
     Cu.forceGC();
     send("collected");
   };
+
+  // Or the last test's garbage would be collected at some random point of this one. Firefox lets
+  // go of the last page after this one has loaded, in an idle task.
+  const startTestWhenClean = window =>
+    Services.tm.idleDispatchToMainThread(() => {
+      collectGarbage(window);
+      window.dispatchEvent(new window.Event("specmonkey-start"));
+    }, COLLECT_AFTER_MS);
 
   const hasWorkers = () =>
     [...workers.getWorkerDebuggerEnumerator()].some(
@@ -191,6 +200,8 @@
     } else if (settings.timesLoads) {
       lastPulse = null;
       after(COLLECT_AFTER_MS, () => collectGarbage(window));
+    } else if (TEST_PAGES.some(ending => path.endsWith(ending))) {
+      window.addEventListener("load", () => startTestWhenClean(window), { once: true });
     }
   };
 
