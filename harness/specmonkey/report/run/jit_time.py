@@ -109,6 +109,9 @@ def where_it_goes(result: JobResult) -> Section | None:
         "caches and without its callees. A bold figure stands after allowing for all the "
         "comparisons of its kind; the others may be noise."
     )
+    parts = (*jit.by_tier.values(), *jit.by_function.values(), *jit.by_test.values())
+    if not any(cost.significant for by_arm in parts for cost in by_arm.values()):
+        note += " Here none stands, so this run does not show where the time goes."
     blocks: list[Element] = [
         Paragraph(note),
         _figure("by tier and by function", arms, {"By tier": tiers, "By function": functions}),
