@@ -114,12 +114,14 @@ def test_the_headline_tells_of_a_cost_that_only_profiles_show(samples, is_told):
     assert ("profiles" in first) == is_told
 
 
-@pytest.mark.parametrize(("samples", "is_told"), [(10**6, False), (100, True)])
-def test_the_report_says_when_no_part_stands(samples, is_told):
-    run = profiled_run(samples=samples)
-    text = markdown.render(compose(run.manifest, analyse(run)), "chart.svg")
-    assert "Where the time goes" in text
-    assert ("none stands" in text) == is_told
+def test_the_report_says_when_no_part_stands():
+    seen = set()
+    for seed in range(6):
+        run = profiled_run(seed=seed, samples=100)
+        text = markdown.render(compose(run.manifest, analyse(run)), "chart.svg")
+        section = text.partition("Where the time goes")[2].partition("\n#")[0]
+        seen.add(("| **" in section, "none stands" in section))
+    assert seen == {(True, False), (False, True)}
 
 
 def test_the_report_names_what_pays_and_keeps_names_as_text():
