@@ -1,9 +1,10 @@
 """Sets the default schedule against a suite's official one, on the cost of `upstream` in Firefox.
 
-    python tools/benchmark_schedules.py OUT SUITE --rounds N [--tests A,B] [--engine PATH]
+    python tools/benchmark_schedules.py OUT SUITE --rounds N [--turn I O] [--tests A,B]
 
-Their rounds alternate, so that both meet the same host. The two run folders are left in OUT, and a
-later call with more rounds adds to them. It exits with 1 if the schedules differ.
+They take N turns each, so that both meet the same host. A turn is one round, or with `--turn I O`
+I interleaved ones and O official ones: give more to the noisier. The two run folders are left in
+OUT, and a later call with a larger N adds to them. It exits with 1 if the schedules differ.
 """
 
 import argparse
@@ -51,6 +52,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("out", type=Path)
     parser.add_argument("suite")
     parser.add_argument("--rounds", type=int, required=True, choices=range(2, 1001), metavar="N")
+    parser.add_argument("--turn", type=int, nargs=2, default=[1, 1], choices=range(1, 11))
     parser.add_argument("--tests", type=lambda typed: typed.split(","), default=[])
     parser.add_argument("--engine", type=Path)
     parser.add_argument("--suite-dir", type=Path)
@@ -60,7 +62,7 @@ def parse_arguments() -> argparse.Namespace:
 if __name__ == "__main__":
     given = parse_arguments()
     for number in range(1, given.rounds + 1):
-        for schedule in reversed(SCHEDULES):
+        for schedule, per_turn in zip(SCHEDULES, given.turn, strict=True):
             request = MeasureRequest(
                 working_folder=Path.cwd(),
                 seed=seed_or_random(None),
@@ -72,7 +74,7 @@ if __name__ == "__main__":
                 profile=False,
                 engines=[given.engine.absolute()] if given.engine else [],
                 suite_dir=given.suite_dir and given.suite_dir.absolute(),
-                limits=Limits(rounds=number),
+                limits=Limits(rounds=number * per_turn),
             )
             extend(given.out / schedule, request)
     costs = []
