@@ -31,6 +31,10 @@ class Session:
     def processes(self):
         return processes_of(str(self.workspace.scratch))
 
+    def page_process(self):
+        (process,) = (p for p in self.processes() if p.name().startswith("Isolated Web"))
+        return process
+
 
 def processes_of(scratch):
     """Found without the runner's help: all that carry the run's mark, and their descendants."""

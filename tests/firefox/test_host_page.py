@@ -54,22 +54,17 @@ def session(launch, elsewhere, tmp_path_factory):
         yield session
 
 
-def page_process(session):
-    (process,) = (p for p in session.processes() if p.name().startswith("Isolated Web"))
-    return process
-
-
 def test_a_test_does_not_inherit_the_garbage_of_the_last(session):
     session.run("hoards")
-    with_hoard = page_process(session).memory_info().rss
+    with_hoard = session.page_process().memory_info().rss
     session.run("plain")
-    assert page_process(session).memory_info().rss < with_hoard - 300 * 2**20
+    assert session.page_process().memory_info().rss < with_hoard - 300 * 2**20
 
 
 def test_state_is_read_back(session):
     state = dict(session.worker.state)
     assert state.pop(catalogue.SSBD) == speculation.is_restricted(
-        "store_bypass", page_process(session).pid
+        "store_bypass", session.page_process().pid
     )
     assert state == {
         "spectre.index_masking": True,
@@ -84,7 +79,7 @@ def test_state_is_read_back(session):
 
 @needs_ssbd
 def test_ssbd_reaches_the_page_and_not_the_harness(session):
-    assert speculation.is_restricted("store_bypass", page_process(session).pid)
+    assert speculation.is_restricted("store_bypass", session.page_process().pid)
     assert not speculation.is_restricted("store_bypass", psutil.Process().pid)
 
 
@@ -112,7 +107,7 @@ def test_a_waiting_browser_uses_no_cpu(session, eventually):
     session.worker.begin(["spinsWhileWaiting"])
     assert session.worker.advance(None, 60) is Stop.CHECKPOINT
     processes = session.processes()
-    assert page_process(session) in processes
+    assert session.page_process() in processes
     idle = (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE)
     eventually(lambda: all(process.status() in idle for process in processes))
     before = [process.cpu_times() for process in processes]
@@ -156,7 +151,7 @@ def test_a_hung_page_times_out_and_is_replaced(session):
 def test_a_crashed_page_fails_and_is_replaced(session):
     session.worker.begin(["steps"])
     assert session.worker.advance(None, 60) is Stop.CHECKPOINT
-    page_process(session).kill()
+    session.page_process().kill()
     with pytest.raises(WorkloadFailure, match="crashed"):
         session.worker.advance(None, 60)
     assert session.run("plain") == 0

@@ -63,6 +63,7 @@ FILES = {
     "works.js": WORK + "work(150_000); close();",
     "waits é.html": "\ufeff" + WAITS.replace("\n", "\r\n"),
     "leftover.html": "<script>setTimeout(() => {}, 60_000)</script>",
+    "hoards.html": "<script>hoard = new Uint8Array(400 * 2 ** 20).fill(1)</script>",
     "brief.html": f"<script>{WORK} work(200)</script>",
     "fixed.html": "<script>for (const t = Date.now(); Date.now() - t < 700; );</script>",
 }
@@ -114,6 +115,16 @@ def test_a_page_with_next_to_no_work_is_too_short(sample_of):
     (line,) = run.measurements
     line.samples.update(dict.fromkeys(line.samples, sample_of("brief.html")))
     assert "too short" in analyse(run).jobs[0].inconclusive
+
+
+def test_a_load_does_not_inherit_the_garbage_of_the_last(pages):
+    for _ in range(3):
+        pages.worker.begin(["hoards.html"])
+        pages.worker.advance(None, 120)
+        with_hoard = pages.page_process().memory_info().rss
+        pages.worker.begin(["brief.html"])
+        pages.worker.advance(None, 120)
+        assert pages.page_process().memory_info().rss < with_hoard - 300 * 2**20
 
 
 def test_jit_hints_do_not_carry_over_between_loads(pages):

@@ -5,7 +5,7 @@
 
 {
   const PULSE_MS = 250;
-  const COLLECT_AFTER_MS = 50;
+  const COLLECT_WITHIN_MS = 50;
   // A suite's test may work for 50 ms, and needs every sample. A page may work for 30 s, and all
   // its samples must fit in memory.
   const SAMPLE_SUITE_MS = 0.05;
@@ -95,20 +95,19 @@
     windowRoot.addEventListener("unhandledrejection", onRejection, true, true);
   };
 
-  const collectGarbage = window => {
-    Cu.forceGC();
-    window.windowUtils.cycleCollect();
-    Cu.forceGC();
-    send("collected");
-  };
-
-  // Or the last test's garbage would be collected at some random point of this one. Firefox lets
-  // go of the last page after this one has loaded, in an idle task.
-  const startTestWhenClean = window =>
+  // Or the last page's garbage would be collected at some random point of the next timed span.
+  // Firefox lets go of that page after this one has loaded, in an idle task.
+  const collectWhenIdle = ({ target: document, currentTarget: window }) =>
     Services.tm.idleDispatchToMainThread(() => {
-      collectGarbage(window);
+      if (document !== topDocument) {
+        return;
+      }
+      Cu.forceGC();
+      window.windowUtils.cycleCollect();
+      Cu.forceGC();
+      send("collected");
       window.dispatchEvent(new window.Event("specmonkey-start"));
-    }, COLLECT_AFTER_MS);
+    }, COLLECT_WITHIN_MS);
 
   const hasWorkers = () =>
     [...workers.getWorkerDebuggerEnumerator()].some(
@@ -197,11 +196,10 @@
     steerProfiler(window, path, isOwn);
     if (!isOwn) {
       startPulses();
-    } else if (settings.timesLoads) {
+    } else if (settings.timesLoads || TEST_PAGES.some(ending => path.endsWith(ending))) {
+      timer.cancel();
       lastPulse = null;
-      after(COLLECT_AFTER_MS, () => collectGarbage(window));
-    } else if (TEST_PAGES.some(ending => path.endsWith(ending))) {
-      window.addEventListener("load", () => startTestWhenClean(window), { once: true });
+      window.addEventListener("load", collectWhenIdle, { once: true });
     }
   };
 
