@@ -69,8 +69,8 @@ def _about_job(manifest: Manifest, result: JobResult) -> Iterator[str]:
     if manifest.precision is None and (need := estimates.narrowing) and need.seconds:
         yield (
             f"the direct figure cannot tell a cost from zero. For ±{need.half_width:g}% it "
-            f"needs about {wording.duration(need.seconds)} more, or {need.rounds} rounds in all: "
-            f"measure with --precision {need.half_width:g}."
+            f"needs about {wording.duration(need.seconds)} longer, with {need.rounds} rounds in "
+            f"all: measure again with --precision {need.half_width:g}."
         )
     if estimates.rounds == 1 and "ssbd" in estimates.shares:
         yield (
