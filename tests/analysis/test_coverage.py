@@ -27,6 +27,7 @@ from specmonkey.plan.model import Pair
 RUNS = 4000
 SHIFTING = replace(SHELL, ssbd_shift=0.06)
 STOCK_BROWSER = {"codegen": "upstream", "presets": ["upstream"], "max_live_arms": 7}
+PROFILED_TIERS = {"by_tier": True, "mitigations": SIX[:5], "max_live_arms": 5}
 
 
 def suite_logs(plan, rounds, rng, noise, runs=RUNS):
@@ -69,6 +70,8 @@ def assert_nominal(hits_by_name):
         pytest.param(1, BROWSER, STOCK_BROWSER, id="browser"),
         pytest.param(1, BROWSER, STOCK_BROWSER | {"mitigations": SIX[:5]}, id="browser-no-ssbd"),
         pytest.param(1, BROWSER, {"max_live_arms": 6}, id="patched-browser"),
+        pytest.param(1, BROWSER, PROFILED_TIERS, id="profiled-tiers"),
+        pytest.param(2, BROWSER, PROFILED_TIERS, id="profiled-tiers-two-rounds"),
         pytest.param(4, SHELL, {"design": "ladder"}, id="ladder"),
         pytest.param(4, SHELL, {"design": "solo"}, id="solo"),
         pytest.param(4, SHELL, {"design": "leave-one-out"}, id="leave-one-out"),

@@ -86,6 +86,22 @@ def test_a_factorial_is_balanced_in_any_three_factors(request):
         assert list(counts.values()) == [len(runs) // 8] * 8
 
 
+@given(requests(), st.sampled_from([3, 5]))
+def test_small_blocks_keep_a_factorials_opposites_together(request, limit):
+    changes = {
+        "design": "factorial",
+        "mitigations": [name for name in request["mitigations"] if name in SIX[:5]],
+        "presets": [name for name in request["presets"] if name != "strict"],
+        "max_live_arms": limit,
+    }
+    plan = simulated_plan(**request | changes)
+    headline = {"off", *plan.featured}
+    designed = [arm for arm in plan.arms if arm.factors and arm.name not in headline]
+    for arm, other in itertools.combinations(designed, 2):
+        if sorted(arm.factors + other.factors) == sorted(plan.factors):
+            assert any({arm.name, other.name} < set(block) for block in plan.blocks)
+
+
 def test_the_default_fraction_holds_the_presets():
     plan = simulated_plan()
     designed = {arm.name for arm in plan.arms if arm.factors is not None}

@@ -15,7 +15,7 @@ from specmonkey.plan.model import Plan
 from specmonkey.printable import readable
 from specmonkey.records import Job, Schedule, Venue
 from specmonkey.runners.command import CommandRunner, UntimedRuns
-from specmonkey.runners.firefox import MAX_PROFILED_ARMS, FirefoxRunner, application
+from specmonkey.runners.firefox import FirefoxRunner, application
 from specmonkey.runners.native import NativeRunner
 from specmonkey.runners.protocol import Runner
 from specmonkey.runners.shell.engine import probe_shell
@@ -24,6 +24,9 @@ from specmonkey.runners.workspace import Workspace
 from specmonkey.suites.checkout import check_copy, suite_folder
 from specmonkey.suites.lookup import WorkloadSpec, look_up
 from specmonkey.suites.workload import prepare_own, prepare_suite
+
+# Arms of a plan that is profiled unasked: the baseline, its control and the presets.
+_PROFILED_UNASKED = 4
 
 
 @dataclass(frozen=True)
@@ -187,7 +190,7 @@ def _ready_jobs(
 def _is_worth_profiling(spec: WorkloadSpec, plan: Plan) -> bool:
     """Unasked, it changes no plan. A script or a JS suite has little time outside JIT code."""
     has_clock = spec.suite.profile if spec.suite else spec.kind == "page"
-    return has_clock and len(plan.arms) <= MAX_PROFILED_ARMS and not plan.has_kernel_control
+    return has_clock and len(plan.arms) <= _PROFILED_UNASKED and not plan.has_kernel_control
 
 
 def _room_for_each(runner: Runner, engines: int) -> int:

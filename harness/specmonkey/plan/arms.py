@@ -12,7 +12,7 @@ from specmonkey.catalogue import (
 )
 from specmonkey.errors import UserError
 from specmonkey.plan import custom_arms
-from specmonkey.plan.blocks import deal, deal_groups
+from specmonkey.plan.blocks import deal, deal_groups, opposites, suits_opposites
 from specmonkey.plan.designs import Combination, combinations, mitigation_of, versus_pairs
 from specmonkey.plan.model import BASELINE, CONTROL, Arm, Codegen, Design, Plan
 
@@ -62,6 +62,14 @@ def make_plan(
         blocks = [[arm.name for arm in ranked]]
     elif pairs:
         blocks = deal_groups(ranked[:headline], groups, max_live_arms)
+    elif (
+        design == "factorial"
+        and suits_opposites(headline, max_live_arms)
+        and not any(arm.under_kernel_control for arm in ranked)
+    ):
+        blocks = deal_groups(
+            ranked[:headline], opposites(ranked[headline:], factors), max_live_arms
+        )
     else:
         blocks = deal(ranked, headline, factors, max_live_arms)
     return Plan(

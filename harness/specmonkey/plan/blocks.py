@@ -41,6 +41,24 @@ def deal_groups(headline: list[Arm], groups: list[list[Arm]], limit: int) -> lis
     return [[arm.name for arm in (*headline[:linking], *share)] for share in shares]
 
 
+def suits_opposites(headline: int, limit: int) -> bool:
+    """Whether one arm alone links the blocks, and whole pairs fill the rest of each."""
+    return _linking(headline, limit) == 1 and limit % 2 == 1
+
+
+def opposites(arms: list[Arm], factors: Sequence[str]) -> list[list[Arm]]:
+    """Groups each arm of a factorial with the one that has all the other factors on.
+
+    Shares come from the difference in each such pair. Within one block, that is free of the noise
+    of the arms that link the blocks.
+    """
+    pairs: dict[frozenset[frozenset[str]], list[Arm]] = {}
+    for arm in arms:
+        on = frozenset(arm.factors or ())
+        pairs.setdefault(frozenset({on, frozenset(factors) - on}), []).append(arm)
+    return list(pairs.values())
+
+
 def _linking(headline: int, limit: int) -> int:
     return min(headline, max(1, limit // 3))
 

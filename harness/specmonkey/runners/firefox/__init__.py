@@ -17,8 +17,8 @@ from specmonkey.runners.protocol import Worker
 from specmonkey.runners.workspace import Workspace
 from specmonkey.suites.workload import Workload
 
-# In a suite, each has two browsers.
-MAX_PROFILED_ARMS = 4
+# In a suite, each has two browsers. Five are the baseline and two pairs of a factorial's arms.
+_MAX_PROFILED_ARMS = 5
 
 
 class FirefoxRunner:
@@ -76,7 +76,7 @@ class FirefoxRunner:
         """From here on, each test also runs under the profiler."""
         self._profiles = True
         if self._workload.kind == "suite":
-            self.max_live_arms = MAX_PROFILED_ARMS
+            self.max_live_arms = _MAX_PROFILED_ARMS
 
     def keep_browsers(self) -> None:
         """From here on, an arm's browser waits for its next round, until the workspace closes."""
