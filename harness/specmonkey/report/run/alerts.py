@@ -67,10 +67,12 @@ def _about_job(manifest: Manifest, result: JobResult) -> Iterator[str]:
         unit = "in the ratios" if result.job.plan.pairs else "points"
         yield f"the precision of ±{manifest.precision:g} {unit} was not reached. {shortfall}"
     if manifest.precision is None and (need := estimates.narrowing) and need.seconds:
+        sooner = " Adding --no-profile saves time." if result.job.profiled else ""
         yield (
-            f"the direct figure cannot tell a cost from zero. For ±{need.half_width:g}% it "
-            f"needs about {wording.duration(need.seconds)} longer, with {need.rounds} rounds in "
-            f"all: measure again with --precision {need.half_width:g}."
+            f"the direct figure cannot tell a cost from zero. For ±{need.half_width:g}%, a new "
+            f"run needs {need.rounds} rounds, and about {wording.duration(need.seconds)} more than "
+            f"this one: give it --precision {need.half_width:g}, and no --rounds or --budget."
+            f"{sooner}"
         )
     if estimates.rounds == 1 and "ssbd" in estimates.shares:
         yield (
