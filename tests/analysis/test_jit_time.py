@@ -1,11 +1,12 @@
 """The estimate from profiles, on runs whose every sample is drawn from known times."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from simulated import simulated_browser_run
+from simulated import SIX, simulated_browser_run
 from specmonkey.analysis import analyse
 from specmonkey.records import Profile, Run
 from specmonkey.report.formats import markdown, page
@@ -124,10 +125,34 @@ def test_the_report_says_when_no_part_stands():
     assert seen == {(True, False), (False, True)}
 
 
+@pytest.mark.parametrize("strays", [1, 2, 12])
+def test_a_few_stray_samples_do_not_pass_for_an_exact_cost(strays):
+    """In one round of a factorial, nothing repeats a preset's process."""
+    run = profiled_run(rounds=1, mitigations=SIX[:3], presets=("upstream", "hardened"))
+    profile = (
+        next(m for m in run.measurements if "hardened" in m.samples).samples["hardened"].profile
+    )
+    profile.tiers["wasm"] = profile.functions["stray"] = strays
+    found = jit_time_of(run)
+    assert ("stray" in found.by_function) == (strays == 12)
+    cost = found.by_tier["wasm"]["hardened"]
+    assert cost.high - cost.low > 4 * cost.value / strays
+    assert cost.significant == (strays == 12)
+
+
+def test_a_cost_that_stands_for_one_preset_alone_is_bold():
+    run = profiled_run(samples=10**6, presets=("upstream", "hardened"))
+    for line in run.measurements:
+        line.samples["upstream"] = line.samples["off"]
+    report = compose(run.manifest, analyse(run))
+    assert re.search(r"\| pays \S+ \| [^*|]+\| \*\*\+1\.", markdown.render(report, "chart.svg"))
+    assert re.search(r"pays \S+</th>\s*<td>[^<]+</td><td><b>\+1\.", page.render(report))
+
+
 def test_the_report_names_what_pays_and_keeps_names_as_text():
     run = profiled_run(samples=10**6, presets=("upstream", "hardened"))
     report = compose(run.manifest, analyse(run))
-    assert "| **pays (10.0%)** | **+1.5" in markdown.render(report, "chart.svg")
+    assert "| pays (10.0%) | **+1.5" in markdown.render(report, "chart.svg")
     html = page.render(report)
     assert "&lt;img src=x" in html and "<img src=x" not in html
     quantities = {row["quantity"] for row in report.sheet.rows}

@@ -4,8 +4,9 @@ A JIT mitigation leaves the C++ as it is, and the host's noise reaches both alik
 samples, over those outside JIT code, are its time on a clock that runs at the host's own pace.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import get_args
 
 import numpy as np
@@ -21,6 +22,8 @@ from specmonkey.plan.model import BASELINE, CONTROL, Plan
 from specmonkey.records import Profile, Tier
 
 FUNCTIONS_SHOWN = 12
+# In the whole run. A function that was seen less often is chance, or the browser's own.
+_FEWEST_OF_FUNCTION = 10
 # With less outside JIT code, the clock is a few collections, which come when they will.
 _LEAST_OUTSIDE_SHARE = 0.1
 _FEWEST_OUTSIDE = 20
@@ -51,8 +54,7 @@ def jit_time(plan: Plan, table: SampleTable) -> JitTime:
     parts = _Parts(plan, table.blocks, profiles, 100 * outside_share / outside)
     tiers = parts.of(lambda profile: {str(tier): n for tier, n in profile.tiers.items()})
     functions = parts.of(lambda profile: profile.functions)
-    # Chosen by their time in all arms, and not by their cost, which would favour lucky ones.
-    hottest = sorted(functions, key=lambda name: -functions[name].mean())[:FUNCTIONS_SHOWN]
+    hottest = _hottest(functions, profiles)
     slowdown, effects = None, {}
     if (slow_times := _each(profiles, lambda profile: profile.time or 0)).all():
         slowed = np.log(slow_times) - table.log_times()
@@ -76,6 +78,16 @@ def jit_time(plan: Plan, table: SampleTable) -> JitTime:
 
 def _each(profiles: _Profiles, value: Callable[[Profile], float]) -> Array:
     return np.array([[value(profile) for profile in row] for row in profiles], dtype=float)
+
+
+def _hottest(times: Mapping[str, Array], profiles: _Profiles) -> list[str]:
+    """By their time in all arms, and not by their cost, which would favour lucky ones."""
+    samples: Counter[str] = Counter()
+    for row in profiles:
+        for profile in row:
+            samples.update(profile.functions)
+    seen = [name for name in times if samples[name] >= _FEWEST_OF_FUNCTION]
+    return sorted(seen, key=lambda name: -times[name].mean())[:FUNCTIONS_SHOWN]
 
 
 def _why_no_clock(tests: list[str], outside: Array, whole: Array, plain: Rows) -> str | None:
@@ -115,6 +127,10 @@ class _Parts:
         if not (times and self._plan.featured):
             return {}
         fitted = fit(self._plan, self._blocks, np.column_stack([*times.values()]))
+        # A rare part leaves residuals of zero, but no time is known to within less than a sample.
+        least = self._worth.mean() ** 2
+        noise = [replace(each, variance=np.maximum(each.variance, least)) for each in fitted.noise]
+        fitted = replace(fitted, noise=noise)
         extra = {}
         for arm in self._plan.featured:
             slopes = np.zeros_like(fitted.effects)

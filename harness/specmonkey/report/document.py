@@ -38,6 +38,8 @@ class Row:
     # Stands in place of the cells. A row with neither heads the rows below it.
     remark: str = ""
     strong: bool = False
+    # The places of cells that stand out in a row that does not.
+    strong_cells: Sequence[int] = ()
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,8 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def _cells(row: Row) -> list[str]:
-    return [_bold(_inline(cell), row.strong) for cell in (row.label, *(row.cells or [row.remark]))]
+    cells = enumerate((row.label, *(row.cells or [row.remark])), -1)
+    return [_bold(_inline(cell), row.strong or place in row.strong_cells) for place, cell in cells]
 
 
 def _block(block: Element) -> str:

@@ -35,10 +35,11 @@ _JIT_TIME = "Time in JIT code"
 _Parts = Mapping[str, Mapping[str, JudgedInterval]]
 
 
-def _cell(cost: Interval) -> str:
+def _cell(cost: Interval, unit: str = "%") -> str:
     """Two decimals, since most of these are tenths of a point."""
     low, high = wording.ratio(cost.low), wording.ratio(cost.high)
-    return f"{'+' if cost.value >= 0.005 else ''}{wording.ratio(cost.value)}% ({low} to {high})"
+    sign = "+" if cost.value >= 0.005 else ""
+    return f"{sign}{wording.ratio(cost.value)}{unit} ({low} to {high})"
 
 
 def _table(subject: str, costs: JitTime) -> Table:
@@ -46,11 +47,11 @@ def _table(subject: str, costs: JitTime) -> Table:
     if costs.total and len(costs.shares) > 1:
         named.append(("All together", costs.total))
     named += [(wording.arm_title(name), cost) for name, cost in costs.arms.items()]
-    if costs.comparison:
-        named.append(("Hardened minus upstream", costs.comparison.difference))
-    if costs.control:
-        named.append(("Control (off against off)", costs.control))
     rows = [Row(title, [_cell(cost)]) for title, cost in named]
+    if costs.comparison:
+        rows.append(Row("Hardened minus upstream", [_cell(costs.comparison.difference, " points")]))
+    if costs.control:
+        rows.append(Row("Control (off against off)", [_cell(costs.control)]))
     return Table((subject, "Extra time (95% interval)"), rows)
 
 
@@ -105,9 +106,9 @@ def where_it_goes(result: JobResult) -> Section | None:
     functions = _dearest_first(jit.by_function, arms)
     note = (
         "The extra time in JIT code, in percent of the whole. The tiers add up to about that "
-        "figure. The functions are those that spend most time in JIT code, each with its inline "
-        "caches and without its callees. A bold figure stands after allowing for all the "
-        "comparisons of its kind; the others may be noise."
+        "figure. The functions are those that spend most time in JIT code, the dearest first, "
+        "each with its inline caches and without its callees. A bold figure stands after allowing "
+        "for all the comparisons of its kind; the others may be noise."
     )
     parts = (*jit.by_tier.values(), *jit.by_function.values(), *jit.by_test.values())
     if not any(cost.significant for by_arm in parts for cost in by_arm.values()):
@@ -161,7 +162,7 @@ def _parts_table(
         Row(
             label(name),
             [_cell(costs[arm]) for arm in arms],
-            strong=all(costs[arm].significant for arm in arms),
+            strong_cells=[place for place, arm in enumerate(arms) if costs[arm].significant],
         )
         for name, costs in parts.items()
     ]
