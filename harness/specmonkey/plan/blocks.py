@@ -5,6 +5,7 @@ import itertools
 import math
 from collections.abc import Sequence
 
+from specmonkey.grouping import grouped
 from specmonkey.plan.model import Arm, Plan
 
 
@@ -52,11 +53,12 @@ def opposites(arms: list[Arm], factors: Sequence[str]) -> list[list[Arm]]:
     Shares come from the difference in each such pair. Within one block, that is free of the noise
     of the arms that link the blocks.
     """
-    pairs: dict[frozenset[frozenset[str]], list[Arm]] = {}
-    for arm in arms:
+
+    def split(arm: Arm) -> frozenset[frozenset[str]]:
         on = frozenset(arm.factors or ())
-        pairs.setdefault(frozenset({on, frozenset(factors) - on}), []).append(arm)
-    return list(pairs.values())
+        return frozenset({on, frozenset(factors) - on})
+
+    return list(grouped(arms, split).values())
 
 
 def _linking(headline: int, limit: int) -> int:
