@@ -32,7 +32,8 @@ def test_what_is_profiled(firefox, tmp_path, workload, asked, profiled, factors)
     with open_workspace() as workspace:
         (ready,) = set_up(request, workspace)
     assert (ready.job.profiled, ready.job.plan.factors) == (profiled, factors)
-    assert not profiled or max(map(len, ready.job.plan.blocks)) <= 5
+    most_arms = 5 if asked.get("profile") else 4
+    assert not profiled or max(map(len, ready.job.plan.blocks)) <= most_arms
 
 
 def test_ssbd_is_never_profiled(firefox, tmp_path, monkeypatch):
