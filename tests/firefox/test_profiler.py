@@ -1,11 +1,15 @@
 """What the profiler makes of work whose place is known, in a real browser."""
 
+import contextlib
+import os
 import time
+from pathlib import Path
 
 import pytest
 
 from specmonkey.runners.firefox.processes import IDLE_SHARE
 from specmonkey.runners.firefox.profiles import Place, Recording, count, function_name
+from specmonkey.runners.firefox.suite_worker import SuiteWorker
 from specmonkey.runners.protocol import Stop
 
 WORK = """
@@ -27,13 +31,14 @@ const steps = {
   },
   waits: () => new Promise(done => setTimeout(done, 300)),
   worker: () => new Promise(done => (new Worker("worker.js").onmessage = done)),
+  backdated: harness => harness.timed(0, harness.now()),
   shy() { if (location.pathname.includes("profile")) throw new Error("seen"); },
 };
 async function runSuite(harness) {
   const [test] = harness.tests;
   early(2e7);
   await harness.pause();
-  await steps[test]();
+  await steps[test](harness);
   harness.report(test, { time: location.pathname.includes("profile") ? 2 : 1 });
 }"""
 
@@ -76,7 +81,10 @@ def test_waiting_is_not_sampled(sample_of):
     assert waits.profile.outside < works.profile.tiers["ion"] / 2
 
 
-@pytest.mark.parametrize(("test", "reason"), [("worker", "runs workers"), ("shy", "seen")])
+@pytest.mark.parametrize(
+    ("test", "reason"),
+    [("worker", "runs workers"), ("shy", "seen"), ("backdated", "no checkpoint before its work")],
+)
 def test_what_cannot_be_profiled_keeps_its_time(sample_of, test, reason):
     sample = sample_of(test)
     assert (sample.time, sample.profile) == (1, None)
@@ -127,9 +135,55 @@ def test_a_profiled_browser_comes_to_rest(launch, tmp_path):
         assert profiled.advance(None, 120) is Stop.CHECKPOINT
         processes = profiled._browser.processes
         with profiled._browser.awake():
-            processes.settle(quiet_seconds=0.2, limit_seconds=10, is_profiled=True)
+            processes.settle(quiet_seconds=0.2, limit_seconds=10)
             before = processes.cpu_seconds(), processes._cpu_seconds_without_sampler()
             time.sleep(1)
             whole = processes.cpu_seconds() - before[0]
             work = processes._cpu_seconds_without_sampler() - before[1]
     assert work < min(IDLE_SHARE, whole / 2)
+
+
+def placements(process):
+    """Each thread's name, CPUs and policy, with the main one first."""
+    tasks = sorted(
+        Path(f"/proc/{process}/task").iterdir(), key=lambda task: task.name != str(process)
+    )
+    found = []
+    for task in tasks:
+        thread = int(task.name)
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+            name = (task / "comm").read_text().strip()
+            found.append((name, os.sched_getaffinity(thread), os.sched_getscheduler(thread)))
+    return found
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two CPUs")
+def test_the_sampler_has_a_cpu_to_itself_for_the_profiled_steps_alone(
+    launch, tmp_path, monkeypatch
+):
+    (tmp_path / "driver.js").write_text(
+        "async function runSuite(h) { await h.pause(); h.report('any', { time: 1 }); }"
+    )
+    turns = []
+    run = SuiteWorker._run
+
+    def watched_run(worker, deadline):
+        firefox, page = worker._browser.processes._watched
+        turns.append(placements(page) + placements(firefox))
+        return run(worker, deadline)
+
+    monkeypatch.setattr(SuiteWorker, "_run", watched_run)
+    with launch(tmp_path, driver=tmp_path / "driver.js", profiles=True) as session:
+        session.run("any")
+        session.run("any")
+    allowed, policy = os.sched_getaffinity(0), os.sched_getscheduler(0)
+    # Each time: the timed load and step, and then the profiled ones.
+    assert len(turns) == 8
+    for threads in turns[:3] + turns[4:7]:
+        assert all(thread[1:] == (allowed, policy) for thread in threads)
+    for main, *threads in turns[3::4]:
+        (own,) = (cpus for name, cpus, _ in threads if name == "SamplerThread")
+        assert len(own) == 1
+        assert main[1:] == (allowed - own, policy)
+        others = [thread[1:] for thread in threads if thread[0] != "SamplerThread"]
+        assert others == [(allowed - own, os.SCHED_BATCH)] * len(others)

@@ -6,6 +6,7 @@ import tomllib
 import pytest
 
 from specmonkey import paths
+from specmonkey.runners.firefox.profiles import Recording
 from specmonkey.runners.protocol import WorkloadFailure
 from specmonkey.suites.description import read_description
 
@@ -56,12 +57,15 @@ def test_scores_combine_to_the_suites_own(launch, source_tree, tmp_path, name, i
     ("name", "test"),
     [("speedometer-3.1", "TodoMVC-Preact-Complex-DOM"), ("speedometer-2.1", "Preact-TodoMVC")],
 )
-def test_a_profile_covers_only_what_the_suite_times(launch, source_tree, name, test):
+def test_a_profile_covers_only_what_the_suite_times(launch, source_tree, monkeypatch, name, test):
+    edges = []
+    within = Recording.within
+    monkeypatch.setattr(Recording, "within", lambda it, at: edges.extend(at) or within(it, at))
     suite = read_description(paths.project_dir() / "benchmarks" / name)
     root = source_tree / suite.source.tree
     with launch(root, driver=suite.driver, options=suite.options, profiles=True) as session:
         session.run(test)
         profile = session.worker.samples[test].profile
-    # Four in a millisecond, and one more in each half of each step.
     assert profile.tiers
-    assert profile.outside + sum(profile.tiers.values()) <= 4 * profile.time + 12
+    # The suite makes its marks just outside the times that it reads.
+    assert sum(edges[1::2]) - sum(edges[::2]) == pytest.approx(profile.time, rel=0.15)

@@ -7,6 +7,7 @@ import signal
 import time
 
 _PR_SET_PDEATHSIG = 1
+_PR_SET_TIMERSLACK = 29
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
@@ -23,6 +24,12 @@ def die_with_parent() -> None:
     """Unless a seccomp profile denies the call."""
     with contextlib.suppress(OSError):
         call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def wake_on_time() -> None:
+    """For this thread and its children, whose sleeps Linux would let run over by 50 µs."""
+    with contextlib.suppress(OSError):
+        call("prctl", _PR_SET_TIMERSLACK, 1000)
 
 
 def cpu_seconds(pid: int) -> float:

@@ -64,7 +64,7 @@ class FirefoxRunner:
                 if self._profiles:
                     # A process that had run the test before would compile it in another way.
                     twin = alive.enter_context(self._browser(arm, placement_seed, is_twin=True))
-                    worker = ProfiledWorker(worker, suite_worker(twin, profiles=True))
+                    worker = ProfiledWorker(worker, suite_worker(twin))
             else:
                 worker = PageWorker(browser, self._workload, self._traits, quick=self._quick)
                 if self._profiles:
@@ -88,7 +88,7 @@ class FirefoxRunner:
         settings = (
             prefs.for_patched(arm, placement_seed) if self.engine.patched else prefs.for_stock(arm)
         )
-        new = self._new_browser(settings)
+        new = self._new_browser(settings, is_twin=is_twin)
         if self._kept is None:
             return new
         if (key := (arm.name, is_twin)) not in self._kept:
@@ -97,7 +97,7 @@ class FirefoxRunner:
         return contextlib.nullcontext(self._kept[key])
 
     @contextlib.contextmanager
-    def _new_browser(self, settings: prefs.ArmPrefs) -> Iterator[Browser]:
+    def _new_browser(self, settings: prefs.ArmPrefs, *, is_twin: bool) -> Iterator[Browser]:
         with serve(self._workload.root) as server:
             browser = Browser(
                 self._application,
@@ -106,6 +106,7 @@ class FirefoxRunner:
                 self._workspace,
                 times_loads=self._workload.kind != "suite",
                 is_kept=self._kept is not None,
+                is_twin=is_twin,
             )
             with contextlib.closing(browser):
                 browser.start()

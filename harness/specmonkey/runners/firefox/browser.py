@@ -51,6 +51,7 @@ class Browser:
         *,
         times_loads: bool,
         is_kept: bool,
+        is_twin: bool,
     ) -> None:
         self.state: Prefs = {}
         self._application = application
@@ -59,6 +60,7 @@ class Browser:
         self._workspace = workspace
         self._times_loads = times_loads
         self._is_kept = is_kept
+        self.is_twin = is_twin
         self._cleanup = contextlib.ExitStack()
         self._page = ""
         self._has_run_worker = False
@@ -75,7 +77,9 @@ class Browser:
         # A process that is still dying may add a file. It goes with the workspace.
         self._cleanup.callback(shutil.rmtree, home, ignore_errors=True)
         ssbd = self._settings.inherits_ssbd
-        self.processes = Processes(home, self._workspace.environment, ssbd=ssbd)
+        self.processes = Processes(
+            home, self._workspace.environment, ssbd=ssbd, is_twin=self.is_twin
+        )
         self._cleanup.callback(self.processes.kill)
         self.processes.tell_playwright(json.dumps(self._launch_options(home)))
 

@@ -16,6 +16,7 @@ import psutil
 from specmonkey.catalogue import SSBD
 from specmonkey.host import libc, speculation
 from specmonkey.runners.child import controls_for
+from specmonkey.runners.firefox import sampler_cpu
 
 _MAIN = Path(__file__).with_name("playwright_main.py")
 # Below this share of one CPU, a browser is only keeping its timers.
@@ -28,9 +29,13 @@ _STARVED_SECONDS = 0.034
 class Processes:
     """`playwright_main`, Playwright's driver and Firefox. All that they write goes into `home`."""
 
-    def __init__(self, home: Path, environment: Mapping[str, str], *, ssbd: bool) -> None:
+    def __init__(
+        self, home: Path, environment: Mapping[str, str], *, ssbd: bool, is_twin: bool
+    ) -> None:
+        """A twin runs a suite under the profiler, and is never timed."""
         self._log = home / "playwright.log"
-        # The control belongs to a thread and passes to its children, so one thread is spent on it.
+        self._is_twin = is_twin
+        # The controls belong to a thread and pass to its children, so one thread is spent on them.
         with ThreadPoolExecutor(1) as thread:
             self._main = thread.submit(self._spawn, home, environment, ssbd).result()
         self._groups = {self._main.pid}
@@ -42,6 +47,8 @@ class Processes:
     ) -> subprocess.Popen[bytes]:
         for control, restricted in controls_for({SSBD: ssbd}).items():
             speculation.restrict(control, restricted)
+        if self._is_twin:
+            libc.wake_on_time()
         with self._log.open("wb") as log:
             return subprocess.Popen(
                 [sys.executable, "-P", _MAIN],
@@ -97,11 +104,9 @@ class Processes:
             return 0
         return int(nanoseconds) / 1e6
 
-    def settle(
-        self, quiet_seconds: float, limit_seconds: float, *, is_profiled: bool = False
-    ) -> None:
+    def settle(self, quiet_seconds: float, limit_seconds: float) -> None:
         """Waits until the browser has been idle for `quiet_seconds`, or for the limit."""
-        used = self._cpu_seconds_without_sampler if is_profiled else self.cpu_seconds
+        used = self._cpu_seconds_without_sampler if self._is_twin else self.cpu_seconds
         deadline = time.monotonic() + limit_seconds
         while time.monotonic() < deadline:
             before = used()
@@ -112,6 +117,10 @@ class Processes:
     def _cpu_seconds_without_sampler(self) -> float:
         """The profiler's thread never rests, so of the page's process only the main one counts."""
         return libc.cpu_seconds(self._watched[0]) + self.main_thread_ms() / 1000
+
+    def sampled_evenly(self) -> contextlib.AbstractContextManager[None]:
+        firefox, page = self._watched
+        return sampler_cpu.reserved(page, [firefox])
 
     def freeze(self) -> None:
         _signal(self._groups, signal.SIGSTOP)

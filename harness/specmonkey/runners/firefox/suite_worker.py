@@ -1,5 +1,6 @@
 """Runs a suite's driver in our host page, from checkpoint to checkpoint."""
 
+import contextlib
 import json
 import random
 import time
@@ -28,7 +29,6 @@ class SuiteWorker:
         *,
         interleaved: bool,
         placement_seed: int,
-        profiles: bool = False,
     ) -> None:
         assert workload.driver
         self.state: Prefs = {}
@@ -43,7 +43,7 @@ class SuiteWorker:
             "interleaved": interleaved,
         }
         self._placement_seed = placement_seed
-        self._profiles = profiles
+        self._profiles = browser.is_twin
         self._tests: list[str] = []
         self._under_way = False
 
@@ -55,13 +55,15 @@ class SuiteWorker:
 
     def advance(self, slice_seconds: float | None, limit_seconds: float) -> Stop:
         deadline = time.monotonic() + limit_seconds
-        with self._browser.awake():
+        processes = self._browser.processes
+        # Up to the first checkpoint nothing is sampled, and the page may load on every CPU.
+        is_sampled = self._profiles and self._under_way
+        cpus = processes.sampled_evenly() if is_sampled else contextlib.nullcontext()
+        with cpus, self._browser.awake():
             try:
                 if self._under_way:
                     # Timers that fell due in the freeze fire now, outside any timed span.
-                    self._browser.processes.settle(
-                        quiet_seconds=0.005, limit_seconds=0.25, is_profiled=self._profiles
-                    )
+                    processes.settle(quiet_seconds=0.005, limit_seconds=0.25)
                     self._server.release()
                 else:
                     self._under_way = True
@@ -105,7 +107,7 @@ class SuiteWorker:
 
     def _add_profile(self, edges: list[float], deadline: float) -> None:
         if not edges:
-            raise WorkloadFailure("has no checkpoint to tell where its work begins")
+            raise WorkloadFailure("has no checkpoint before its work")
         places = self._browser.read_profile(deadline).within(edges)
         for test, sample in self.samples.items():
             self.samples[test] = replace(sample, profile=count(places, sample.time))

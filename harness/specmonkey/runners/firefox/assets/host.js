@@ -5,7 +5,7 @@
 {
   const settings = JSON.parse(document.getElementById("settings").textContent);
   // Suites replace globals and rewrite the address, so what is needed later is kept now.
-  const { XMLHttpRequest, performance, fetch, requestAnimationFrame } = globalThis;
+  const { XMLHttpRequest, performance, fetch, requestAnimationFrame, dispatchEvent } = globalThis;
   const { stringify } = JSON;
   const page = location.pathname;
 
@@ -55,7 +55,13 @@
 
   // When each step began and ended. A step lasts from one checkpoint to the next, or to a report.
   const edges = [];
-  const beginStep = () => edges.push(performance.now());
+  const firstStep = new Event("specmonkey-first-step");
+  const beginStep = () => {
+    if (!edges.length) {
+      dispatchEvent(firstStep);
+    }
+    edges.push(performance.now());
+  };
   const endStep = () => edges.length % 2 && edges.push(performance.now());
   // The same, from a driver that knows them better.
   const timedEdges = [];
@@ -128,7 +134,9 @@
     try {
       await load(settings.driver);
       await runSuite(harness);
-      send("finished", timedEdges.length ? timedEdges : edges);
+      // Sampling began with the first step.
+      const isSampled = timedEdges.every(edge => edge >= edges[0]);
+      send("finished", !isSampled ? [] : timedEdges.length ? timedEdges : edges);
     } catch (error) {
       send("failed", String(error));
     }

@@ -8,7 +8,7 @@
   const COLLECT_WITHIN_MS = 50;
   // A suite's test may work for 50 ms, and needs every sample. A page may work for 30 s, and all
   // its samples must fit in memory.
-  const SAMPLE_SUITE_MS = 0.05;
+  const SAMPLE_SUITE_MS = 0.02;
   const SAMPLE_PAGE_MS = 0.25;
   // Firefox's names for the one behind all timeouts of a window or worker, and for <meta refresh>.
   const PAGES_TIMERS = ["TimeoutExecutor Runnable", "nsRefreshTimer"];
@@ -179,8 +179,11 @@
         profiler.stop();
         profilesNextPage = path.endsWith(".profile-next.html");
       }
-      if (isOwn ? path.endsWith(".profile.html") : profilesNextPage) {
-        profiler.start(window, isOwn ? SAMPLE_SUITE_MS : SAMPLE_PAGE_MS);
+      if (isOwn && path.endsWith(".profile.html")) {
+        profiler.start(window, SAMPLE_SUITE_MS);
+        profiler.waitFor(window, "specmonkey-first-step");
+      } else if (!isOwn && profilesNextPage) {
+        profiler.start(window, SAMPLE_PAGE_MS);
       }
     } catch (error) {
       send("no-profile", String(error));

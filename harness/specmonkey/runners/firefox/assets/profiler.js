@@ -53,6 +53,12 @@ var profiler = (() => {
       }
     },
 
+    // Takes no sample before the page's `event`. To start only then would discard its JIT code.
+    waitFor(window, event) {
+      Services.profiler.PauseSampling();
+      window.addEventListener(event, () => Services.profiler.ResumeSampling(), { once: true }, true);
+    },
+
     stop() {
       if (start) {
         start = null;
