@@ -48,6 +48,16 @@ def test_time_left():
     assert pacing.seconds_left(run_of(2), Limits(precision=1)) is None
 
 
+def test_the_start_up_of_a_block_is_not_expected_of_each_test():
+    whole = simulated_browser_run(rounds=1, tests=list("abcdefghij"), mitigations=[])
+    first, *later = (line.model_copy(update={"seconds": 2}) for line in whole.measurements)
+    first = first.model_copy(update={"seconds": 32})
+    limits = Limits(rounds=5)
+    assert pacing.seconds_left(Run(whole.manifest, [first], []), limits) is None
+    left = pacing.seconds_left(Run(whole.manifest, [first, later[0]], []), limits)
+    assert left == pytest.approx(5 * 50 - 34, rel=0.15)
+
+
 def test_a_round_begun_beyond_the_limit_is_all_that_is_left():
     run = run_of(3, cut=1)
     left = pacing.seconds_left(run, Limits(rounds=1))

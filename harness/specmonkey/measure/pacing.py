@@ -26,6 +26,8 @@ class Standing:
     # Each as (round, block, test).
     done: set[tuple[int, int, str]]
     seconds: float
+    # Of the first line. A block's first test carries its start-up.
+    first_seconds: float
 
     @property
     def steps_per_round(self) -> int:
@@ -46,6 +48,9 @@ class Standing:
 
     @property
     def round_seconds(self) -> float | None:
+        if 1 < len(self.done) < len(self.tests):
+            later = (self.seconds - self.first_seconds) / (len(self.done) - 1)
+            return (self.first_seconds + later * (len(self.tests) - 1)) * len(self.job.plan.blocks)
         return self.seconds / self.rounds if self.done else None
 
 
@@ -58,7 +63,8 @@ def standings(run: Run) -> list[Standing]:
         failed = {line.test for line in failures}
         if tests := [test for test in job.workload.tests if test not in failed]:
             done = {(line.round, line.block, line.test) for line in lines if line.test in tests}
-            found.append(Standing(job, tests, done, sum(line.seconds for line in lines)))
+            seconds = [line.seconds for line in lines]
+            found.append(Standing(job, tests, done, sum(seconds), sum(seconds[:1])))
     return found
 
 
@@ -139,8 +145,10 @@ def seconds_left(run: Run, limits: Limits) -> float | None:
         if standing.round_seconds is None and _is_quick_page(standing.job, limits):
             may += QUICK_PAGE_SECONDS
             continue
-        # A block's first test carries its start-up, and says little about the rest.
-        early = len(standing.done) < len(standing.tests) and to_spend < math.inf
+        # The first test says little about the rest, and a budget says more than the first few.
+        early = len(standing.done) < len(standing.tests) and (
+            len(standing.done) == 1 or to_spend < math.inf
+        )
         if standing.round_seconds is None or early or (limits.precision and not limits.rounds):
             return None if to_spend == math.inf else to_spend
         least = max(math.ceil(standing.rounds), _least_rounds(standing.job, limits))
