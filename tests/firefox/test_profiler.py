@@ -62,7 +62,7 @@ def test_jit_code_is_counted_by_tier_and_function_from_the_first_checkpoint_on(s
     assert (sample.time, sample.profile.time) == (1, 2)
     tiers, functions = sample.profile.tiers, sample.profile.functions
     assert tiers["ion"] > 2 * sample.profile.outside
-    assert max(functions, key=functions.get) == "hot (harness.js:2:13)"
+    assert max(functions, key=functions.get) == "hot (driver.js:2:13)"
     assert not any("early" in name for name in functions)
 
 
@@ -157,7 +157,6 @@ def placements(process):
     return found
 
 
-@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two CPUs")
 def test_the_sampler_has_a_cpu_to_itself_for_the_profiled_steps_alone(
     launch, tmp_path, monkeypatch
 ):

@@ -1,5 +1,7 @@
 """Which jobs are profiled, and with which arms. No browser is started."""
 
+import os
+
 import pytest
 
 from specmonkey import catalogue
@@ -49,3 +51,22 @@ def test_ssbd_is_never_profiled(firefox, tmp_path, monkeypatch):
         assert not set_up(request, workspace)[0].job.profiled
         with pytest.raises(UserError, match="cannot price SSBD"):
             set_up(request.model_copy(update={"profile": True}), workspace)
+
+
+def test_one_cpu_is_never_profiled(firefox, tmp_path):
+    request = MeasureRequest(
+        working_folder=tmp_path,
+        seed=0,
+        workloads=["planted-jit"],
+        engines=[firefox],
+        mitigations=[],
+    )
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(allowed)})
+    try:
+        with open_workspace() as workspace:
+            assert not set_up(request, workspace)[0].job.profiled
+            with pytest.raises(UserError, match="needs a second CPU"):
+                set_up(request.model_copy(update={"profile": True}), workspace)
+    finally:
+        os.sched_setaffinity(0, allowed)

@@ -15,7 +15,7 @@ from specmonkey.plan.model import Plan
 from specmonkey.printable import readable
 from specmonkey.records import Job, Schedule, Venue
 from specmonkey.runners.command import CommandRunner, UntimedRuns
-from specmonkey.runners.firefox import FirefoxRunner, application
+from specmonkey.runners.firefox import FirefoxRunner, application, sampler_cpu
 from specmonkey.runners.native import NativeRunner
 from specmonkey.runners.protocol import Runner
 from specmonkey.runners.shell.engine import probe_shell
@@ -99,6 +99,11 @@ def _check_before_building(
             "--profile needs a workload in Firefox, and a schedule other than official.",
             "Add --in firefox, or leave out --profile or --schedule.",
         )
+    if request.profile and not sampler_cpu.is_available():
+        raise UserError(
+            "Time in JIT code is not measurable here: the profiler needs a second CPU.",
+            "Let specmonkey use two CPUs, or leave out --profile.",
+        )
     for venue in dict.fromkeys(venues):
         kinds = [venue == "shell"]
         if venue == "firefox":
@@ -166,6 +171,7 @@ def _ready_jobs(
                 request.profile is None
                 and interleaved
                 and len(runners) == 1
+                and sampler_cpu.is_available()
                 and _is_worth_profiling(spec, plan_for(runner)[0])
             )
             if profiled:

@@ -50,4 +50,5 @@ def function_name(label: str) -> str:
     """The same in every arm: without the port, the secret prefix and the number of the source."""
     name = re.sub(r"\[\d+\]$", "", label)
     name = re.sub(r"(blob:)?http://127\.0\.0\.1:\d+/([^\s?#]*/)?", "", name)
-    return unquote(re.sub(r"specmonkey-[0-9a-f]{16}[-.]\d+", "harness", name))
+    name = re.sub(r"specmonkey-[0-9a-f]{16}[-.]\d+", "harness", name)
+    return unquote(name.replace("harness.driver.js", "driver.js"))

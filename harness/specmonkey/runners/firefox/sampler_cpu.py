@@ -12,6 +12,11 @@ from pathlib import Path
 _SAMPLER = "SamplerThread\n"
 
 
+def is_available() -> bool:
+    """On one CPU it misses the same parts of each step, and the shares come out wrong."""
+    return len(os.sched_getaffinity(0)) > 1
+
+
 @contextlib.contextmanager
 def reserved(page: int, others: Sequence[int]) -> Iterator[None]:
     """For the page's process and Firefox's others. Freeze them at both ends, or a thread is missed.
@@ -20,7 +25,7 @@ def reserved(page: int, others: Sequence[int]) -> Iterator[None]:
     """
     allowed, policy = os.sched_getaffinity(0), os.sched_getscheduler(0)
     own = {max(allowed)}
-    rest = allowed - own or own
+    rest = allowed - own
     for thread, name in _threads([page, *others]):
         if name == _SAMPLER:
             _place(thread, own, policy)

@@ -38,7 +38,7 @@ class SuiteWorker:
         self._host_script = server.publish((ASSETS / "host.js").read_bytes(), ".js")
         self._settings = {
             "mailbox": server.prefix,
-            "driver": server.publish(workload.driver.read_bytes(), ".js"),
+            "driver": server.publish(workload.driver.read_bytes(), ".driver.js"),
             "options": workload.options,
             "interleaved": interleaved,
         }
