@@ -1,7 +1,7 @@
 """Gives the profiler's thread a CPU of its own, so that it samples at an even rate.
 
-Where it shares one, it misses milliseconds at a time, or takes its samples in bursts. That was
-over half of the variance on two cores.
+Where it shares one, it misses milliseconds at a time, or takes its samples in bursts. On two
+cores that about doubles the variance.
 """
 
 import contextlib
