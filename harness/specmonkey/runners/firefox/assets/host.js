@@ -134,9 +134,9 @@
     try {
       await load(settings.driver);
       await runSuite(harness);
+      const counted = timedEdges.length ? timedEdges : edges;
       // Sampling began with the first step.
-      const isSampled = timedEdges.every(edge => edge >= edges[0]);
-      send("finished", !isSampled ? [] : timedEdges.length ? timedEdges : edges);
+      send("finished", counted.every(edge => edge >= edges[0]) ? counted : []);
     } catch (error) {
       send("failed", String(error));
     }
