@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from specmonkey.runners.firefox import profiles
 from specmonkey.runners.firefox.profiles import Place, Recording, count, function_name
 from specmonkey.runners.firefox.suite_worker import SuiteWorker
 from specmonkey.runners.protocol import Stop
@@ -21,12 +22,19 @@ DRIVER = """
 // One function, which counts its argument down to zero.
 const COUNTDOWN = "0061736d0100000001050160017f00030201000705010166"
   + "00000a10010e000340200041016b22000d000b0b";
+// One function, which calls itself as deep as its argument says, and there calls m.f.
+const DESCENT = "0061736d0100000001080260000060017f00020701016d016600000302010107050101670001"
+  + "0a1301110020000440200041016b10010510000b0b";
 const steps = {
   jit: () => hot(5e7),
   native,
   wasm() {
     const module = new WebAssembly.Module(Uint8Array.fromHex(COUNTDOWN));
     new WebAssembly.Instance(module).exports.f(2e8);
+  },
+  deep() {
+    const module = new WebAssembly.Module(Uint8Array.fromHex(DESCENT));
+    new WebAssembly.Instance(module, { m: { f: () => hot(5e6) } }).exports.g(2000);
   },
   waits: () => new Promise(done => setTimeout(done, 300)),
   worker: () => new Promise(done => (new Worker("worker.js").onmessage = done)),
@@ -82,13 +90,49 @@ def test_waiting_is_not_sampled(sample_of):
 
 @pytest.mark.parametrize(
     ("test", "reason"),
-    [("worker", "runs workers"), ("shy", "seen"), ("backdated", "no checkpoint before its work")],
+    [
+        ("worker", "runs workers"),
+        ("shy", "seen"),
+        ("backdated", "no checkpoint before its work"),
+        ("deep", "nested too deeply"),
+    ],
 )
 def test_what_cannot_be_profiled_keeps_its_time(sample_of, test, reason):
     sample = sample_of(test)
     assert (sample.time, sample.profile) == (1, None)
     assert reason in sample.unprofiled
     assert sample_of("native").profile
+
+
+def spinning_sample(launch, root, *, depth, timed_ms, profiled_ms):
+    (root / "driver.js").write_text(f"""
+function spin(depth, end) {{
+  if (depth) return spin(depth - 1, end) + 1;
+  while (performance.now() < end) {{}}
+}}
+async function runSuite(harness) {{
+  await harness.pause();
+  const start = harness.now();
+  spin({depth}, start + (location.pathname.includes("profile") ? {profiled_ms} : {timed_ms}));
+  harness.report("any", {{ time: harness.now() - start }});
+}}""")
+    with launch(root, driver=root / "driver.js", profiles=True) as session:
+        session.run("any")
+        return session.worker.samples["any"]
+
+
+def test_a_long_test_is_sampled_less_often(launch, tmp_path, monkeypatch):
+    monkeypatch.setattr(profiles, "_ENOUGH_SAMPLES", 50)
+    sample = spinning_sample(launch, tmp_path, depth=0, timed_ms=500, profiled_ms=1000)
+    taken = sample.profile.outside + sum(sample.profile.tiers.values())
+    assert 0 < taken < 2 * 50 * sample.profile.time / sample.time
+
+
+def test_a_profile_that_lost_its_start_is_not_used(launch, tmp_path, monkeypatch):
+    monkeypatch.setattr(profiles, "MOST_BYTES", 2**24)
+    sample = spinning_sample(launch, tmp_path, depth=1000, timed_ms=10, profiled_ms=10_000)
+    assert sample.profile is None
+    assert "fill the profiler's memory" in sample.unprofiled
 
 
 def test_a_page_is_profiled_up_to_its_late_work(launch, tmp_path):
@@ -118,8 +162,10 @@ def test_a_function_has_one_name_in_every_browser(label, name):
 
 def test_only_samples_inside_a_step_count():
     ion = Place(tier="ion", function="f[1]")
-    places = [ion, Place(), ion, ion, Place(tier="baseline", function="f[2]"), Place()]
-    recording = Recording(start=0, samples=list(enumerate(places)))
+    baseline = Place(tier="baseline", function="f[2]")
+    left_out = [(Place(tier="wasm", function="g[3]"), [6]), (Place(is_lost=True), [7])]
+    times = [(ion, [0, 2, 3]), (Place(), [1, 5]), (baseline, [4]), *left_out]
+    recording = Recording(start=0, times=times)
     profile = count(recording.within([0.5, 2.5, 3.5, 4.5]), time=1)
     assert (profile.outside, profile.tiers) == (1, {"ion": 1, "baseline": 1})
     assert profile.functions == {"f": 2}

@@ -15,10 +15,9 @@ import psutil
 
 from specmonkey.catalogue import PLACEMENT_SEED, Prefs
 from specmonkey.errors import UserError
-from specmonkey.runners.firefox import page_load, prefs
+from specmonkey.runners.firefox import page_load, prefs, profiles
 from specmonkey.runners.firefox.application import Application
 from specmonkey.runners.firefox.processes import Processes
-from specmonkey.runners.firefox.profiles import Recording
 from specmonkey.runners.firefox.server import HOST, Message, Server
 from specmonkey.runners.protocol import WorkloadFailure
 from specmonkey.runners.workspace import Workspace
@@ -34,8 +33,9 @@ _CRASHED = "crashed the browser or the page's process"
 
 # What one of our own pages tells the probe, by its name. Up to our next one, pages get
 # `watch-workers.js` after `watch`, and are profiled after `profile-next`. `time` and `profile` run
-# a suite's test, once the garbage is collected. `forget` lies in another process, empties the
-# caches and storage, and names the placement seed of the processes to come.
+# a suite's test, once the garbage is collected, and the second names the microseconds between
+# samples. `forget` lies in another process, empties the caches and storage, and names the
+# placement seed of the processes to come.
 Order = Literal["plain", "watch", "time", "profile", "profile-next", "read-profile", "forget"]
 
 
@@ -165,7 +165,7 @@ class Browser:
     def open_empty_page(self, deadline: float, order: Order = "plain") -> None:
         self.open_own_page(EMPTY_PAGE.encode(), deadline, order)
 
-    def read_profile(self, deadline: float) -> Recording:
+    def read_profile(self, deadline: float) -> profiles.Recording:
         """Leaves the page that is being profiled."""
         self.open_empty_page(deadline, "read-profile")
         while (message := self.receive(deadline)).kind != "profile":
@@ -173,10 +173,12 @@ class Browser:
                 raise WorkloadFailure(f"could not be sampled: {message.body}")
         if self._has_run_worker:
             raise WorkloadFailure("runs workers, and only the main thread is sampled")
-        return Recording.model_validate(message.body)
+        return profiles.Recording.model_validate(message.body)
 
-    def open_own_page(self, html: bytes, deadline: float, order: Order = "plain") -> None:
-        self.open(self._publish_own_page(html, order), deadline)
+    def open_own_page(
+        self, html: bytes, deadline: float, order: Order = "plain", argument: str = ""
+    ) -> None:
+        self.open(self._publish_own_page(html, order, argument), deadline)
 
     def _publish_own_page(self, html: bytes, order: Order, argument: str = "") -> str:
         """From here on, what earlier pages sent is ignored."""
@@ -238,6 +240,7 @@ class Browser:
             "prefs": list(arm_prefs),
             "timesLoads": self._times_loads,
             "patience": page_load.PATIENCE,
+            "profileBytes": profiles.MOST_BYTES,
         }
         inherited = self._workspace.environment
         return {

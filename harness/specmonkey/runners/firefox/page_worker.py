@@ -3,6 +3,7 @@
 import contextlib
 import statistics
 import time
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
@@ -143,12 +144,12 @@ class PageWorker:
 class PageProfiler(PageWorker):
     """Loads a page under the profiler, in a browser that has just timed it."""
 
-    _places: list[Place]
+    _places: Counter[Place]
     _cpu_before: float
 
     def _take_turn(self, test: str, deadline: float) -> None:
         if not self._loads:
-            self._places = []
+            self._places = Counter()
         load = self._load(test, deadline, order="profile-next")
         self._loads.append(load)
         recording = self._browser.read_profile(deadline)

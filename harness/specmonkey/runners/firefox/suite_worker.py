@@ -10,9 +10,9 @@ from dataclasses import replace
 from specmonkey.catalogue import Prefs
 from specmonkey.records import Sample
 from specmonkey.runners.firefox.application import ASSETS
-from specmonkey.runners.firefox.browser import EMPTY_PAGE, Browser, Order
+from specmonkey.runners.firefox.browser import EMPTY_PAGE, Browser
 from specmonkey.runners.firefox.processes import IDLE_SHARE
-from specmonkey.runners.firefox.profiles import count
+from specmonkey.runners.firefox.profiles import count, interval_microseconds
 from specmonkey.runners.firefox.server import Message
 from specmonkey.runners.protocol import Stop, WorkloadFailure, parse_sample
 from specmonkey.suites.workload import Workload
@@ -26,10 +26,12 @@ class SuiteWorker:
         self,
         browser: Browser,
         workload: Workload,
+        work_seconds: dict[tuple[str, ...], float],
         *,
         interleaved: bool,
         placement_seed: int,
     ) -> None:
+        """`work_seconds` is how long tests took when first timed. All arms sample them by that."""
         assert workload.driver
         self.state: Prefs = {}
         self.samples: dict[str, Sample] = {}
@@ -44,13 +46,14 @@ class SuiteWorker:
         }
         self._placement_seed = placement_seed
         self._profiles = browser.is_twin
-        self._tests: list[str] = []
+        self._work_seconds = work_seconds
+        self._tests: tuple[str, ...] = ()
         self._under_way = False
 
     def begin(self, tests: Sequence[str]) -> None:
         self.state = self._browser.prepare(is_busy=self._under_way)
         self._under_way = False
-        self._tests = list(tests)
+        self._tests = tuple(tests)
         self.samples = {}
 
     def advance(self, slice_seconds: float | None, limit_seconds: float) -> Stop:
@@ -67,15 +70,21 @@ class SuiteWorker:
                     self._server.release()
                 else:
                     self._under_way = True
-                    order: Order = "profile" if self._profiles else "time"
-                    self._browser.open_own_page(self._host_page(), deadline, order)
+                    self._open_host_page(deadline)
                 return self._run(deadline)
             except TimeoutError:
                 return Stop.SLICE_ENDED
 
+    def _open_host_page(self, deadline: float) -> None:
+        if self._profiles:
+            interval = interval_microseconds(self._work_seconds.get(self._tests, 0))
+            self._browser.open_own_page(self._host_page(), deadline, "profile", f".{interval}")
+        else:
+            self._browser.open_own_page(self._host_page(), deadline, "time")
+
     def _host_page(self) -> bytes:
         seed = self._placement_seed
-        gap = random.Random(f"{seed} {self._tests}").random() if seed else 0
+        gap = random.Random(f"{seed} {list(self._tests)}").random() if seed else 0
         chosen = {**self._settings, "tests": self._tests, "gap": gap}
         settings = json.dumps(chosen).replace("<", "\\u003c")
         return (
@@ -101,7 +110,9 @@ class SuiteWorker:
                     if any(test not in self.samples for test in self._tests):
                         raise WorkloadFailure("ended without reporting a time")
                     if self._profiles:
-                        self._add_profile(message.body, deadline)
+                        self._add_profile(message.body["edges"], deadline)
+                    else:
+                        self._work_seconds.setdefault(self._tests, message.body["worked"] / 1000)
                     self._under_way = False
                     return Stop.FINISHED
 

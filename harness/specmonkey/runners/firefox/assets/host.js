@@ -135,8 +135,11 @@
       await load(settings.driver);
       await runSuite(harness);
       const counted = timedEdges.length ? timedEdges : edges;
-      // Sampling began with the first step.
-      send("finished", counted.every(edge => edge >= edges[0]) ? counted : []);
+      send("finished", {
+        // Sampling began with the first step.
+        edges: counted.every(edge => edge >= edges[0]) ? counted : [],
+        worked: edges.reduce((sum, edge, at) => (at % 2 ? sum + edge - edges[at - 1] : sum), 0),
+      });
     } catch (error) {
       send("failed", String(error));
     }

@@ -6,9 +6,7 @@
 {
   const PULSE_MS = 250;
   const COLLECT_WITHIN_MS = 50;
-  // A suite's test may work for 50 ms, and needs every sample. A page may work for 30 s, and all
-  // its samples must fit in memory.
-  const SAMPLE_SUITE_MS = 0.02;
+  // A page may work for 30 s, and all its samples must fit in memory.
   const SAMPLE_PAGE_MS = 0.25;
   // Firefox's names for the one behind all timeouts of a window or worker, and for <meta refresh>.
   const PAGES_TIMERS = ["TimeoutExecutor Runnable", "nsRefreshTimer"];
@@ -180,13 +178,14 @@
         profilesNextPage = path.endsWith(".profile-next.html");
       }
       if (isOwn && path.endsWith(".profile.html")) {
-        profiler.start(window, SAMPLE_SUITE_MS);
+        const [, microseconds] = path.match(/\.(\d+)\.profile\.html$/);
+        profiler.start(window, microseconds / 1000, settings.profileBytes);
         profiler.waitFor(window, "specmonkey-first-step");
       } else if (!isOwn && profilesNextPage) {
-        profiler.start(window, SAMPLE_PAGE_MS);
+        profiler.start(window, SAMPLE_PAGE_MS, settings.profileBytes);
       }
     } catch (error) {
-      send("no-profile", String(error));
+      send("no-profile", error.message);
     }
   };
 

@@ -3,8 +3,7 @@
 "use strict";
 
 var profiler = (() => {
-  // Of eight bytes each, which are taken only as they are needed.
-  const ENTRIES = 2 ** 27;
+  const BYTES_PER_ENTRY = 8;
   // Without "stackwalk", each stack ends in the address at which the thread was stopped.
   const FEATURES = ["js", "cpu", "nomarkerstacks"];
   // By the profiler's name for the kind of the innermost frame.
@@ -30,11 +29,16 @@ var profiler = (() => {
       return { text: stringTable[row[location]], group: group?.name, kind };
     };
     return stack => {
+      const caller = stackTable.data[stack][stackTable.schema.prefix];
+      // Of a stack that takes over 64 KiB, the profiler keeps only the root.
+      if (caller === null) {
+        return { is_lost: true };
+      }
       const address = Number(frameOf(stack).text);
       if (Number.isNaN(address)) {
         return null;
       }
-      const { text, group, kind } = frameOf(stackTable.data[stack][stackTable.schema.prefix]);
+      const { text, group, kind } = frameOf(caller);
       if (!libs.some(({ start, end }) => start <= address && address < end)) {
         return kind in TIERS ? { tier: TIERS[kind], function: text } : { tier: "other" };
       }
@@ -46,9 +50,10 @@ var profiler = (() => {
   };
 
   return {
-    start(window, intervalMs) {
+    start(window, intervalMs, mostBytes) {
       if (!start) {
-        Services.profiler.StartProfiler(ENTRIES, intervalMs, FEATURES, ["GeckoMain"]);
+        const entries = mostBytes / BYTES_PER_ENTRY;
+        Services.profiler.StartProfiler(entries, intervalMs, FEATURES, ["GeckoMain"]);
         start = { own: Services.profiler.getElapsedTime(), page: window.performance.now() };
       }
     },
@@ -70,15 +75,20 @@ var profiler = (() => {
     read() {
       Services.profiler.Pause();
       const profile = Services.profiler.getProfileData();
+      // The buffer is a ring, so what is left would be the last part of the work alone.
+      if (profile.meta.contentEarliestTime > start.own) {
+        throw new Error("its stacks fill the profiler's memory; measure a shorter piece of it");
+      }
       const [thread] = profile.threads;
       const placeOf = placeFinder(profile, thread);
       const { schema, data } = thread.samples;
-      const samples = data
-        // Where the thread has not run since the last sample, that one is repeated.
-        .filter(row => row[schema.threadCPUDelta])
-        .map(row => [row[schema.time] - start.own + start.page, placeOf(row[schema.stack])])
-        .filter(([, place]) => place);
-      return { start: start.page, samples };
+      // Where the thread has not run since the last sample, that one is repeated.
+      const taken = data.filter(row => row[schema.threadCPUDelta]);
+      const byPlace = Map.groupBy(taken, row => JSON.stringify(placeOf(row[schema.stack])));
+      byPlace.delete("null");
+      const timeOf = row => row[schema.time] - start.own + start.page;
+      const times = [...byPlace].map(([place, rows]) => [JSON.parse(place), rows.map(timeOf)]);
+      return { start: start.page, times };
     },
   };
 })();
