@@ -86,8 +86,8 @@ def estimate(result: JobResult) -> Section | None:
     blocks.append(Paragraph(limits))
     for arm, effect in jit.profiler_effect.items():
         text = (
-            f"The profiler changed the time of {arm}, as a ratio of the baseline's, by "
-            f"{wording.estimate(effect)}."
+            f"The profiler should slow all arms alike. For {arm}, the slowdown differs from the "
+            f"baseline's by {wording.estimate(effect)}."
         )
         blocks.append(
             Alert(f"{text} So its cost under the profiler may not be its usual one.")
