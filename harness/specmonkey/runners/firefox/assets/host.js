@@ -8,6 +8,7 @@
   const { XMLHttpRequest, performance, fetch, requestAnimationFrame, dispatchEvent } = globalThis;
   const { stringify } = JSON;
   const page = location.pathname;
+  const ownFile = document.currentScript.src;
 
   // JSON would turn NaN and infinity into null, which passes for "no score".
   const keepNonFinite = (_, value) =>
@@ -130,6 +131,15 @@
     },
   };
 
+  const describe = thrown => {
+    const { fileName, lineNumber } = Object(thrown);
+    const file = String(fileName)
+      .replace(location.origin + settings.driver, "driver.js")
+      .replace(`${location.origin}/`, "");
+    const isPlaced = fileName && fileName !== ownFile;
+    return `${String(thrown)}${isPlaced ? ` (${file}:${lineNumber})` : ""}`;
+  };
+
   const run = async harness => {
     try {
       await load(settings.driver);
@@ -141,7 +151,7 @@
         worked: edges.reduce((sum, edge, at) => (at % 2 ? sum + edge - edges[at - 1] : sum), 0),
       });
     } catch (error) {
-      send("failed", String(error));
+      send("failed", describe(error));
     }
   };
   // From the probe, once the page has loaded.
