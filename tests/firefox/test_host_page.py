@@ -125,13 +125,13 @@ def test_begin_drops_a_test_that_waits_at_a_checkpoint(session):
 @pytest.mark.parametrize(
     ("test", "reason"),
     [
-        ("throws", "threw RangeError: on purpose"),
+        ("throws", r"threw RangeError: on purpose \(driver\.js:\d+\)$"),
         ("stalls", "in a timer"),
-        ("loadsMissing", "could not load missing.js"),
-        ("loadsThrowing", "at load"),
+        ("loadsMissing", "could not load missing.js$"),
+        ("loadsThrowing", r"at load \(throws\.js:1\)$"),
         ("loadsMalformed", "SyntaxError"),
         ("nanScore", "NaN"),
-        ("infinitePart", "Infinity"),
+        ("infinitePart", r"no usable parts\..*Infinity"),
         ("zero", "no positive, finite time"),
         ("silent", "without reporting"),
     ],

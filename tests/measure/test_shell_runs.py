@@ -98,7 +98,7 @@ def test_each_kind_of_failure_is_named_and_enters_no_mean(tmp_path, shell, sched
         "quits": "ended before its driver had finished",
         "silent": "without a result",
         "nan": "no positive, finite time",
-        "nan-score": "no positive, finite time",
+        "nan-score": "no positive, finite score",
         "zero": "no positive, finite time",
         "infinite": "no positive, finite time",
     }

@@ -99,6 +99,7 @@ def _why_no_clock(tests: list[str], outside: Array, whole: Array, plain: Rows) -
             return (
                 f"{test} spends too little time outside JIT code for that to serve as a clock "
                 f"({usual:.0f} of {np.median(its_whole[plain]):.0f} samples)"
+                + ("; --tests can leave it out" if len(tests) > 1 else "")
             )
     return None
 

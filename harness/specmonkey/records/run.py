@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from specmonkey.catalogue import Prefs
 from specmonkey.host import Host
 from specmonkey.plan.model import Plan
-from specmonkey.records.values import EngineIdentity, Positive
+from specmonkey.records.values import EngineIdentity, NotNegative, Positive
 from specmonkey.records.versioned import Versioned
 
 Venue = Literal["shell", "firefox", "command"]
@@ -106,9 +106,9 @@ class Sample:
     # The test's score, if its suite gives one. A suite's score is their geometric mean.
     score: Positive | None = None
     # What `time` was made from, such as JetStream's first, worst and average iterations.
-    parts: dict[str, Positive] = Field(default_factory=dict)
+    parts: dict[str, NotNegative] = Field(default_factory=dict)
     # The CPU time of a command and its children, where `time` is wall time.
-    cpu: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+    cpu: NotNegative | None = None
     # The step of the clock that gave `time`, where the runner knows it.
     tick: Positive | None = None
     # Why this test can show no cost, though it ran, as a clause that follows its name.

@@ -76,8 +76,10 @@ def check_state(arm: Arm, expected: Mapping[str, PrefValue], found: Mapping[str,
 
 
 def parse_sample(reported: object) -> Sample:
-    """A driver's result, or a failure if it holds NaN, zero or infinity."""
+    """A driver's result, or a failure that names what is wrong with it."""
     try:
         return TypeAdapter(Sample).validate_python(reported)
     except ValidationError as error:
-        raise WorkloadFailure(f"gave no positive, finite time: {reported}") from error
+        field = ".".join(map(str, error.errors()[0]["loc"])) or "time"
+        wanted = "positive, finite" if field in ("time", "score") else "usable"
+        raise WorkloadFailure(f"gave no {wanted} {field}: {reported}") from error
