@@ -50,7 +50,7 @@ class Recording(BaseModel):
         lost = places.pop(Place(is_lost=True), 0)
         if lost > _MOST_LOST_SHARE * places.total():
             raise WorkloadFailure("works in calls that are nested too deeply to be sampled")
-        return +places
+        return +places  # Without those that have no sample.
 
 
 def count(places: Counter[Place], time: float | None = None) -> Profile:

@@ -84,7 +84,7 @@ class SuiteWorker:
 
     def _host_page(self) -> bytes:
         seed = self._placement_seed
-        gap = random.Random(f"{seed} {list(self._tests)}").random() if seed else 0
+        gap = random.Random(f"{seed} {self._tests}").random() if seed else 0
         chosen = {**self._settings, "tests": self._tests, "gap": gap}
         settings = json.dumps(chosen).replace("<", "\\u003c")
         return (
