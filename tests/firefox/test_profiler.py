@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from specmonkey.runners.firefox import profiles
+from specmonkey.runners.firefox.processes import IDLE_SHARE
 from specmonkey.runners.firefox.profiles import Place, Recording, count, function_name
 from specmonkey.runners.firefox.suite_worker import SuiteWorker
 from specmonkey.runners.protocol import Stop
@@ -171,7 +172,7 @@ def test_only_samples_inside_a_step_count():
     assert profile.functions == {"f": 2}
 
 
-def test_a_profiled_browser_comes_to_rest(launch, tmp_path):
+def test_a_profiled_browser_comes_to_rest(launch, tmp_path, eventually):
     """A sampler that passed for work would hold each step up until the limit."""
     (tmp_path / "driver.js").write_text("async function runSuite(h) { await h.pause(); }")
     with launch(tmp_path, driver=tmp_path / "driver.js", profiles=True) as session:
@@ -179,12 +180,21 @@ def test_a_profiled_browser_comes_to_rest(launch, tmp_path):
         profiled.begin(["any"])
         assert profiled.advance(None, 120) is Stop.CHECKPOINT
         processes = profiled._browser.processes
-        # Firefox has chores of its own at any moment, so no given second need be quiet.
+
+        def only_the_sampler_works():
+            before = processes.cpu_seconds(), processes._cpu_seconds_without_sampler()
+            time.sleep(1)
+            whole = processes.cpu_seconds() - before[0]
+            work = processes._cpu_seconds_without_sampler() - before[1]
+            return work < min(IDLE_SHARE, whole / 2)
+
         limit = 60
         with profiled._browser.awake():
             began = time.monotonic()
             processes.settle(quiet_seconds=0.2, limit_seconds=limit)
             assert time.monotonic() - began < limit
+            # Firefox has chores of its own at any moment, so no given second need be quiet.
+            eventually(only_the_sampler_works, limit)
 
 
 def placements(process):
