@@ -46,7 +46,7 @@ class FirefoxRunner:
         # By arm, and by whether it is the one that is profiled.
         self._kept: dict[tuple[str, bool], Browser] | None = None
         self._traits: dict[str, PageTraits] = {}
-        self._work_seconds: dict[tuple[str, ...], float] = {}
+        self._work_ms: dict[tuple[str, ...], float] = {}
 
     @contextlib.contextmanager
     def launch(self, arm: Arm, placement_seed: int) -> Iterator[Worker]:
@@ -57,7 +57,7 @@ class FirefoxRunner:
                 suite_worker = functools.partial(
                     SuiteWorker,
                     workload=self._workload,
-                    work_seconds=self._work_seconds,
+                    work_ms=self._work_ms,
                     interleaved=self._interleaved,
                     # A patched engine moves its code itself.
                     placement_seed=0 if self.engine.patched else placement_seed,

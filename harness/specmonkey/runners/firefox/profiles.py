@@ -15,16 +15,16 @@ from specmonkey.runners.protocol import WorkloadFailure
 FUNCTIONS_KEPT = 30
 # Of the profiler's buffer in one page's process. They are taken only as they are needed.
 MOST_BYTES = 2**30
-# A suite's test may work for 50 ms, and needs every sample. More than these add little, since
-# processes differ by more than they leave uncertain.
+# A suite's test may work for 50 ms, and needs every sample.
 _SHORTEST_INTERVAL_MICROSECONDS = 20
+# More add little, since processes differ by more than these leave uncertain.
 _ENOUGH_SAMPLES = 50_000
 _MOST_LOST_SHARE = 0.005
 
 
-def interval_microseconds(work_seconds: float) -> int:
+def interval_microseconds(work_ms: float) -> int:
     """Between the samples of a suite's test, so that those of a long one fit in memory."""
-    return max(_SHORTEST_INTERVAL_MICROSECONDS, round(1e6 * work_seconds / _ENOUGH_SAMPLES))
+    return max(_SHORTEST_INTERVAL_MICROSECONDS, round(1000 * work_ms / _ENOUGH_SAMPLES))
 
 
 class Place(BaseModel, frozen=True):

@@ -26,12 +26,12 @@ class SuiteWorker:
         self,
         browser: Browser,
         workload: Workload,
-        work_seconds: dict[tuple[str, ...], float],
+        work_ms: dict[tuple[str, ...], float],
         *,
         interleaved: bool,
         placement_seed: int,
     ) -> None:
-        """`work_seconds` is how long tests took when first timed. All arms sample them by that."""
+        """`work_ms` is how long tests took when first timed. All arms sample them by that."""
         assert workload.driver
         self.state: Prefs = {}
         self.samples: dict[str, Sample] = {}
@@ -46,7 +46,7 @@ class SuiteWorker:
         }
         self._placement_seed = placement_seed
         self._profiles = browser.is_twin
-        self._work_seconds = work_seconds
+        self._work_ms = work_ms
         self._tests: tuple[str, ...] = ()
         self._under_way = False
 
@@ -77,7 +77,7 @@ class SuiteWorker:
 
     def _open_host_page(self, deadline: float) -> None:
         if self._profiles:
-            interval = interval_microseconds(self._work_seconds.get(self._tests, 0))
+            interval = interval_microseconds(self._work_ms.get(self._tests, 0))
             self._browser.open_own_page(self._host_page(), deadline, "profile", f".{interval}")
         else:
             self._browser.open_own_page(self._host_page(), deadline, "time")
@@ -112,7 +112,7 @@ class SuiteWorker:
                     if self._profiles:
                         self._add_profile(message.body["edges"], deadline)
                     else:
-                        self._work_seconds.setdefault(self._tests, message.body["worked"] / 1000)
+                        self._work_ms.setdefault(self._tests, message.body["worked"])
                     self._under_way = False
                     return Stop.FINISHED
 
